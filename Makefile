@@ -1,0 +1,57 @@
+# Entry points. Each does all of its own set-up; `make help` lists them.
+PROFILE ?= quick
+INVENTORY ?= inventory
+BIN := .venv/bin
+LOCK := uv pip compile --quiet --universal --python-version 3.10 --generate-hashes --no-header --no-annotate
+
+.PHONY: help run setup setup-dev build test lint slow-test lab-up lab-down lab-test check-nix lock clean
+
+help: ## List these targets
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
+
+run: setup ## Measure this machine and write a bundle with its report (PROFILE=smoke|quick|full)
+	@scripts/packages.sh run || echo "osmeter: going on; cross-checks by those tools will be skipped."
+	@$(BIN)/osmeter run --profile '$(PROFILE)' -i '$(INVENTORY)'
+
+setup: ## Make .venv, with osmeter and ansible-playbook in it
+	@scripts/setup.sh
+
+setup-dev:
+	@scripts/setup.sh dev
+
+build: setup ## Compile build/osmeter-bench with the pinned compiler (or with CC=)
+	@$(BIN)/osmeter build
+
+test: lint build ## Run the linters and the tests
+	@scripts/packages.sh run test || echo "osmeter: going on; tests that need those will be skipped."
+	$(BIN)/pytest
+
+lint: setup-dev ## Run the linters and the type checker
+	@scripts/packages.sh lint
+	@scripts/lint.sh
+
+slow-test: setup-dev build ## Run the tests that take minutes
+	@scripts/packages.sh run test
+	$(BIN)/pytest -m slow
+
+lab-up: setup ## Boot the two-VM rehearsal bed; its inventory is build/lab/inventory.yml
+	@scripts/packages.sh lab
+	@$(BIN)/python -m lab.vm up
+
+lab-down: setup ## Stop the two-VM bed
+	@$(BIN)/python -m lab.vm down
+
+lab-test: setup-dev build ## Tune, measure and restore the two-VM bed, and check each step
+	@scripts/packages.sh lab
+	$(BIN)/pytest -m lab
+
+check-nix: setup ## Check that Nix and make build the same bytes
+	@scripts/packages.sh nix
+	@$(BIN)/python -m lab.nix
+
+lock: ## Pin the Python packages again, by hash (needs uv)
+	$(LOCK) pyproject.toml requirements/build.in -o requirements/run.txt
+	$(LOCK) requirements/dev.in -o requirements/dev.txt
+
+clean: ## Remove .venv and build/; results stay
+	rm -rf .venv build dist

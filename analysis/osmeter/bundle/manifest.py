@@ -1,0 +1,41 @@
+"""manifest.json: what was run, on what, and with which build."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from osmeter.params import Params
+
+FORMAT = 1
+
+
+class Parameters(Struct, kw_only=True):
+    experiments: list[str]
+    rounds_per_pass: list[int]
+    cache_limit_bytes: int | None = None
+    # For each client and experiment, the series as they were fitted to that machine.
+    series: dict[str, dict[str, list[Params]]] = field(default_factory=dict)
+
+
+class Manifest(Struct, kw_only=True):
+    format: int
+    complete: bool
+    version: str
+    analysis_version: int
+    method_versions: dict[str, int]
+    source_commit: str | None = None
+    source_dirty: bool | None = None
+    binary_sha256: dict[str, str] = field(default_factory=dict)  # by architecture
+    compiler: str | None = None
+    flags: list[str] = field(default_factory=list)
+    toolchain: Literal["pinned", "system"] | None = None
+    built_by: Literal["nix", "make"] | None = None
+    lock_revision: str | None = None
+    profile: str
+    seed: int
+    parameters: Parameters
+    clients: dict[str, str | None]  # each measured host: its server, if it has one
+    tool_versions: dict[str, dict[str, str]] = field(default_factory=dict)  # by host
+    started: str  # ISO 8601, UTC
+    finished: str | None = None
+    problems: list[str] = field(default_factory=list)  # why the run is not complete

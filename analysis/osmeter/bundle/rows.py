@@ -1,0 +1,56 @@
+"""The rows of summary.csv, rounds.csv and checks.csv. Fields are the columns, in order."""
+
+from typing import Literal
+
+from msgspec import Struct, field
+
+from osmeter.params import Params, format_params
+from osmeter.units import Unit
+
+Status = Literal["ok", "suspect", "skipped", "failed"]
+Verdict = Literal["pass", "fail", "inconclusive", "skipped"]
+RowKey = tuple[str, str, str]
+
+# A summary row's note holds this when the audit saw the machine busy with something else.
+DISTURBED = "disturbed: "
+
+
+class Keyed(Struct):
+    host: str
+    metric: str
+    params: Params
+
+    @property
+    def key(self) -> RowKey:
+        return self.host, self.metric, format_params(self.params)
+
+
+class SummaryRow(Keyed, kw_only=True):
+    unit: Unit
+    value: float | None = None
+    low: float | None = None
+    high: float | None = None
+    mean: float | None = None
+    sd: float | None = None
+    rounds: int = 0
+    cycles: float | None = None
+    headline: bool = False
+    status: Status = "ok"
+    note: str = ""
+
+
+class RoundRow(Keyed, kw_only=True):
+    pass_number: int = field(name="pass")
+    round_number: int = field(name="round")
+    value: float
+
+
+class CheckRow(Keyed, kw_only=True):
+    kind: Literal["evidence", "crosscheck"]
+    against: str
+    ours: float | None = None
+    theirs: float | None = None
+    ratio: float | None = None  # ours over theirs
+    tolerance: float | None = None
+    verdict: Verdict
+    note: str = ""

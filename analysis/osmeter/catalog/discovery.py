@@ -1,0 +1,62 @@
+"""Finds the experiments, and the optional modules in each one's folder."""
+
+import importlib
+from functools import cache
+from pathlib import Path
+from types import ModuleType
+
+import msgspec
+import yaml
+
+from osmeter.catalog.spec import Headline, Metric, Spec
+from osmeter.errors import BadInput
+from osmeter.params import Params
+
+_FOLDER = Path(__file__).resolve().parents[1] / "experiments"
+_LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+
+
+def load_spec(path: Path) -> Spec:
+    try:
+        fields = yaml.load(path.read_text(encoding="utf-8"), Loader=_LOADER)
+        return msgspec.convert({**fields, "name": path.parent.name}, Spec)
+    except (yaml.YAMLError, msgspec.ValidationError, TypeError) as error:
+        raise BadInput(f"{path} is not a valid spec: {error}") from error
+
+
+@cache
+def specs() -> dict[str, Spec]:
+    """Every experiment by name, in running order."""
+    found = sorted(map(load_spec, _FOLDER.glob("*/spec.yml")), key=lambda s: (s.position, s.name))
+    return {spec.name: spec for spec in found}
+
+
+def experiment_module(experiment: str, module: str) -> ModuleType | None:
+    """`experiments/EXPERIMENT/MODULE.py`, if the experiment has one."""
+    if experiment not in specs() or not (_FOLDER / experiment / f"{module}.py").is_file():
+        return None
+    return importlib.import_module(f"osmeter.experiments.{experiment}.{module}")
+
+
+def spec_of(metric: str, params: Params) -> Spec | None:
+    """The experiment that makes a row. Of two that share a metric, the nearer headline decides."""
+
+    def nearness(spec: Spec) -> int:
+        rows = (h for h in spec.headline if h.metric == metric)
+        return max((len(h.params.items() & params.items()) for h in rows), default=0)
+
+    return max((s for s in specs().values() if metric in s.metrics), key=nearness, default=None)
+
+
+def metric_of(metric: str, params: Params) -> Metric | None:
+    spec = spec_of(metric, params)
+    return spec.metrics[metric] if spec else None
+
+
+def headlines() -> list[Headline]:
+    """The rows of the summary table, in order."""
+    return [headline for spec in specs().values() for headline in spec.headline]
+
+
+def headline_of(metric: str, params: Params) -> Headline | None:
+    return next((h for h in headlines() if (h.metric, h.params) == (metric, params)), None)

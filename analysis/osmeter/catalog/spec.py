@@ -1,0 +1,52 @@
+"""The schema of an experiment's spec.yml."""
+
+from typing import Any, Literal
+
+from msgspec import Struct, field
+
+from osmeter.params import Params
+from osmeter.units import Unit
+
+PROFILES = {"smoke": [1], "quick": [4, 3, 3], "full": [2, 2, 2, 2, 2]}
+"""For each profile, the rounds in each pass of the suite."""
+
+Section = Literal["cpu", "memory", "network", "files"]
+
+
+class Metric(Struct, kw_only=True, forbid_unknown_fields=True):
+    title: str
+    unit: Unit
+    better: Literal["lower", "higher", "neither"] = "lower"
+    margin: float = 0.10  # relative; two runs within it agree
+    absolute_margin: float | None = None  # in `unit`, for figures near zero
+
+
+class Headline(Struct, kw_only=True, forbid_unknown_fields=True):
+    """A row of the summary table. Its params are the row's, exactly."""
+
+    metric: str
+    params: Params = field(default_factory=dict)
+    label: str
+    names: list[str] = field(default_factory=list)  # what people call it in their own tables
+
+
+class Budget(Struct, kw_only=True, forbid_unknown_fields=True):
+    seconds: float  # for all passes together, on an ordinary machine
+    # Each group stands for every combination of its values. A value is a word, a number, a size
+    # such as 4KiB, a list of those, or a sweep: {from: 4KiB, to: 1GiB, per_doubling: 2}.
+    series: list[dict[str, Any]]
+
+
+class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
+    name: str  # the folder's name
+    title: str
+    section: Section
+    position: int  # order in a pass and in the report
+    method_version: int  # raise it when figures stop being comparable with earlier ones
+    method: str
+    evidence: str
+    needs: list[Literal["data_dir", "peer", "nfs"]] = field(default_factory=list)
+    metrics: dict[str, Metric]
+    headline: list[Headline] = field(default_factory=list)
+    tolerances: dict[str, float] = field(default_factory=dict)  # by counter or tool
+    profiles: dict[str, Budget]

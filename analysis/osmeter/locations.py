@@ -1,0 +1,20 @@
+"""Where osmeter's own files are, in a checkout and in an installed wheel alike."""
+
+import os
+from pathlib import Path
+
+_PACKAGE = Path(__file__).resolve().parent
+
+
+def is_checkout() -> bool:
+    return not (_PACKAGE / "project").is_dir()
+
+
+def project_root() -> Path:
+    """The folder that holds run-all.yml, playbooks/, roles/, inventory/ and bench-src/."""
+    return _PACKAGE.parents[1] if is_checkout() else _PACKAGE / "project"
+
+
+def cache_dir() -> Path:
+    """osmeter's folder in the user's cache. It may not exist yet."""
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "osmeter"

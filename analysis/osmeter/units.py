@@ -1,0 +1,80 @@
+"""Figures as people read them. Bundles hold base units; only views scale them."""
+
+import math
+import re
+from typing import Literal, NamedTuple
+
+Unit = Literal["ns", "B/s", "B", "Hz", "ratio"]
+
+
+class Scale(NamedTuple):
+    factor: float
+    symbol: str
+
+
+_SCALES: dict[str, tuple[Scale, ...]] = {
+    "ns": (Scale(1, "ns"), Scale(1e3, "µs"), Scale(1e6, "ms"), Scale(1e9, "s")),
+    "B/s": (Scale(1, "B/s"), Scale(1e3, "kB/s"), Scale(1e6, "MB/s"), Scale(1e9, "GB/s")),
+    "B": tuple(Scale(1024**n, name) for n, name in enumerate(("B", "KiB", "MiB", "GiB", "TiB"))),
+    "Hz": (Scale(1, "Hz"), Scale(1e3, "kHz"), Scale(1e6, "MHz"), Scale(1e9, "GHz")),
+    "ratio": (Scale(1, "×"),),
+}
+_SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(B|KiB|MiB|GiB|TiB)")
+
+
+def scale_for(value: float, unit: str) -> Scale:
+    """The largest scale in which `value` is at least 1."""
+    scales = _SCALES[unit]
+    return next((s for s in reversed(scales) if abs(value) >= s.factor), scales[0])
+
+
+def supported_decimals(value: float, low: float | None, high: float | None) -> int:
+    """Decimal places that the interval supports; negative rounds to tens, hundreds and so on.
+
+    The last digit shown is the first in which the interval's half-width is felt. There are never
+    more than four significant digits, nor more than three for a figure with no interval.
+    """
+    magnitude = math.floor(math.log10(abs(value))) if value else 0
+    if low is None or high is None:
+        return 2 - magnitude
+    if high <= low:
+        return 3 - magnitude
+    felt = -math.floor(math.log10((high - low) / 2))
+    return min(3 - magnitude, max(felt, -magnitude), 4)
+
+
+def format_number(value: float, decimals: int) -> str:
+    return f"{round(value, decimals) + 0.0:,.{max(decimals, 0)}f}"
+
+
+def format_quantity(
+    value: float, unit: str, low: float | None = None, high: float | None = None
+) -> str:
+    """For example `1.23 µs`, with no more digits than the interval supports."""
+    factor, symbol = scale_for(value, unit)
+    bounds = (None, None) if low is None or high is None else (low / factor, high / factor)
+    decimals = supported_decimals(value / factor, *bounds)
+    return f"{format_number(value / factor, decimals)} {symbol}"
+
+
+def format_interval(value: float, unit: str, low: float, high: float) -> str:
+    """For example `1.21 to 1.26`, in the scale of `format_quantity`, rounded outwards."""
+    factor = scale_for(value, unit).factor
+    decimals = supported_decimals(value / factor, low / factor, high / factor)
+    step = factor * 10.0**-decimals
+    ends = (math.floor(round(low / step, 6)), math.ceil(round(high / step, 6)))
+    return " to ".join(format_number(end * step / factor, decimals) for end in ends)
+
+
+def format_size(size_bytes: float) -> str:
+    """An exact size, such as a parameter: `48 KiB`, `1.5 MiB`."""
+    factor, symbol = scale_for(size_bytes, "B")
+    return f"{size_bytes / factor:.4g} {symbol}"
+
+
+def parse_size(text: str) -> int | None:
+    """Bytes in a size written as `4KiB` or `1.5 GiB`; None for any other text."""
+    match = _SIZE.fullmatch(text)
+    if match is None:
+        return None
+    return round(float(match[1]) * next(s.factor for s in _SCALES["B"] if s.symbol == match[2]))
