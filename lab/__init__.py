@@ -1,0 +1,1 @@
+"""The rehearsal beds: places to run osmeter without renting a server."""
