@@ -1,0 +1,162 @@
+"""`fio --output-format=json` or `json+`, from fio 2.x and 3.x."""
+
+import re
+from dataclasses import dataclass
+
+from msgspec import Struct, field
+
+from osmeter.readers.embedded_json import Amount, Count, convert, split_json
+from osmeter.readers.refusal import Refused
+
+_TROUBLE = re.compile(r"terminating on signal|\berr=\s*[1-9]|io_u error|got signal", re.IGNORECASE)
+_DURATION = re.compile(r"(\d{1,12})(us|usec|ms|msec|s|sec|m|h|d|)", re.IGNORECASE)
+_SECONDS = {"us": 1e-6, "usec": 1e-6, "ms": 1e-3, "msec": 1e-3, "m": 60, "h": 3600, "d": 86400}
+_SIZE = re.compile(r"(\d{1,18})([kmgtp]?)(i?)b?", re.IGNORECASE)
+# With any of these a job may rightly end before its size or its time is reached.
+_OTHER_LIMITS = frozenset(
+    {"io_size", "io_limit", "number_ios", "loops", "offset", "exitall", "steadystate", "ss"}
+    | {"filesize", "read_iolog", "fill_device", "zonesize", "verify"}
+)
+_SHARE_THAT_IS_WHOLE = 0.9
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """A job's reads, or its writes."""
+
+    io_bytes: int
+    bytes_per_s: float
+    iops: float
+    runtime_ns: float
+    latency_ns: float  # the mean from submission to completion: fio's `lat`
+    completion_ns: float  # the mean without submission: fio's `clat`
+
+
+@dataclass(frozen=True)
+class Job:
+    name: str
+    options: dict[str, str]  # the job's own over the global ones; early 2.x reports none
+    read: Transfer | None
+    write: Transfer | None
+    major_faults: int
+
+    def option_bytes(self, name: str) -> int | None:
+        """A size option in bytes; None when absent, or a range or a percentage."""
+        size = _SIZE.fullmatch(self.options.get(name, ""))
+        if size is None:
+            return None
+        # By default fio reads k as 1024 and ki as 1000; kb_base=1000 swaps the two.
+        base = 1024 if bool(size[3]) == (self.options.get("kb_base") == "1000") else 1000
+        return int(int(size[1]) * base ** " kmgtp".index(size[2].lower() or " "))
+
+
+@dataclass(frozen=True)
+class FioReading:
+    version: str
+    jobs: list[Job]
+    notes: str  # what fio printed round its JSON
+
+    @property
+    def read_latency_ns(self) -> float:
+        """The mean time of a read, over all the reads of all jobs."""
+        reads = [job.read for job in self.jobs if job.read]
+        counts = [read.iops * read.runtime_ns for read in reads]
+        if not sum(counts):
+            raise Refused("fio", "no job read anything")
+        return sum(n * read.latency_ns for n, read in zip(counts, reads, strict=True)) / sum(counts)
+
+
+class _Latency(Struct):
+    mean: Amount = 0
+
+
+class _Direction(Struct):
+    io_bytes: Count = 0
+    io_kbytes: Count | None = None
+    bw: Amount = 0
+    bw_bytes: Amount | None = None
+    iops: Amount = 0
+    runtime: Amount = 0
+    lat: _Latency = field(default_factory=_Latency)
+    clat: _Latency = field(default_factory=_Latency)
+    lat_ns: _Latency | None = None
+    clat_ns: _Latency | None = None
+
+
+class _Job(Struct):
+    jobname: str
+    error: int = 0
+    majf: Count = 0
+    options: dict[str, str] = field(name="job options", default_factory=dict)
+    read: _Direction = field(default_factory=_Direction)
+    write: _Direction = field(default_factory=_Direction)
+
+
+class _Report(Struct):
+    version: str = field(name="fio version")
+    options: dict[str, str] = field(name="global options", default_factory=dict)
+    jobs: list[_Job] = field(default_factory=list)
+    client_stats: list[_Job] = field(default_factory=list)  # in place of jobs, under --client
+
+
+def read(text: str) -> FioReading:
+    objects, notes = split_json("fio", text)
+    if not objects:
+        raise Refused("fio", f"there is no JSON report. {notes}" if notes else "")
+    # Under --status-interval fio prints running totals; the last is the result.
+    report = convert("fio", objects[-1], _Report)
+    listed = report.jobs or [job for job in report.client_stats if job.jobname != "All clients"]
+    for job in listed:
+        if job.error:
+            raise Refused("fio", f"job '{job.jobname}' ended with error {job.error}. {notes}")
+    if trouble := [line for line in notes.splitlines() if _TROUBLE.search(line)]:
+        raise Refused("fio", " ".join(trouble))
+    jobs = [_job(job, report.options) for job in listed]
+    if not any(job.read or job.write for job in jobs):
+        raise Refused("fio", f"no job read or wrote anything. {notes}")
+    for each in jobs:
+        _check_finished(each)
+    return FioReading(report.version, jobs, notes)
+
+
+def _job(job: _Job, global_options: dict[str, str]) -> Job:
+    options = global_options | job.options
+    return Job(job.jobname, options, _transfer(job.read), _transfer(job.write), job.majf)
+
+
+def _transfer(block: _Direction) -> Transfer | None:
+    if not block.io_bytes:
+        return None
+    return Transfer(
+        # Until io_kbytes was added, io_bytes itself counted KiB.
+        io_bytes=block.io_bytes * (1024 if block.io_kbytes is None else 1),
+        bytes_per_s=block.bw * 1024 if block.bw_bytes is None else block.bw_bytes,
+        iops=block.iops,
+        runtime_ns=block.runtime * 1e6,
+        latency_ns=block.lat_ns.mean if block.lat_ns else block.lat.mean * 1e3,
+        completion_ns=block.clat_ns.mean if block.clat_ns else block.clat.mean * 1e3,
+    )
+
+
+def _check_finished(job: Job) -> None:
+    """An interrupted job reports no error, and fio's word of the signal may have been cut away."""
+    transfers = [transfer for transfer in (job.read, job.write) if transfer]
+    pattern = job.options.get("rw", "")
+    if not transfers or _OTHER_LIMITS & job.options.keys() or ":" in pattern or "trim" in pattern:
+        return
+    ran_s = max(transfer.runtime_ns for transfer in transfers) / 1e9
+    moved_bytes = sum(transfer.io_bytes for transfer in transfers)
+    limit = _DURATION.fullmatch(job.options.get("runtime", "0"))
+    if limit is None:
+        return
+    limit_s = int(limit[1]) * _SECONDS.get(limit[2].lower(), 1)
+    if limit_s and ran_s >= _SHARE_THAT_IS_WHOLE * limit_s:
+        return
+    size_bytes = job.option_bytes("size")
+    workers = job.option_bytes("numjobs") or 1
+    # A command line's --time_based is not echoed, but only such a job moves more than its size.
+    looped = size_bytes is not None and moved_bytes > 1.5 * size_bytes * workers
+    if limit_s and (looped or job.options.get("time_based", "0") != "0"):
+        raise Refused("fio", f"job '{job.name}' stopped after {ran_s:g} s of its {limit_s:g} s")
+    if size_bytes and moved_bytes < _SHARE_THAT_IS_WHOLE * size_bytes:
+        raise Refused("fio", f"job '{job.name}' stopped after {moved_bytes} of {size_bytes} bytes")

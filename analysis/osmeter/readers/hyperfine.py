@@ -1,0 +1,58 @@
+"""`hyperfine --export-json`."""
+
+from dataclasses import dataclass
+
+from msgspec import Struct, field
+
+from osmeter.readers.embedded_json import Amount, convert, split_json
+from osmeter.readers.refusal import Refused
+
+
+@dataclass(frozen=True)
+class Timing:
+    command: str
+    mean_ns: float
+    median_ns: float
+    times_ns: list[float]
+
+
+@dataclass(frozen=True)
+class HyperfineReading:
+    results: list[Timing]  # one for each command; never empty
+
+
+class _Result(Struct):
+    command: str
+    mean: Amount
+    median: Amount | None = None
+    times: list[Amount] = field(default_factory=list)
+    exit_codes: list[int | None] = field(default_factory=list)  # from 1.12; None is a signal
+
+
+class _Report(Struct):
+    results: list[_Result]
+
+
+def read(text: str) -> HyperfineReading:
+    objects, chatter = split_json("hyperfine", text)
+    # The export is rewritten after each command, so a later failure shows only beside it.
+    if failures := [line for line in chatter.splitlines() if line.lower().startswith("error")]:
+        raise Refused("hyperfine", failures[0])
+    if not objects:
+        raise Refused("hyperfine", f"there is no JSON export. {chatter}" if chatter else "")
+    results = convert("hyperfine", objects[-1], _Report).results
+    if not results:
+        raise Refused("hyperfine", "no command was timed")
+    return HyperfineReading([_timing(result) for result in results])
+
+
+def _timing(result: _Result) -> Timing:
+    for code in result.exit_codes:
+        if code != 0:
+            ending = "was killed by a signal" if code is None else f"exited with status {code}"
+            raise Refused("hyperfine", f"'{result.command}' {ending}, so a failure was timed")
+    if not all([result.mean, *result.times]):
+        cause = "less than the shell's start, which hyperfine subtracts; run it with -N"
+        raise Refused("hyperfine", f"'{result.command}' took 0 s, {cause}")
+    median = result.median or result.mean
+    return Timing(result.command, result.mean * 1e9, median * 1e9, [t * 1e9 for t in result.times])

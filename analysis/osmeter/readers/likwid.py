@@ -1,0 +1,37 @@
+"""The output of likwid-bench."""
+
+import re
+from dataclasses import dataclass
+
+from osmeter.readers.printed import NUMBER, last_words, to_float
+from osmeter.readers.refusal import Refused
+
+_FAILURE = re.compile(r"^(?:error|fatal)\b.*", re.IGNORECASE | re.MULTILINE)
+_KERNEL = re.compile(r"^Test:[ \t]+(\w{1,80})", re.MULTILINE)
+_THREADS = re.compile(r"^Using (\d{1,6}) threads", re.MULTILINE)
+_SIZE = re.compile(r"^Size \(Byte\):[ \t]+(\d{1,20})", re.MULTILINE)
+_RATE = re.compile(rf"^MByte/s:[ \t]+({NUMBER})[ \t\r]*\n", re.MULTILINE)
+
+
+@dataclass(frozen=True)
+class LikwidReading:
+    kernel: str  # load_avx, store_mem_avx512, copy
+    threads: int
+    size_bytes: int
+    bytes_per_s: float  # loads plus stores, so a copy counts each byte twice
+
+
+def read(text: str) -> LikwidReading:
+    if failure := _FAILURE.search(text):
+        raise Refused("likwid-bench", failure[0])
+    kernel, threads, size = _KERNEL.search(text), _THREADS.search(text), _SIZE.search(text)
+    rates = _RATE.findall(text)
+    if not (kernel and threads and size and rates):
+        said = last_words(text)
+        raise Refused("likwid-bench", f"it ended without a rate: {said}" if said else "")
+    if len(rates) > 1:
+        raise Refused("likwid-bench", f"it holds {len(rates)} runs; give each its own file")
+    bytes_per_s = to_float(rates[0]) * 1e6
+    if not bytes_per_s:
+        raise Refused("likwid-bench", "it moved no data")
+    return LikwidReading(kernel[1], int(threads[1]), int(size[1]), bytes_per_s)

@@ -1,0 +1,37 @@
+"""`perf bench syscall basic` and `perf bench sched pipe`, in perf's default format."""
+
+import re
+from dataclasses import dataclass
+
+from osmeter.readers.printed import NUMBER, last_words, to_float
+from osmeter.readers.refusal import Refused
+
+_BENCHMARK = re.compile(r"# Running '([\w/-]{1,40})' benchmark")
+# perf groups the count's digits as the locale does.
+_EXECUTED = re.compile(r"# Executed (\d[\d.,'’\u00a0\u202f]{0,24}) (.{1,80})")
+_PER_OP = re.compile(rf"({NUMBER}) usecs/op")
+
+
+@dataclass(frozen=True)
+class PerfReading:
+    benchmark: str  # syscall/basic or sched/pipe
+    operation: str  # in perf's words: "getppid() calls", "pipe operations between two threads"
+    operations: int
+    ns_per_op: float  # for sched/pipe, a round trip: two switches, two writes and two reads
+
+
+def read(text: str) -> PerfReading:
+    executed, times = _EXECUTED.search(text), _PER_OP.findall(text)
+    if executed is None or not times:
+        said = last_words(text)
+        raise Refused("perf", f"it ended without a time per operation: {said}" if said else "")
+    if len(times) > 1:
+        raise Refused("perf", f"it holds {len(times)} benchmarks; give each its own file")
+    operations = int(re.sub(r"\D", "", executed[1]))
+    ns_per_op = to_float(times[0]) * 1e3
+    if not operations or not ns_per_op:
+        raise Refused("perf", "it timed nothing; raise the number of loops with -l")
+    benchmark = _BENCHMARK.search(text)
+    return PerfReading(
+        benchmark[1] if benchmark else "", executed[2].strip(), operations, ns_per_op
+    )
