@@ -1,0 +1,1 @@
+"""Turns bench-src/ into the static benchmark binary, and records how."""

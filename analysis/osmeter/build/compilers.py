@@ -1,0 +1,52 @@
+"""Runs a C compiler over bench-src/: the pinned one, or the user's own."""
+
+import shlex
+import subprocess
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from osmeter.errors import BadInput, BrokenRun
+
+_ELF_MACHINES = {62: "x86_64", 183: "aarch64"}
+
+
+def describe_system_compiler(cc: str) -> tuple[list[str], str]:
+    """The command that CC names, and the first line of its version."""
+    try:
+        command = shlex.split(cc)
+        done = subprocess.run([*command, "--version"], capture_output=True, text=True, check=True)
+    except (OSError, ValueError, subprocess.CalledProcessError) as error:
+        raise BadInput(
+            f"CC is '{cc}', which does not run. Name a C compiler, or unset CC for the pinned one."
+        ) from error
+    if "/" in command[0]:  # the compiler runs in another folder
+        command[0] = str(Path(command[0]).absolute())
+    return command, done.stdout.partition("\n")[0]
+
+
+def run_compiler(
+    command: Sequence[str], root: Path, binary: Path, environment: Mapping[str, str] | None = None
+) -> Path:
+    """The order of the sources decides the bytes, so they are sorted as in nix/bench.nix."""
+    folder = root / "bench-src"
+    names = (path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.c"))
+    done = subprocess.run(
+        [*command, *sorted(names), "-o", str(binary)],
+        cwd=folder,
+        env=environment,
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+        errors="replace",
+    )
+    if done.returncode != 0:
+        raise BrokenRun(f"The sources in {folder} did not compile:\n{done.stdout.rstrip()}")
+    return binary
+
+
+def linux_architecture(program: bytes) -> str | None:
+    """What the program's ELF header says that it runs on."""
+    if not program.startswith(b"\x7fELF"):
+        return None
+    return _ELF_MACHINES.get(int.from_bytes(program[18:20], "little"))

@@ -1,0 +1,44 @@
+"""`osmeter build`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    architectures: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--arch",
+            metavar="ARCH",
+            help="x86_64 or aarch64; may be repeated. Writes osmeter-bench-ARCH. "
+            "Without it, writes osmeter-bench for this machine's architecture.",
+        ),
+    ] = None,
+    out: Annotated[
+        Path, typer.Option("--out", "-o", metavar="DIR", help="The folder to write to.")
+    ] = Path("build"),
+    builder: Annotated[
+        str,
+        typer.Option(
+            envvar="OSMETER_BUILDER",
+            metavar="NAME",
+            help="make, nix, or auto: Nix where it works. All give the same bytes.",
+        ),
+    ] = "make",
+) -> None:
+    """Compile the benchmark with the pinned compiler, or with the one that CC names."""
+    from osmeter.build.compile import build_binary
+
+    for architecture in architectures or [os.uname().machine]:
+        name = None if architectures else "osmeter-bench"
+        record = build_binary(architecture, out, builder=builder, name=name, announce=_say)
+        _say(record.description)
+        print(f"{record.sha256}  {out / record.path.name}")
+
+
+def _say(message: str) -> None:
+    print(f"osmeter: {message}", file=sys.stderr, flush=True)
