@@ -12,7 +12,7 @@ from osmeter.readers.refusal import Refused
 _HEADING = re.compile(r"^[ \t]*---[ \t].{1,400}---[ \t]*$", re.MULTILINE)
 _TARGET = re.compile(r"^[ \t]*PING6?[ \t]+([^\s(]{1,255}) ?(?:\((\S{1,300})\))?(.*)", re.MULTILINE)
 _PAYLOAD = re.compile(r"(?<![\d.])(\d{1,5})(?:\(\d{1,5}\)| [^\d\s])")
-_FIELD_BREAK = re.compile(r"，|、|,(?!\d)|(?<!\d),")
+_FIELD_BREAK = re.compile(r"\uff0c|\u3001|,(?!\d)|(?<!\d),")
 _COUNT = re.compile(r"\d{1,12}")
 _TIMES = re.compile(rf"({NUMBER})/({NUMBER})/({NUMBER})(?:/({NUMBER}))?")
 _REPLY_PROBLEM = re.compile(r"icmp_seq=\d+ (?!ttl)([^=\n]{1,200})$", re.MULTILINE)

@@ -1,0 +1,34 @@
+"""What osmeter makes of a file of someone else's: the figures it uses, and the rows it does not."""
+
+from msgspec import Struct, field
+
+from osmeter.params import Params
+from osmeter.units import Unit
+
+
+class Figure(Struct, kw_only=True):
+    metric: str
+    params: Params
+    value: float
+    unit: Unit
+    low: float | None = None  # low and high come only from osmeter's own summary.csv
+    high: float | None = None
+    spread: float | None = None  # what followed ±, whatever its writer meant by it
+    host: str = ""  # only from summary.csv, which may hold several
+    where: str = ""  # "line 4"
+    text: str = ""  # the name and the figure as they were written
+    remarks: list[str] = field(default_factory=list)  # whatever was assumed to read it
+
+
+class Unused(Struct, kw_only=True):
+    where: str
+    text: str
+    reason: str
+
+
+class Reading(Struct, kw_only=True):
+    source: str  # "CSV", "LaTeX", "fio-3.33"
+    rows: list[Figure]
+    unused: list[Unused] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)  # how the file as a whole was read
+    counts: dict[str, float] = field(default_factory=dict)  # a tool's tallies: packets, streams
