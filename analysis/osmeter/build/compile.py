@@ -128,7 +128,7 @@ class _Job:
         try:
             return self._with_nix()
         except flake.NixFailed as failure:
-            reason = flake.gist(failure)
+            reason = flake.gist(str(failure))
         built = self._with_zig()  # raises if the fault is in the sources rather than in Nix
         flake.remember_failure(reason)
         return built._replace(remark=f" (Nix failed: {reason})")

@@ -14,7 +14,7 @@ NIX = ("nix", "--extra-experimental-features", "nix-command flakes")
 FLAKE_INPUTS = ("flake.nix", "flake.lock", "nix", "bench-src")  # all that the benchmark needs
 OLDEST_NIX = (2, 18)  # the locked nixpkgs refuses anything older
 RETRY_AFTER_S = 24 * 3600
-_GIVE_UP_EARLY = ("--option", "connect-timeout", "5", "--option", "download-attempts", "1")
+GIVE_UP_EARLY = ("--option", "connect-timeout", "5", "--option", "download-attempts", "1")
 _DEADLINE_S = 1200
 
 
@@ -68,7 +68,7 @@ def build_flake(root: Path, architecture: str, work: Path, options: Sequence[str
     target = f"path:.#osmeter-bench-{architecture}"
     try:
         done = subprocess.run(
-            [*NIX, "build", target, "--out-link", str(link), *_GIVE_UP_EARLY, *options],
+            [*NIX, "build", target, "--out-link", str(link), *GIVE_UP_EARLY, *options],
             cwd=work / "flake",
             stdin=subprocess.DEVNULL,
             capture_output=True,
@@ -83,9 +83,9 @@ def build_flake(root: Path, architecture: str, work: Path, options: Sequence[str
     return link.readlink() / "bin" / "osmeter-bench"
 
 
-def gist(failure: NixFailed) -> str:
+def gist(errors: str) -> str:
     """Nix prints a trace first and the cause last."""
-    return str(failure).rpartition("error:")[2].strip().partition("\n")[0]
+    return errors.rpartition("error:")[2].strip().partition("\n")[0]
 
 
 def _failure_note() -> Path:

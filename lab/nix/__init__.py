@@ -1,0 +1,1 @@
+"""Checks that Nix and make build the same bytes."""

@@ -1,0 +1,27 @@
+# The development shell. Its `osmeter` runs the code of the checkout that the shell was opened in.
+{
+  lib,
+  fio,
+  gnumake,
+  hyperfine,
+  iperf3,
+  mkShellNoCC,
+  python3,
+}:
+let
+  project = import ./project.nix { inherit lib python3; };
+  checkout = python3.pkgs.mkPythonEditablePackage {
+    inherit (project) pname version dependencies scripts;
+    root = "$OSMETER_CHECKOUT/analysis";
+  };
+  python = python3.withPackages (ps: [ checkout ps.hypothesis ps.pytest ps.pytest-timeout ]);
+in
+# mkShell would set CC, and osmeter would then build with that in place of the pinned compiler.
+mkShellNoCC {
+  packages = [ fio gnumake hyperfine iperf3 python ];
+  shellHook = ''
+    export OSMETER_CHECKOUT="$(git rev-parse --show-toplevel 2>/dev/null || pwd)"
+    # For scripts/setup.sh: wheels such as numpy's do not load in Nix's Python.
+    export OSMETER_NIX_PYTHON=${python}
+  '';
+}
