@@ -1,0 +1,28 @@
+"""Packs what a run needs beside the Python code, and stamps each package with its source."""
+
+import json
+import runpy
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+class ProjectFilesHook(BuildHookInterface[Any]):
+    def initialize(self, version: str, build_data: dict[str, Any]) -> None:
+        self._scratch = tempfile.TemporaryDirectory()
+        if version == "editable":  # it runs from the checkout, which has all of this
+            return
+        root = Path(self.root)
+        provenance = runpy.run_path(str(root / "analysis/osmeter/build/provenance.py"))
+        stamp = Path(self._scratch.name, provenance["STAMP"])
+        stamp.write_text(json.dumps(provenance["read_source"](root)._asdict()))
+        prefix = "osmeter/project/" if self.target_name == "wheel" else ""
+        included = build_data["force_include"]
+        included[str(stamp)] = prefix + stamp.name
+        for name in self.config["project-files"]:
+            included[str(root / name)] = prefix + name
+
+    def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
+        self._scratch.cleanup()
