@@ -1,0 +1,27 @@
+"""A project with osmeter's toolchain and flake, and sources that compile in a moment."""
+
+import shutil
+
+from osmeter.build.flake import copy_flake
+from osmeter.locations import project_root
+
+MAIN = '#include <stdio.h>\n#include "word/word.h"\nint main(void) { return puts(word()) < 0; }\n'
+WORD = '#include "word/word.h"\nconst char *word(void) { return WORD; }\n'
+
+
+def make_tiny_project(root, word="one"):
+    copy_flake(project_root(), root)
+    sources = root / "bench-src"
+    shutil.rmtree(sources)
+    (sources / "word").mkdir(parents=True)
+    shutil.copy(project_root() / "bench-src" / "toolchain.json", sources)
+    (sources / "main.c").write_text(MAIN)
+    (sources / "word" / "word.c").write_text(WORD)
+    set_word(root, word)
+    return root
+
+
+def set_word(root, word):
+    """What the program prints. It stands in a header, which no compiler command names."""
+    header = f'#define WORD "{word}"\nconst char *word(void);\n'
+    (root / "bench-src" / "word" / "word.h").write_text(header)
