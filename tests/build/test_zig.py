@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 import sysconfig
@@ -62,8 +63,16 @@ def test_a_wheel_with_another_hash_is_refused_and_nothing_is_kept():
     assert [path.name for path in zig_folder(toolchain).parent.iterdir()] == ["ziglang.lock"]
 
 
-def test_it_is_fetched_from_an_environment_that_has_no_pip(toolchain, tmp_path):
-    venv.create(tmp_path / "bare", with_pip=False, symlinks=True)
+@pytest.mark.parametrize("maker", ["venv", "uv"])
+def test_it_is_fetched_from_an_environment_that_has_no_pip(toolchain, tmp_path, monkeypatch, maker):
+    if maker == "venv":
+        venv.create(tmp_path / "bare", with_pip=False, symlinks=True)
+        monkeypatch.setenv("PATH", os.defpath)
+    elif shutil.which("uv"):
+        subprocess.run(["uv", "venv", "-q", "-p", sys.executable, tmp_path / "bare"], check=True)
+        monkeypatch.delenv("PIP_FIND_LINKS")  # only uv is told where the wheel is
+    else:
+        pytest.skip("needs uv")
     libraries = tmp_path / "libraries"
     libraries.mkdir()
     for package in (msgspec, osmeter):
@@ -73,7 +82,7 @@ def test_it_is_fetched_from_an_environment_that_has_no_pip(toolchain, tmp_path):
         "from osmeter.build.toolchain import *; from osmeter.build.zig import ensure_zig\n"
         f"ensure_zig({toolchain!r}, print)"
     )
-    environment = os.environ | {"PYTHONPATH": str(libraries), "PATH": os.defpath}
+    environment = os.environ | {"PYTHONPATH": str(libraries)}
     subprocess.run([tmp_path / "bare/bin/python", "-c", script], env=environment, check=True)
     assert subprocess.check_output([zig_folder(toolchain) / "zig"]) == b"0.0.1\n"
 
