@@ -1,0 +1,138 @@
+// System calls, made through syscall() so that neither libc nor the vDSO can answer for the kernel.
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "harness/bench.h"
+#include "platform/entries.h"
+
+enum Call { GETPPID, GETPID, GETCWD, DUP, PIPE };
+static const long NUMBERS[] = {SYS_getppid, SYS_getpid, SYS_getcwd, SYS_dup, SYS_pipe2};
+enum { TRACED_CALLS = 16, OPEN_AT_ONCE = 16, MOST_TIMINGS = 4096 };
+
+typedef struct {
+    enum Call call;
+    long first_argument, second_argument;
+    char path[PATH_MAX];
+    int pipe_ends[2];
+    int opened[2 * OPEN_AT_ONCE];
+    size_t opened_count;
+} Caller;
+
+static void prepare(Caller *caller, const Series *series) {
+    *caller = (Caller){
+        .call = SERIES_CHOICE(series, "call", "getppid", "getpid", "getcwd", "dup", "pipe"),
+    };
+    if (caller->call == GETCWD) {
+        caller->first_argument = (long)caller->path;
+        caller->second_argument = sizeof caller->path;
+    } else if (caller->call == PIPE) {
+        caller->first_argument = (long)caller->pipe_ends;
+    }
+}
+
+static void make_calls(void *state, uint64_t count) {
+    Caller *caller = state;
+    long number = NUMBERS[caller->call];
+    for (uint64_t i = 0; i < count; i++) {
+        long result = CHECK(syscall(number, caller->first_argument, caller->second_argument));
+        if (caller->call == DUP) {
+            caller->opened[caller->opened_count++] = (int)result;
+        } else if (caller->call == PIPE) {
+            caller->opened[caller->opened_count++] = caller->pipe_ends[0];
+            caller->opened[caller->opened_count++] = caller->pipe_ends[1];
+        }
+    }
+}
+
+static void close_opened(Caller *caller) {
+    while (caller->opened_count)
+        CHECK(close(caller->opened[--caller->opened_count]));
+}
+
+static double time_calls_ns(Caller *caller, uint64_t count, double overhead_ns) {
+    uint64_t start = monotonic_ns();
+    make_calls(caller, count);
+    double elapsed_ns = (double)(monotonic_ns() - start);
+    close_opened(caller); // untimed, or the figure would be two calls' cost
+    return (elapsed_ns - overhead_ns) / (double)count;
+}
+
+static void time_opening_calls(Caller *caller, uint64_t budget_ns) {
+    static double timings[MOST_TIMINGS];
+    size_t count = 0;
+    double overhead_ns = clock_overhead_ns();
+    uint64_t stop_ns = monotonic_ns() + budget_ns;
+    do
+        timings[count++] = time_calls_ns(caller, OPEN_AT_ONCE, overhead_ns);
+    while (count < MOST_TIMINGS && monotonic_ns() < stop_ns);
+    sample_real("ns", quantile(timings, count, 0.5));
+    sample_count("count", count * OPEN_AT_ONCE);
+}
+
+// Runs in a process of its own, in which this call has not been made before.
+static int time_first_call(int argc, char **argv) {
+    if (argc != 2)
+        bad_usage("only the binary itself times a first call");
+    Series series = {0};
+    series_add(&series, argv[1]);
+    Caller caller;
+    prepare(&caller, &series);
+    // Our own code is paged in beforehand, so that no page fault is taken for the call's cost.
+    make_calls(&caller, 0);
+    CHECK(syscall(SYS_getuid));
+    double ns = time_calls_ns(&caller, 1, clock_overhead_ns());
+    write_exactly(STDOUT_FILENO, &ns, sizeof ns);
+    return 0;
+}
+
+static void time_first_calls(const Series *series) {
+    static double timings[MOST_TIMINGS];
+    size_t count = 0;
+    char **argv = SELF_COMMAND("first_call", formatted("call=%s", series_text(series, "call")));
+    uint64_t stop_ns = monotonic_ns() + series_budget_ns(series);
+    do {
+        int result[2];
+        CHECK(pipe2(result, O_CLOEXEC));
+        pid_t child = fork_child();
+        if (child == 0) {
+            CHECK(dup2(result[1], STDOUT_FILENO));
+            sample_begin(NULL, 0);
+            execute(argv);
+        }
+        CHECK(close(result[1]));
+        wait_for_success(child);
+        read_exactly(result[0], &timings[count++], sizeof *timings);
+        CHECK(close(result[0]));
+    } while (count < MOST_TIMINGS && monotonic_ns() < stop_ns);
+    sample_real("ns", quantile(timings, count, 0.5));
+    sample_count("count", count);
+}
+
+static void measure(const Series *series) {
+    Caller caller;
+    prepare(&caller, series);
+    if (series_text_or(series, "tool", NULL)) {
+        SERIES_CHOICE(series, "tool", "perf");
+        TOOL_RUN(tool_require("perf", "linux-perf"), "bench", "syscall", "basic", "--loop",
+                 series_text_or(series, "loops", "200000"));
+        return;
+    }
+    if (SERIES_CHOICE(series, "state", "warm", "first") == 1)
+        time_first_calls(series);
+    else if (caller.call == DUP || caller.call == PIPE)
+        time_opening_calls(&caller, series_budget_ns(series));
+    else
+        time_body(make_calls, &caller, series_budget_ns(series));
+
+    uint64_t entries;
+    if (count_kernel_entries(make_calls, &caller, TRACED_CALLS, NUMBERS[caller.call], &entries)) {
+        sample_count("traced_calls", TRACED_CALLS);
+        sample_count("kernel_entries", entries);
+    }
+}
+
+COMMAND(first_call, .run = time_first_call)
+EXPERIMENT(syscall, .summary = "One system call, warm or the first in a process",
+           .example = "call=getppid state=warm", .options = "tool= loops=", .measure = measure)

@@ -1,0 +1,15 @@
+// What an experiment needs from the harness and the platform.
+#pragma once
+
+#include "harness/experiment.h"
+#include "harness/memo.h"
+#include "harness/outcome.h"
+#include "harness/process.h"
+#include "harness/random.h"
+#include "harness/sample.h"
+#include "harness/series.h"
+#include "harness/timing.h"
+#include "harness/tool.h"
+#include "platform/affinity.h"
+#include "platform/barrier.h"
+#include "platform/usage.h"

@@ -1,0 +1,19 @@
+// Short notes that outlive a round: the later rounds of the same plan can read them.
+// They carry what is slow to find out, such as a calibration or that a peer does not answer.
+#pragma once
+
+#include <stddef.h>
+
+void memo_set(const char *name, const char *text);
+const char *memo_get(const char *name); // NULL if it was never set
+
+// For the harness. The notes live in memory that the supervisor shares with each round.
+typedef struct {
+    size_t series_started; // by the round now running; tells the supervisor where it stopped
+    size_t memo_count;
+    struct {
+        char name[64], text[1024];
+    } memos[64];
+} SharedState;
+
+SharedState *shared_state_map(int fd);

@@ -1,0 +1,56 @@
+// One round: a fresh process that measures the series that the supervisor names, in that order.
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/bench.h"
+#include "harness/record.h"
+#include "harness/supervisor.h"
+
+enum { WARM_UP_NS = 3000000, CLOCK_READING_NS = 1000000 };
+
+static void write_core_clock(uint64_t round) {
+    Record record;
+    record_begin(&record, "clock");
+    record_count(&record, "round", round);
+    record_real(&record, "core_hz", core_clock_hz(CLOCK_READING_NS));
+    record_write(&record);
+}
+
+static int run_round(int argc, char **argv) {
+    if (argc != 4)
+        bad_usage("only the binary itself starts a round");
+    uint64_t round = parse_number("round", argv[1]);
+    int shared_fd = (int)parse_number("descriptor", argv[3]);
+    SharedState *shared = shared_state_map(shared_fd);
+    CHECK(close(shared_fd));
+    Plan plan = plan_read(STDIN_FILENO);
+    const Experiment *experiment = experiment_named(series_text(settings(), "experiment"));
+
+    // A closed pipe or socket is then an error with a message, not a silent death.
+    CHECK(sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, NULL));
+    if (series_is(settings(), "realtime", "1"))
+        use_realtime_priority();
+    core_clock_hz(WARM_UP_NS); // lets an idle core speed up
+    write_core_clock(round);
+
+    char *rest = NULL;
+    for (char *word = strtok_r(argv[2], ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
+        uint64_t index = parse_number("series", word);
+        if (index >= plan.count)
+            bad_usage("the plan has no series %s", word);
+        const Series *series = &plan.series[index];
+        shared->series_started++;
+        sample_begin(series, round);
+        // Half the deadline, so that one hung series leaves time for the others.
+        alarm((unsigned)series_number_or(series, "limit_s", (plan_deadline_s() + 1) / 2));
+        pin_to(measuring_cpu(0));
+        experiment->measure(series);
+        sample_emit();
+    }
+    pin_to(measuring_cpu(0));
+    write_core_clock(round);
+    return 0;
+}
+
+COMMAND(round, .run = run_round)

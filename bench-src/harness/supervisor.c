@@ -1,0 +1,208 @@
+#include "harness/supervisor.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "harness/bench.h"
+#include "harness/record.h"
+#include "platform/audit.h"
+#include "platform/counter.h"
+
+enum { RAW_FORMAT = 1, REAP_LIMIT_MS = 3000 };
+
+typedef struct {
+    const Plan *plan;
+    const Experiment *experiment;
+    int plan_fd, shared_fd;
+    SharedState *shared;
+    sigset_t signals;
+    uint64_t deadline_ns;
+    bool given_up[MAX_SERIES];
+    int stop_signal; // asked us to stop
+    int status;
+} Supervisor;
+
+uint64_t plan_deadline_s(void) {
+    return series_number_or(settings(), "deadline_s", 600);
+}
+
+static void write_header(const Supervisor *self) {
+    Record record;
+    record_begin(&record, "header");
+    record_count(&record, "format", RAW_FORMAT);
+    record_text(&record, "experiment", self->experiment->name);
+    record_count(&record, "pass", series_number_or(settings(), "pass", 1));
+    record_count(&record, "seed", series_number_or(settings(), "seed", 0));
+    record_text(&record, "architecture", ARCHITECTURE);
+    record_text(&record, "cpus", series_text(settings(), "cpus"));
+    record_count(&record, "started_unix_s", (uint64_t)CHECK(time(NULL)));
+    record_write(&record);
+}
+
+static pid_t start_round(Supervisor *self, uint64_t round, const size_t *order, size_t count) {
+    char indices[MAX_SERIES * 5 + 1], *end = indices;
+    for (size_t i = 0; i < count; i++)
+        end += sprintf(end, "%zu,", order[i]);
+    self->shared->series_started = 0;
+    pid_t child = fork_child();
+    if (child == 0) {
+        CHECK(setpgid(0, 0));
+        CHECK(sigprocmask(SIG_UNBLOCK, &self->signals, NULL));
+        CHECK(lseek(self->plan_fd, 0, SEEK_SET));
+        CHECK(dup2(self->plan_fd, STDIN_FILENO));
+        pin_to(measuring_cpu(0)); // before the exec, so that its memory is on that CPU's node
+        execute(SELF_COMMAND("round", formatted("%" PRIu64, round), indices,
+                             formatted("%d", self->shared_fd)));
+    }
+    return child;
+}
+
+static bool has_ended(pid_t child, siginfo_t *ending) {
+    // Left unreaped, so that its process group's number cannot be reused before it is killed.
+    *ending = (siginfo_t){0};
+    CHECK(waitid(P_PID, (id_t)child, ending, WEXITED | WNOHANG | WNOWAIT));
+    return ending->si_pid != 0;
+}
+
+static void kill_round(pid_t child) {
+    if ((kill(-child, SIGKILL) < 0 && errno != ESRCH) || kill(child, SIGKILL) < 0)
+        fail_errno("stopping a round");
+    // A process stuck in a driver cannot be reaped, and must not hang the supervisor too.
+    for (int ms = 0; ms < REAP_LIMIT_MS && CHECK(waitpid(child, NULL, WNOHANG)) == 0; ms++)
+        CHECK(usleep(1000));
+}
+
+// Sleeps until the round ends. False if the deadline or a signal came first.
+static bool await_round(Supervisor *self, pid_t child, siginfo_t *ending) {
+    while (!has_ended(child, ending)) {
+        uint64_t now_ns = monotonic_ns();
+        if (now_ns >= self->deadline_ns)
+            return false;
+        uint64_t left_ns = self->deadline_ns - now_ns;
+        struct timespec left = {(time_t)(left_ns / 1000000000), (long)(left_ns % 1000000000)};
+        int received = sigtimedwait(&self->signals, NULL, &left);
+        if (received < 0 && errno != EAGAIN && errno != EINTR)
+            fail_errno("sigtimedwait");
+        if (received > 0 && received != SIGCHLD) {
+            self->stop_signal = received;
+            return false;
+        }
+    }
+    return true;
+}
+
+static void report_failure(Supervisor *self, size_t index, uint64_t round, const char *reason) {
+    sample_begin(&self->plan->series[index], round);
+    sample_emit_problem("failed", reason);
+    sample_begin(NULL, 0);
+    self->given_up[index] = true;
+    self->status = EXIT_FAILED;
+}
+
+static const char *describe_ending(const siginfo_t *ending) {
+    if (ending->si_code == CLD_EXITED)
+        return formatted("the round ended with status %d", ending->si_status);
+    if (ending->si_status == SIGALRM)
+        return "it hung, and was stopped at its time limit";
+    if (ending->si_status == SIGKILL)
+        return "the round was killed, perhaps for lack of memory";
+    return formatted("the round crashed: %s", strsignal(ending->si_status));
+}
+
+static const char *out_of_time(void) {
+    return formatted("the experiment passed its deadline of %" PRIu64 " s", plan_deadline_s());
+}
+
+// Runs series from the front of `order` in one process. Returns how many are dealt with.
+static size_t run_process(Supervisor *self, uint64_t round, const size_t *order, size_t count) {
+    siginfo_t ending;
+    pid_t child = start_round(self, round, order, count);
+    bool ended = await_round(self, child, &ending);
+    kill_round(child);
+    int status = ended && ending.si_code == CLD_EXITED ? ending.si_status : -1;
+    if (status == 0 || self->stop_signal)
+        return count;
+    if (status == EXIT_USAGE) {
+        self->status = EXIT_USAGE;
+        return count;
+    }
+    size_t started = self->shared->series_started, index = order[started ? started - 1 : 0];
+    self->given_up[index] = true;
+    if (started && status == EXIT_FAILED) // it has written its own reason
+        self->status = EXIT_FAILED;
+    else if (!started || status != EXIT_SKIPPED)
+        report_failure(self, index, round, ended ? describe_ending(&ending) : out_of_time());
+    return started ? started : 1;
+}
+
+static bool must_stop(const Supervisor *self) {
+    return self->stop_signal || self->status == EXIT_USAGE;
+}
+
+static void run_round(Supervisor *self, uint64_t round, uint64_t earlier_rounds) {
+    Random random = random_for_round(round);
+    size_t *order = random_order(&random, self->plan->count), count = 0;
+    for (size_t i = 0; i < self->plan->count; i++) {
+        uint64_t wanted = series_number_or(&self->plan->series[order[i]], "per_pass", UINT64_MAX);
+        if (!self->given_up[order[i]] && earlier_rounds < wanted)
+            order[count++] = order[i];
+    }
+    for (size_t done = 0; done < count && !must_stop(self);) {
+        if (monotonic_ns() < self->deadline_ns)
+            done += run_process(self, round, order + done, count - done);
+        else
+            report_failure(self, order[done++], round, out_of_time());
+    }
+    free(order);
+}
+
+static void prepare(Supervisor *self) {
+    measuring_cpus_settle();
+    self->plan_fd = CHECK(memfd_create("osmeter-plan", MFD_CLOEXEC));
+    plan_write(self->plan, self->plan_fd);
+    self->shared_fd = CHECK(memfd_create("osmeter-state", 0));
+    self->shared = shared_state_map(self->shared_fd);
+    self->deadline_ns = monotonic_ns() + plan_deadline_s() * 1000000000;
+
+    const int awaited[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
+    CHECK(sigemptyset(&self->signals));
+    for (size_t i = 0; i < sizeof awaited / sizeof *awaited; i++)
+        CHECK(sigaddset(&self->signals, awaited[i]));
+    CHECK(sigprocmask(SIG_BLOCK, &self->signals, NULL));
+    // An inherited SIG_IGN would have the kernel reap the rounds unseen.
+    CHECK(sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL));
+}
+
+int supervise(const Plan *plan) {
+    Supervisor self = {.plan = plan};
+    self.experiment = experiment_named(series_text(settings(), "experiment"));
+    uint64_t first_round = series_number_or(settings(), "first_round", 1);
+    uint64_t rounds = series_number_or(settings(), "rounds", 1);
+    prepare(&self);
+
+    write_header(&self);
+    Audit before = audit_now();
+    for (uint64_t i = 0; i < rounds && !must_stop(&self); i++)
+        run_round(&self, first_round + i, i);
+    audit_write_since(&before);
+    if (self.experiment->clean_up)
+        self.experiment->clean_up();
+
+    // Without its end record, the output is recognised as cut off.
+    if (self.stop_signal)
+        fail("stopped by a signal: %s", strsignal(self.stop_signal));
+    if (self.status != EXIT_USAGE) {
+        Record record;
+        record_begin(&record, "end");
+        record_write(&record);
+    }
+    return self.status;
+}

@@ -1,0 +1,13 @@
+// Independent tools for cross-checks. A tool's series is shuffled in among our own, and is run
+// by the same experiment, so it meets the same CPU, files and addresses.
+#pragma once
+
+// The program's path, or NULL if it is not installed.
+char *tool_find(const char *program);
+// The program's path. If it is missing, skips the series and says how to install the package.
+char *tool_require(const char *program, const char *package);
+
+// Runs the tool on the caller's CPUs, in the C locale. All that it prints goes untouched into a
+// new file. The sample gets that file's name as `output`, and `exit_status`, which is returned.
+#define TOOL_RUN(...) tool_run((const char *const[]){__VA_ARGS__, NULL})
+int tool_run(const char *const *argv);

@@ -1,0 +1,86 @@
+#include "platform/affinity.h"
+
+#include <pthread.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness/outcome.h"
+#include "harness/series.h"
+
+static int cpus[CPU_SETSIZE];
+static size_t cpu_count;
+
+static void parse_list(const char *list) {
+    char *copy = formatted("%s", list), *rest = NULL;
+    for (char *range = strtok_r(copy, ",", &rest); range; range = strtok_r(NULL, ",", &rest)) {
+        char *dash = strchr(range, '-');
+        if (dash)
+            *dash = '\0';
+        uint64_t first = parse_number("cpus", range);
+        uint64_t last = dash ? parse_number("cpus", dash + 1) : first;
+        if (first > last || last >= CPU_SETSIZE || cpu_count + (last - first) >= CPU_SETSIZE)
+            bad_usage("cpus must be a list such as 2,4-7, below %d, not '%s'", CPU_SETSIZE, list);
+        for (uint64_t cpu = first; cpu <= last; cpu++)
+            cpus[cpu_count++] = (int)cpu;
+    }
+    if (cpu_count == 0)
+        bad_usage("cpus names no CPU");
+    free(copy);
+}
+
+size_t measuring_cpu_count(void) {
+    if (cpu_count)
+        return cpu_count;
+    const char *list = series_text_or(settings(), "cpus", NULL);
+    if (list) {
+        parse_list(list);
+        return cpu_count;
+    }
+    cpu_set_t allowed;
+    CHECK(sched_getaffinity(0, sizeof allowed, &allowed));
+    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++)
+        if (CPU_ISSET(cpu, &allowed))
+            cpus[cpu_count++] = (int)cpu;
+    return cpu_count;
+}
+
+int measuring_cpu(size_t index) {
+    size_t count = measuring_cpu_count();
+    return cpus[index % count];
+}
+
+void measuring_cpus_settle(void) {
+    char pair[CPU_SETSIZE * 5 + 8], *end = pair + sprintf(pair, "cpus=");
+    for (size_t i = 0; i < measuring_cpu_count(); i++)
+        end += sprintf(end, "%s%d", i ? "," : "", cpus[i]);
+    series_add(settings(), pair);
+}
+
+void pin_to(int cpu) {
+    cpu_set_t one;
+    CPU_ZERO(&one);
+    CPU_SET((size_t)cpu, &one);
+    if (sched_setaffinity(0, sizeof one, &one) < 0)
+        fail_errno("cannot run on CPU %d; is it online and allowed", cpu);
+}
+
+void allow_all_measuring_cpus(void) {
+    cpu_set_t all;
+    CPU_ZERO(&all);
+    for (size_t i = 0; i < measuring_cpu_count(); i++)
+        CPU_SET((size_t)cpus[i], &all);
+    CHECK(sched_setaffinity(0, sizeof all, &all));
+}
+
+void use_realtime_priority(void) {
+    // musl's sched_setscheduler() does nothing but return ENOSYS.
+    struct sched_param lowest = {.sched_priority = 1};
+    int error = pthread_setschedparam(pthread_self(), SCHED_FIFO, &lowest);
+    check_error_number(error, "asking for real-time priority");
+}
+
+int current_cpu(void) {
+    return CHECK(sched_getcpu());
+}
