@@ -34,3 +34,8 @@ def unknown_choice(what: str, given: str, choices: Iterable[str]) -> BadInput:
     close = difflib.get_close_matches(given.lower(), valid, n=1)
     hint = f" Did you mean '{close[0]}'?" if close else ""
     return BadInput(f"Unknown {what} '{given}'.{hint} Valid choices: {', '.join(valid)}.")
+
+
+def printable(text: str) -> str:
+    """Text from a file may come from anyone, so it must not carry terminal control codes."""
+    return "".join(c if c.isprintable() or c == "\n" else "?" for c in text)

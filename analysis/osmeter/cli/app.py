@@ -9,7 +9,7 @@ import typer
 
 from osmeter import __version__
 from osmeter.cli import commands
-from osmeter.errors import BadInput, OsmeterError
+from osmeter.errors import BadInput, OsmeterError, printable
 
 _HELP = """Measure what an operating system and its hardware cost, with evidence for every number.
 
@@ -52,7 +52,7 @@ def main() -> None:
     try:
         create_app()(prog_name="osmeter")
     except OsmeterError as error:
-        print(f"osmeter: {error}", file=sys.stderr)
+        print(f"osmeter: {printable(str(error))}", file=sys.stderr)
         sys.exit(error.exit_status)
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""

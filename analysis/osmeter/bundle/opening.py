@@ -1,0 +1,85 @@
+"""Opens a bundle, as a folder or packed. Each part is read when it is first used."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from osmeter.bundle.csv_files import Row, read_rows
+from osmeter.bundle.limits import MAX_ROUNDS, read_json
+from osmeter.bundle.machine import Machine
+from osmeter.bundle.manifest import FORMAT, Manifest
+from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
+from osmeter.errors import BadInput
+
+
+class _Stamp(msgspec.Struct):
+    """What every format's manifest has."""
+
+    format: int
+    version: str = "unknown"
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / "manifest.json"
+    if not path.exists():
+        hint = f" Did you mean {folder / 'latest'}?" if (folder / "latest").exists() else ""
+        raise BadInput(f"{folder} is not a bundle: it has no manifest.json.{hint}")
+    stamp = read_json(path, _Stamp)
+    if stamp.format != FORMAT:
+        raise BadInput(
+            f"{folder} is in bundle format {stamp.format}, written by osmeter {stamp.version}. "
+            f"This osmeter reads format {FORMAT}: upgrade it."
+        )
+    manifest = read_json(path, Manifest)
+    passes = manifest.parameters.rounds_per_pass
+    if max(len(passes), sum(map(abs, passes))) > MAX_ROUNDS:
+        raise BadInput(f"{path} names more than the limit of {MAX_ROUNDS} rounds.")
+    return manifest
+
+
+class Bundle:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.manifest = read_manifest(folder)
+
+    @cached_property
+    def machines(self) -> dict[str, Machine]:
+        paths = sorted((self.folder / "machines").glob("[!.]*.json"))
+        return {machine.host: machine for machine in (read_json(p, Machine) for p in paths)}
+
+    @cached_property
+    def summary(self) -> list[SummaryRow]:
+        return self._rows("summary.csv", SummaryRow)
+
+    @cached_property
+    def rounds(self) -> list[RoundRow]:
+        return self._rows("rounds.csv", RoundRow)
+
+    @cached_property
+    def checks(self) -> list[CheckRow]:
+        return self._rows("checks.csv", CheckRow)
+
+    def _rows(self, name: str, row_type: type[Row]) -> list[Row]:
+        if self.manifest.finished is None:
+            raise BadInput(
+                f"The run in {self.folder} is still going, or was cut off before it was sealed. "
+                "Wait for it, or finish it with `osmeter run --resume`."
+            )
+        return read_rows(self.folder / name, row_type)
+
+
+@contextmanager
+def open_bundle(path: Path) -> Iterator[Bundle]:
+    if path.is_dir():
+        yield Bundle(path)
+        return
+    if not path.exists():
+        raise BadInput(f"{path} does not exist. Name a bundle's folder, or a packed bundle.")
+    from osmeter.bundle.archive import unpack
+
+    with tempfile.TemporaryDirectory(prefix="osmeter-") as scratch:
+        yield Bundle(unpack(path, Path(scratch)))

@@ -1,0 +1,66 @@
+"""SHA256SUMS, in the form that `sha256sum -c` reads."""
+
+import hashlib
+import re
+from pathlib import Path
+
+from osmeter.bundle.limits import MAX_FILES, damaged, read_limited
+from osmeter.bundle.writing import write_atomically
+from osmeter.errors import BadInput, Finding
+
+SUMS = "SHA256SUMS"
+_TOP_FILES = ("checks.csv", "manifest.json", "rounds.csv", "summary.csv")
+_LINE = re.compile(r"([0-9a-f]{64}) [ *](.+)")
+_SHOWN = 10
+
+
+def summed_files(folder: Path) -> list[str]:
+    """The files that make the bundle. The report, hidden files and the user's own are not."""
+    names = [name for name in _TOP_FILES if (folder / name).exists()]
+    for part in ("machines", "raw"):
+        if (folder / part).is_symlink():
+            raise damaged(folder / part, "it is a link")
+        for path in (folder / part).rglob("*"):
+            relative = path.relative_to(folder)
+            hidden = any(name.startswith(".") for name in relative.parts)
+            if not hidden and (path.is_symlink() or not path.is_dir()):
+                names.append(relative.as_posix())
+            if len(names) > MAX_FILES:
+                raise BadInput(f"{folder} has more than the limit of {MAX_FILES:,} files.")
+    return sorted(names)
+
+
+def _sha256(path: Path) -> str:
+    return hashlib.sha256(read_limited(path)).hexdigest()
+
+
+def write_sums(folder: Path) -> None:
+    lines = (f"{_sha256(folder / name)}  {name}\n" for name in summed_files(folder))
+    write_atomically(folder / SUMS, "".join(lines).encode())
+
+
+def _read_sums(folder: Path) -> dict[str, str]:
+    sums = {}
+    lines = read_limited(folder / SUMS).decode(errors="replace").splitlines()
+    for number, line in enumerate(lines, 1):
+        match = _LINE.fullmatch(line)
+        if match is None:
+            raise damaged(folder / SUMS, f"line {number} is not a sum and a name")
+        sums[match[2]] = match[1]
+    return sums
+
+
+def check_sums(folder: Path) -> int:
+    """Returns the number of files checked. Raises Finding, naming each one that is wrong."""
+    sums, present = _read_sums(folder), set(summed_files(folder))
+    faults = [f"{name} is missing" for name in sorted({*sums, *_TOP_FILES} - present)]
+    for name in sorted(present):
+        if name not in sums:
+            faults.append(f"{name} was added after sealing")
+        elif _sha256(folder / name) != sums[name]:
+            faults.append(f"{name} has changed")
+    if faults:
+        more = f"; and {len(faults) - _SHOWN} more" if len(faults) > _SHOWN else ""
+        listed = "; ".join(faults[:_SHOWN])
+        raise Finding(f"The bundle is damaged: {listed}{more}. Get a fresh copy of it.")
+    return len(present)

@@ -1,0 +1,22 @@
+"""`osmeter show`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    bundle: Annotated[Path, typer.Argument(help="A bundle's folder, or a packed bundle.")] = Path(
+        "results/latest"
+    ),
+    every_row: Annotated[
+        bool, typer.Option("--all", help="Show every row, not only the headline ones.")
+    ] = False,
+) -> None:
+    """Print a bundle's summary table."""
+    from osmeter.bundle.opening import open_bundle
+    from osmeter.cli.summary_table import print_summary
+
+    with open_bundle(bundle) as opened:
+        print_summary(opened, every_row)

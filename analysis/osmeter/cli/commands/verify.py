@@ -1,0 +1,18 @@
+"""`osmeter verify`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+
+def command(
+    bundle: Annotated[Path, typer.Argument(help="A bundle's folder, or a packed bundle.")],
+) -> None:
+    """Check a bundle's sums and schema, and that its tables follow from its raw data."""
+    from osmeter.derive.verify import verify
+    from osmeter.errors import printable
+
+    for remark in verify(bundle):
+        print(printable(remark))
+    print("The bundle is intact.")

@@ -1,0 +1,1 @@
+"""From raw records to rows: figures, their evidence and cross-checks, and the sealed bundle."""

@@ -1,0 +1,80 @@
+"""Derives a whole bundle's tables from its raw files, manifest and machine descriptions."""
+
+from pathlib import Path
+from typing import NamedTuple
+
+from osmeter.bundle.machine import Machine
+from osmeter.bundle.opening import Bundle
+from osmeter.bundle.writing import host_folder_name
+from osmeter.catalog.discovery import specs
+from osmeter.catalog.plan import piece_file_name
+from osmeter.derive.measured import Gap, Measured, Series
+from osmeter.derive.raw import RawPiece, UnusableOutput, read_piece
+from osmeter.derive.tabulate import Tables
+
+ANALYSIS_VERSION = 1
+"""Raise it whenever the same raw files would give other tables."""
+
+
+class Analysis(NamedTuple):
+    tables: Tables
+    problems: list[str]  # why the run is not complete
+
+
+def analyse(bundle: Bundle) -> Analysis:
+    analysis = Analysis(Tables(), [])
+    for host in bundle.manifest.clients:
+        unfinished = [
+            experiment
+            for experiment in bundle.manifest.parameters.experiments
+            if not _add_experiment(analysis, bundle, host, experiment)
+        ]
+        if unfinished:
+            analysis.problems.append(f"{host}: not finished: {', '.join(unfinished)}")
+    return analysis
+
+
+def _read_pieces(folder: Path, experiment: str, passes: int) -> tuple[list[RawPiece], list[str]]:
+    pieces, faults = [], []
+    for number in range(1, passes + 1):
+        path = folder / piece_file_name(experiment, number)
+        try:
+            pieces += [read_piece(path)] if path.exists() else []
+        except UnusableOutput as error:
+            faults.append(f"{path.name} cannot be used: {error}")
+    return pieces, faults
+
+
+def _measured(bundle: Bundle, host: str, experiment: str) -> Measured:
+    planned = bundle.manifest.parameters.series.get(host, {}).get(experiment, [])
+    return Measured(
+        spec=specs()[experiment],
+        machine=bundle.machines.get(host) or Machine(host=host),
+        server=bundle.machines.get(bundle.manifest.clients[host] or ""),
+        series=[Series(params) for params in planned],
+    )
+
+
+def _add_experiment(analysis: Analysis, bundle: Bundle, host: str, experiment: str) -> bool:
+    """Returns whether every pass of it is there."""
+    folder = bundle.folder / "raw" / host_folder_name(host)
+    passes = len(bundle.manifest.parameters.rounds_per_pass)
+    pieces, faults = _read_pieces(folder, experiment, passes)
+    measured = _measured(bundle, host, experiment)
+    measured.add(pieces, folder)
+    faults += [
+        series.problem.reason
+        for series in measured.ours()
+        if series.problem and series.problem.status == "failed"
+    ]
+    try:
+        analysis.tables.add(measured)
+    except (LookupError, ValueError, ArithmeticError) as error:
+        # Raw data that makes no sense costs only this experiment's rows.
+        faults.append(f"its raw data cannot be analysed ({type(error).__name__}: {error})")
+        empty = _measured(bundle, host, experiment)
+        for series in empty.series:
+            series.problem = Gap("failed", faults[-1])
+        analysis.tables.add(empty)
+    analysis.problems.extend(f"{host}: {experiment}: {fault}" for fault in dict.fromkeys(faults))
+    return len(pieces) == passes

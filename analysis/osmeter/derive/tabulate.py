@@ -1,0 +1,88 @@
+"""Turns one experiment's figures into the rows of the bundle's three tables."""
+
+import math
+import statistics
+from dataclasses import asdict, dataclass, field
+
+from osmeter.bundle.rows import DISTURBED, CheckRow, RoundRow, Status, SummaryRow
+from osmeter.catalog.discovery import experiment_module
+from osmeter.derive.audit import audit_checks
+from osmeter.derive.evidence import attest
+from osmeter.derive.figure import Check, Figure
+from osmeter.derive.measured import Gap, Measured
+from osmeter.stats.interval import summarise
+
+NOT_RUN = Gap("failed", "the run ended before this was measured")
+
+
+@dataclass
+class Tables:
+    summary: list[SummaryRow] = field(default_factory=list)
+    rounds: list[RoundRow] = field(default_factory=list)
+    checks: list[CheckRow] = field(default_factory=list)
+
+    def add(self, measured: Measured) -> None:
+        """Derives the experiment's figures and appends their rows."""
+        module = experiment_module(measured.spec.name, "derive")
+        if module is None:
+            raise LookupError(f"the experiment {measured.spec.name} has no derive.py")
+        audit = audit_checks(measured)
+        for figure in list(module.derive(measured)):
+            _check_plausible(figure)
+            row = _summary_row(figure, measured, audit)
+            self.summary.append(row)
+            name = row.host, row.metric, row.params
+            self.rounds += [
+                RoundRow(*name, pass_number=at[0], round_number=at[1], value=value)
+                for at, value in sorted(figure.rounds.items())
+            ]
+            # A calm audit is listed for headline rows only: it is the same for all the others.
+            listed = [c for c in audit if figure.rounds and (row.headline or c.verdict != "pass")]
+            self.checks += [CheckRow(*name, **asdict(check)) for check in figure.checks + listed]
+
+
+def _check_plausible(figure: Figure) -> None:
+    figure.rounds = {at: float(v) for at, v in figure.rounds.items() if math.isfinite(v)}
+    if figure.rounds and not figure.signed and statistics.median(figure.rounds.values()) <= 0:
+        attest(figure, "positive", False, otherwise="the figure is not above zero")
+
+
+def _status(figure: Figure) -> Status:
+    if not figure.rounds:
+        return (figure.gap or NOT_RUN).status
+    some_failed = figure.gap is not None and figure.gap.status == "failed"
+    return "suspect" if some_failed or any(c.verdict == "fail" for c in figure.checks) else "ok"
+
+
+def _note(figure: Figure, audit: list[Check]) -> str:
+    if not figure.rounds:
+        return (figure.gap or NOT_RUN).reason
+    notes = [check.note for check in figure.checks if check.verdict == "fail"]
+    if figure.gap:
+        notes.append(f"some rounds gave no figure: {figure.gap.reason}")
+    notes += figure.notes
+    notes += [c.note for c in figure.checks if (c.kind, c.verdict) == ("evidence", "inconclusive")]
+    disturbances = [check.note for check in audit if check.verdict != "pass"]
+    if disturbances:
+        notes.append(DISTURBED + ", ".join(disturbances))
+    return "; ".join(dict.fromkeys(filter(None, notes)))
+
+
+def _summary_row(figure: Figure, measured: Measured, audit: list[Check]) -> SummaryRow:
+    spec = measured.spec
+    row = SummaryRow(
+        measured.machine.host,
+        figure.metric,
+        figure.params,
+        unit=spec.metrics[figure.metric].unit,
+        rounds=len(figure.rounds),
+        headline=any((h.metric, h.params) == (figure.metric, figure.params) for h in spec.headline),
+        status=_status(figure),
+        note=_note(figure, audit),
+    )
+    if figure.rounds:
+        row.value, row.low, row.high, row.mean, row.sd = summarise([*figure.rounds.values()])
+        clocks = [hz for readings in measured.clocks.values() for hz in readings]
+        if row.unit == "ns" and clocks:
+            row.cycles = row.value * statistics.median(clocks) / 1e9
+    return row

@@ -1,0 +1,39 @@
+title: System calls
+section: cpu
+position: 50
+method_version: 1
+method: >-
+  Each call is made through syscall(), so neither the C library nor the vDSO can answer in the
+  kernel's place. Warm calls are timed in batches, and a round's figure is its median batch. The
+  descriptors that dup and pipe return are closed outside the timed region. A first call is timed
+  alone, less the cost of reading the clock, in a newly executed process that has not made it before.
+evidence: >-
+  A traced copy of the process runs the same loop, and the kernel must report one entry to the named
+  call for each iteration. perf bench times getppid on the same CPU.
+metrics:
+  syscall: {title: System call, unit: ns}
+headline:
+  - metric: syscall
+    params: {call: getppid, state: warm}
+    label: System call
+    names: [system call, syscall, null system call, minimal system call, getppid]
+tolerances:
+  perf: 0.20
+profiles:
+  smoke:
+    seconds: 0.2
+    series:
+      - {call: &calls [getppid, getpid, getcwd, dup, pipe], state: [warm, first], ms: 1}
+      - {tool: perf, call: getppid, loops: 10000}
+  quick:
+    seconds: 2.5
+    series:
+      - {call: getppid, state: warm, ms: 30}
+      - {call: [getpid, getcwd, dup, pipe], state: warm, ms: 5}
+      - {call: *calls, state: first, ms: 8}
+      - {tool: perf, call: getppid, loops: 200000}
+  full:
+    seconds: 10
+    series:
+      - {call: *calls, state: [warm, first], ms: 80}
+      - {tool: perf, call: getppid, loops: 500000}

@@ -1,0 +1,1 @@
+"""Statistics over rounds, each of which is one fresh process."""
