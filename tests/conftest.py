@@ -1,0 +1,17 @@
+import pytest
+from hypothesis import settings
+
+from tests.support.bench import Bench, built_binary
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def binary():
+    return built_binary()
+
+
+@pytest.fixture
+def bench(binary, tmp_path):
+    return Bench(binary, tmp_path)

@@ -1,0 +1,98 @@
+"""Runs one experiment with the real binary and derives its rows, without Ansible."""
+
+import json
+import os
+import subprocess
+import sys
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+from osmeter.bundle.machine import Machine
+from osmeter.catalog.discovery import specs
+from osmeter.catalog.plan import fit_series, plan_text
+from osmeter.derive.measured import Measured, Series
+from osmeter.derive.raw import parse_piece
+from osmeter.derive.tabulate import Tables
+from osmeter.params import includes
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@cache
+def built_binary():
+    subprocess.run([sys.executable, "-m", "osmeter", "build"], cwd=ROOT, check=True)
+    return ROOT / "build" / "osmeter-bench"
+
+
+def plain_machine():
+    return Machine(host="test", measuring_cpus=sorted(os.sched_getaffinity(0)))
+
+
+@dataclass
+class Result:
+    """One run's output. Change `records` before asking for rows to spoil it."""
+
+    experiment: str
+    series: list
+    machine: Machine
+    out: Path
+    status: int
+    records: list
+    server: Machine | None = None
+
+    def samples(self, **params):
+        wanted = (r for r in self.records if r["type"] == "sample")
+        return [r["values"] for r in wanted if includes(r["series"], params)]
+
+    def tables(self):
+        series = [Series(params) for params in self.series]
+        measured = Measured(specs()[self.experiment], self.machine, self.server, series)
+        measured.add([parse_piece("\n".join(map(json.dumps, self.records)).encode())], self.out)
+        tables = Tables()
+        tables.add(measured)
+        return tables
+
+    def rows(self, metric=None, **params):
+        rows = self.tables().summary
+        return [r for r in rows if metric in (None, r.metric) and includes(r.params, params)]
+
+    def row(self, metric, **params):
+        (row,) = self.rows(metric, **params)
+        return row
+
+    def check(self, metric, against, **params):
+        checks = (c for c in self.tables().checks if (c.metric, c.against) == (metric, against))
+        (check,) = (c for c in checks if includes(c.params, params))
+        return check
+
+
+@dataclass
+class Bench:
+    binary: Path
+    folder: Path
+    launcher: str | None = None
+
+    def run(
+        self, experiment, series="smoke", *, rounds=1, machine=None, prefix=(), env=(), **settings
+    ):
+        """`series` is a list of params, or a profile's name. `prefix` wraps the command."""
+        machine = machine or plain_machine()
+        if isinstance(series, str):
+            series = fit_series(experiment, series, machine)
+        out = self.folder / f"out{len(list(self.folder.glob('out*')))}"
+        out.mkdir()
+        (self.folder / "data").mkdir(exist_ok=True)
+        settings = {"data_dir": self.folder / "data", "seed": 1, "deadline_s": 240, **settings}
+        launcher = [self.launcher] if self.launcher else []
+        done = subprocess.run(
+            [*prefix, *launcher, self.binary, "plan", "-", "--out", out],
+            input=plan_text({"experiment": experiment, "rounds": rounds, **settings}, series),
+            env={**os.environ, "OSMETER_LAUNCHER": self.launcher or "", **dict(env)},
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert done.returncode in (0, 3), done.stderr
+        records = [json.loads(line) for line in done.stdout.splitlines()]
+        return Result(experiment, series, machine, out, done.returncode, records)
