@@ -1,0 +1,88 @@
+"""Seals the bundle, presents it, and at the very end says whether the run broke."""
+
+from pathlib import Path
+
+from osmeter.bundle.opening import Bundle, read_manifest
+from osmeter.errors import BadInput, BrokenRun
+from osmeter.run.events import Sealed, say, send
+from osmeter.run.failures import as_list, explain_all
+from osmeter.run.state import Run, View
+
+_PROBLEMS_SHOWN = 12
+
+
+def seal_with_report(folder: Path, problems: list[str]) -> Path:
+    """Returns the report's path."""
+    from osmeter.derive.seal import seal
+    from osmeter.report.html import write_html
+
+    try:
+        if not read_manifest(folder).complete:
+            seal(folder, problems)
+        return write_html(Bundle(folder), folder / "report")
+    except OSError as error:
+        raise BrokenRun(
+            f"The bundle in {folder} could not be finished: {error.strerror}. What was measured "
+            "is still there. Make room, then finish it with `osmeter run --resume`."
+        ) from error
+
+
+def present(folder: Path, report: Path) -> None:
+    from osmeter.cli.summary_table import print_summary
+
+    print()
+    print_summary(Bundle(folder))
+    print(f"Bundle: {folder}\nReport: {report}", flush=True)
+
+
+def seal(run: Run, view: View) -> None:
+    if run.bundle is None:
+        return
+    folder = Path(run.bundle)
+    report = seal_with_report(folder, explain_all(view.failures))
+    if not send(Sealed(str(report))):
+        present(folder, report)
+    if read_manifest(folder).complete and not all(h.is_controller for h in run.hosts.values()):
+        say(
+            "The results are safe on this machine. Rented servers can be released now; "
+            "all that is left is to put them back as they were."
+        )
+
+
+def conclude(run: Run, view: View) -> None:
+    failures, lines = view.failures, []
+    if run.purpose == "restore":  # a refused lock is told better by the probe than by the claim
+        held = {problem.host: problem.text for problem in run.problems if problem.status == 3}
+        failures = [failure for failure in failures if failure.host not in held]
+        lines = [f"{host}: {text}" for host, text in held.items()]
+    lines += explain_all(failures)
+    manifest = read_manifest(Path(run.bundle)) if run.bundle else None
+    lines = list(dict.fromkeys([*lines, *(manifest.problems if manifest else [])]))
+    if not lines:
+        return
+    if failures and all(failure.status == BadInput.exit_status for failure in failures):
+        raise BadInput(" ".join(explain_all(failures)))
+    if len(lines) > _PROBLEMS_SHOWN:
+        lines[_PROBLEMS_SHOWN:] = [f"and {len(lines) - _PROBLEMS_SHOWN} more"]
+    if run.purpose == "restore":
+        raise BrokenRun(f"Not every host could be restored.{as_list(lines)}")
+    advice = []
+    if manifest and not manifest.complete:
+        advice.append("What was finished is kept; `osmeter run --resume` does the rest.")
+    if unrestored := _unrestored(run, view):
+        advice.append(
+            f"Not put back yet: {', '.join(unrestored)}. Our processes and runtime changes there "
+            "end by themselves; `osmeter restore` finishes the job."
+        )
+    raise BrokenRun(f"The run broke.{as_list(lines)}" + "".join(f"\n{line}" for line in advice))
+
+
+def _unrestored(run: Run, view: View) -> list[str]:
+    def succeeded(name: str, result: str) -> bool:
+        return bool(view.variables[name].get(result, {}).get("changed"))
+
+    return [
+        name
+        for name in run.hosts
+        if succeeded(name, "osmeter_claim") and not succeeded(name, "osmeter_release")
+    ]

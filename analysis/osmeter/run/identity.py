@@ -1,0 +1,58 @@
+"""Who this controller is, and whether the run that holds a lock is still alive."""
+
+import getpass
+import os
+import secrets
+import socket
+from datetime import datetime, timezone
+from pathlib import Path
+
+from osmeter.run.state import Holder
+
+LAUNCHER_VARIABLE = "OSMETER_LAUNCHER_PID"
+
+
+def boot_id() -> str | None:
+    path = Path("/proc/sys/kernel/random/boot_id")
+    return path.read_text().strip() if path.exists() else None
+
+
+def place_of(boot: str, namespaces: list[str]) -> str:
+    return " ".join([boot, *namespaces])
+
+
+def this_place() -> str:
+    """Equal for two processes that see the same process ids and the same network."""
+    boot = boot_id()
+    if boot is None:
+        return f"{socket.gethostname()} {Path.home()}"
+    return place_of(boot, [os.readlink(f"/proc/self/ns/{kind}") for kind in ("pid", "net")])
+
+
+def new_holder(playbook_pid: int) -> Holder:
+    pid = int(os.environ.get(LAUNCHER_VARIABLE) or playbook_pid)
+    try:
+        user = getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        user = f"uid {os.getuid()}"
+    return Holder(
+        run_id=secrets.token_hex(6),
+        who=f"{user}@{socket.gethostname()} (process {pid})",
+        since=datetime.now(timezone.utc).strftime("%Y-%m-%d %H:%M:%S UTC"),
+        controller=this_place(),
+        pid=pid,
+    )
+
+
+def is_alive(holder: Holder) -> bool | None:
+    """None when it runs on another controller, so that only its lease can tell."""
+    if holder.controller != this_place():
+        return None
+    try:
+        os.kill(holder.pid, 0)
+        state = Path(f"/proc/{holder.pid}/stat").read_text().rpartition(") ")[2]
+    except ProcessLookupError:
+        return False
+    except OSError:  # another user's, or there is no /proc
+        return True
+    return not state.startswith("Z")

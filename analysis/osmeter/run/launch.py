@@ -1,0 +1,214 @@
+"""Starts a run, a preflight or a restore, follows it, and deals with an interruption."""
+
+import contextlib
+import os
+import re
+import signal
+import threading
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from osmeter.bundle.opening import Bundle
+from osmeter.errors import BadInput, BrokenRun, Finding, OsmeterError
+from osmeter.locations import cache_dir
+from osmeter.run import closing, events
+from osmeter.run.failures import CONTROLLER, as_list, explain, explain_all
+from osmeter.run.playbook import Playbook, find_inventory
+from osmeter.run.progress import Progress
+from osmeter.run.variables import PREFIX, read_variables
+
+_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+@dataclass(frozen=True)
+class RunRequest:
+    inventory: str | Path | None = None
+    profile: str | None = None
+    only: Sequence[str] = ()
+    out: Path | None = None
+    data_dir: str | Path | None = None
+    resume: bool = False
+    strict: bool = False
+    seed: int | None = None
+    extra_vars: Mapping[str, object] = field(default_factory=dict)
+    variable_files: Sequence[str] = ()  # Ansible's own forms: @FILE, or JSON
+    verbose: bool = False
+
+    def variables(self) -> dict[str, object]:
+        """Raises BadInput for a wrong one, before anything is started."""
+        flags = {
+            "profile": self.profile,
+            "only": list(self.only) or None,
+            "results_dir": self.out and str(self.out),
+            "data_dir": self.data_dir and str(self.data_dir),
+            "resume": self.resume or None,
+            "seed": self.seed,
+        }
+        given = {PREFIX + name: value for name, value in flags.items() if value is not None}
+        read_variables({**self.extra_vars, **given})
+        return {**self.extra_vars, **given}
+
+
+@dataclass(frozen=True)
+class RunOutcome:
+    bundle: Path | None
+    exit_status: int
+    message: str = ""  # why the status is not 0
+
+
+class _Interrupted(BaseException):
+    """Carries the signal's name."""
+
+
+@contextlib.contextmanager
+def _interruptible() -> Iterator[None]:
+    def interrupt(number: int, _: object) -> None:
+        raise _Interrupted(signal.Signals(number).name)
+
+    is_main = threading.current_thread() is threading.main_thread()
+    # nohup ignores SIGHUP, and that must go on holding.
+    ignored = [signal.SIGHUP] if signal.getsignal(signal.SIGHUP) == signal.SIG_IGN else []
+    before = {n: signal.signal(n, interrupt) for n in _SIGNALS if is_main and n not in ignored}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)
+
+
+class _Follower:
+    """Shows a playbook's events, and keeps what is needed afterwards."""
+
+    def __init__(self, request: RunRequest) -> None:
+        self.request = request
+        self.progress = Progress(plain=request.verbose)
+        self.failures: list[events.Failure] = []
+        self.bundle: Path | None = None
+        self.claimed = self.sealed = False
+
+    def follow(self, name: str, **more: object) -> RunOutcome:
+        request = self.request
+        variables = {**request.variables(), **more}
+        inventory = find_inventory(request.inventory)
+        playbook = Playbook(name, inventory, variables, request.variable_files)
+        try:
+            with contextlib.closing(playbook.follow(request.verbose)) as stream:
+                for event in stream:
+                    self._show(event)
+        finally:
+            self.progress.activity("")
+            self.progress.clear()
+        return RunOutcome(self.bundle, *self._verdict(playbook, inventory))
+
+    def _show(self, event: events.Event) -> None:
+        match event:
+            case events.Play():
+                self.progress.activity(event.name)
+            case events.Remark():
+                self.progress.say(event.text)
+            case events.Failure():
+                self._fail(event)
+            case events.Claiming():
+                self.claimed = True
+            case events.Opened():
+                self.bundle = Path(event.bundle)
+            case events.Planned():
+                self.progress.plan(event.steps)
+            case events.StepBegan():
+                self.progress.step()
+            case events.Sealed() if self.bundle:
+                self.present(self.bundle, Path(event.report))
+
+    def present(self, bundle: Path, report: Path) -> None:
+        self.sealed = True
+        self.progress.clear()
+        with contextlib.suppress(OSError):
+            closing.present(bundle, report)
+
+    def _fail(self, failure: events.Failure) -> None:
+        known = explain_all(self.failures)
+        self.failures.append(failure)
+        if self.claimed and failure.host != CONTROLLER and explain_all(self.failures) != known:
+            self.progress.say(explain(failure))
+
+    def _verdict(self, playbook: Playbook, inventory: str) -> tuple[int, str]:
+        if playbook.status == 0:
+            return 0, ""
+        last = self.failures[-1] if self.failures else None
+        if last and last.fatal and last.status:
+            return last.status, explain(last)
+        if last:
+            return BrokenRun.exit_status, f"The run broke.{as_list(explain_all(self.failures))}"
+        gist = _gist(playbook.complaint)
+        if re.search(r"(?i)inventory|extra vars|the file_name|unable to retrieve file", gist):
+            return BadInput.exit_status, f"Ansible cannot read {inventory} or a -e file: {gist}"
+        return BrokenRun.exit_status, f"Ansible ended with status {playbook.status}. {gist}"
+
+
+def _gist(complaint: str) -> str:
+    """The first of Ansible's messages says what is wrong; the rest are its other attempts."""
+    messages = re.split(r"^(?:\[WARNING\]|\[ERROR\]|ERROR!):? *", complaint, flags=re.MULTILINE)
+    telling = [
+        text
+        for text in messages[1:]
+        if "'auto' inventory" not in text and "auto plugin" not in text
+    ]
+    return " ".join((telling or messages)[0].split())[:600]
+
+
+def run(request: RunRequest) -> RunOutcome:
+    """Raises BadInput for a wrong request. Whatever goes wrong later is in the outcome."""
+    os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
+    follower = _Follower(request)
+    with _interruptible():
+        try:
+            outcome = follower.follow("run-all.yml")
+        except _Interrupted as interruption:
+            return _wind_up(follower, f"The run was interrupted by {interruption}.")
+    if outcome.exit_status or not (request.strict and outcome.bundle):
+        return outcome
+    suspect = sum(row.status == "suspect" for row in Bundle(outcome.bundle).summary)
+    if not suspect:
+        return outcome
+    message = f"Suspect rows, which --strict refuses: {suspect}. `osmeter show --all` says why."
+    return RunOutcome(outcome.bundle, Finding.exit_status, message)
+
+
+def _wind_up(follower: _Follower, cause: str) -> RunOutcome:
+    """Ansible runs nothing more once interrupted, so sealing and restoring are started anew."""
+    lines, bundle = [cause], follower.bundle
+    try:
+        if follower.claimed:
+            follower.progress.say("Stopping: sealing what there is, and restoring the hosts.")
+        if bundle and not follower.sealed:
+            try:
+                problems = [*explain_all(follower.failures), cause]
+                follower.present(bundle, closing.seal_with_report(bundle, problems))
+                lines.append("What was finished is kept; `osmeter run --resume` does the rest.")
+            except OsmeterError as error:
+                lines.append(str(error))
+        if follower.claimed:
+            restored = _Follower(follower.request).follow("playbooks/recover.yml")
+            lines.append(restored.message or "The hosts are restored.")
+    except _Interrupted:
+        lines.append("So was the restoring. `osmeter restore` finishes it.")
+    return RunOutcome(bundle, BrokenRun.exit_status, " ".join(lines))
+
+
+def _follow_once(request: RunRequest, playbook: str, **more: object) -> RunOutcome:
+    with _interruptible():
+        try:
+            return _Follower(request).follow(playbook, **more)
+        except _Interrupted as interruption:
+            return RunOutcome(None, BrokenRun.exit_status, f"Interrupted by {interruption}.")
+
+
+def doctor(request: RunRequest) -> RunOutcome:
+    return _follow_once(request, "playbooks/doctor.yml")
+
+
+def restore(request: RunRequest, force: bool = False) -> RunOutcome:
+    return _follow_once(
+        request, "playbooks/recover.yml", osmeter_keep_tuned=False, osmeter_force=force
+    )

@@ -1,0 +1,92 @@
+"""Builds the binaries, and opens the bundle that the run measures into."""
+
+import itertools
+import secrets
+from datetime import datetime, timezone
+from pathlib import Path
+
+import msgspec
+
+from osmeter import __version__
+from osmeter.build.compile import build_binary
+from osmeter.bundle.manifest import FORMAT, Manifest, Parameters
+from osmeter.bundle.writing import host_folder_name, write_manifest
+from osmeter.catalog.discovery import specs
+from osmeter.catalog.spec import PROFILES
+from osmeter.derive.seal import ANALYSIS_VERSION, timestamp
+from osmeter.run import resuming
+from osmeter.run.events import Claiming, Opened, say, send
+from osmeter.run.state import Run, View
+
+
+def build(run: Run, view: View) -> None:
+    if view.check_mode:
+        return
+    for architecture in sorted({host.architecture for host in run.hosts.values()}):
+        record = build_binary(architecture, builder=run.options.builder, announce=_announce)
+        _announce(record.description)
+        run.builds[architecture] = msgspec.to_builtins(record, enc_hook=str)
+    if run.resumes:
+        resuming.check_binaries(run, run.resumes)
+    send(Claiming())
+
+
+def _announce(text: str) -> None:
+    say(f"Benchmark: {text}.")
+
+
+def open_bundle(run: Run, view: View) -> None:
+    if view.check_mode or all(map(view.dropped_out, run.clients)):
+        return
+    run.bundle = run.resumes or str(_new_bundle(run))
+    send(Opened(run.bundle))
+
+
+def _new_bundle(run: Run) -> Path:
+    results = Path(run.results_dir)
+    results.mkdir(parents=True, exist_ok=True)
+    now = datetime.now(timezone.utc).strftime("%Y%m%dT%H%M%SZ")
+    name = f"{now}-{host_folder_name(next(iter(run.clients)))}"
+    for folder in (results / (name if n == 1 else f"{name}-{n}") for n in itertools.count(1)):
+        try:
+            folder.mkdir()
+        except FileExistsError:
+            continue
+        break
+    write_manifest(folder, _manifest(run))
+    link = results / f".latest-{run.id}"
+    try:
+        link.symlink_to(folder.name)
+        link.replace(results / "latest")
+    except OSError as error:  # a folder of that name, or a file system without links
+        link.unlink(missing_ok=True)
+        say(f"Warning: {results / 'latest'} cannot link to this run: {error.strerror}.")
+    return folder
+
+
+def _manifest(run: Run) -> Manifest:
+    built = next(iter(run.builds.values()))
+    return Manifest(
+        format=FORMAT,
+        complete=False,
+        version=__version__,
+        analysis_version=ANALYSIS_VERSION,
+        method_versions={name: specs()[name].method_version for name in run.experiments},
+        source_commit=built["source_commit"],
+        source_dirty=built["source_dirty"],
+        binary_sha256={each["architecture"]: each["sha256"] for each in run.builds.values()},
+        compiler=built["compiler"],
+        flags=built["flags"],
+        toolchain=built["toolchain"],
+        built_by=built["built_by"],
+        lock_revision=built["lock_revision"],
+        profile=run.profile,
+        seed=secrets.randbelow(2**31) if run.options.seed is None else run.options.seed,
+        parameters=Parameters(
+            experiments=run.experiments,
+            rounds_per_pass=PROFILES[run.profile],
+            cache_limit_bytes=run.options.cache_limit,
+        ),
+        clients=run.clients,
+        started=timestamp(),
+    )

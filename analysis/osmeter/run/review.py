@@ -1,0 +1,80 @@
+"""The end of preflight: every problem at once, what will change, and how long the run takes."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+
+from osmeter.catalog.discovery import specs
+from osmeter.errors import BadInput, BrokenRun, Finding
+from osmeter.run.events import say
+from osmeter.run.failures import as_list, explain_all
+from osmeter.run.state import Problem, Run, View
+
+_OVERHEAD_S = 30  # Ansible, the analysis and the report
+_REBOOT_S = 300  # a server's firmware takes minutes
+
+
+def review(run: Run, view: View) -> None:
+    problems = [*run.problems, *_host_problems(run, view)]
+    for warning in (problem for problem in problems if not problem.status):
+        say(f"Warning: {warning.host}: {warning.text}")
+    fatal = [problem for problem in problems if problem.status]
+    lines = [*explain_all(view.failures), *(f"{each.host}: {each.text}" for each in fatal)]
+    if run.purpose == "doctor" or not lines:
+        _say_outlook(run, view)
+    if lines:
+        broken = view.failures or any(problem.status == BrokenRun.exit_status for problem in fatal)
+        error = Finding if run.purpose == "doctor" else BrokenRun if broken else BadInput
+        raise error(f"A run cannot start, and nothing was changed.{as_list(lines)}")
+    if run.purpose == "doctor":
+        say("Nothing stands in the way of a run.")
+
+
+def _host_problems(run: Run, view: View) -> list[Problem]:
+    problems = [
+        Problem(name, f"{found['problem'].rstrip('.')}. {found['fix']}", 2 if found["fatal"] else 0)
+        for name in run.hosts
+        for found in view.variables[name].get("osmeter_host_problems", [])
+    ]
+    results = Path(run.results_dir)
+    nearest = next(folder for folder in (results, *results.parents) if os.path.exists(folder))
+    if not nearest.is_dir() or not os.access(nearest, os.W_OK | os.X_OK):
+        text = f"Results cannot be written to {results}. Name another folder with --out."
+        problems.append(Problem("controller", text))
+    return problems
+
+
+def expected_seconds(run: Run) -> float:
+    sharing = max(Counter(filter(None, run.clients.values())).values(), default=1)
+    chosen = [specs()[name] for name in run.experiments]
+    return sum(
+        spec.profiles[run.profile].seconds * (sharing if uses_server(spec.needs) else 1)
+        for spec in chosen
+    )
+
+
+def uses_server(needs: Sequence[str]) -> bool:
+    return "peer" in needs or "nfs" in needs
+
+
+def in_words(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(5, 5 * round(seconds / 5))} s"
+    minutes = round(seconds / 60)
+    return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
+
+
+def _say_outlook(run: Run, view: View) -> None:
+    reboots = False
+    for name, host in run.hosts.items():
+        changes = view.variables[name].get("osmeter_planned_changes")
+        if changes:
+            say(f"{name}: these will change:" + "".join(f"\n  - {change}" for change in changes))
+            reboots |= host.reboot and any("reboot" in change for change in changes)
+        elif changes is not None:
+            say(f"{name}: no system setting will change.")
+    seconds = expected_seconds(run) + _OVERHEAD_S + (2 * _REBOOT_S if reboots else 0)
+    including = ", with a reboot before and after" if reboots else ""
+    if not run.resumes:
+        say(f"The {run.profile} profile takes about {in_words(seconds)}{including}.")

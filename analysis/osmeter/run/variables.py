@@ -1,0 +1,111 @@
+"""The osmeter_* variables that users set, and how their values are read."""
+
+import re
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from msgspec import Struct
+
+from osmeter.catalog.plan import check_profile, select_experiments
+from osmeter.errors import BadInput, unknown_choice
+from osmeter.units import parse_size
+
+PREFIX = "osmeter_"
+_WORDS = {
+    **dict.fromkeys(("true", "yes", "on", "1"), True),
+    **dict.fromkeys(("false", "no", "off", "0"), False),
+}
+_SMALLEST_CACHE_LIMIT = 16 << 20
+
+
+class Variables(Struct, kw_only=True):
+    """One host's. None stands for a default that depends on the host, or on the resumed run."""
+
+    profile: str | None = None
+    only: list[str] | None = None
+    seed: int | None = None
+    cache_limit: int | None = None
+    results_dir: str = "results"
+    resume: bool = False
+    force: bool = False
+    builder: str | None = None
+    grace_seconds: int = 120
+    data_dir: str | None = None
+    remote_dir: str | None = None
+    address: str = ""
+    peer: str = ""
+    base_port: int = 5310
+    tune: bool | None = None
+    reboot: bool = True
+    keep_tuned: bool = False
+    smt_off: bool = False
+    realtime: bool = False
+    kernel_args: Any = None  # checked on the host, by the role that applies it
+
+
+RUN_WIDE = Variables.__struct_fields__[: Variables.__struct_fields__.index("data_dir")]
+
+
+def _flag(value: Any) -> bool:
+    if str(value).lower() not in _WORDS:
+        raise ValueError("true or false")
+    return _WORDS[str(value).lower()]
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, bool | list | dict) or not str(value).isprintable():
+        raise ValueError("one line of text")
+    return str(value)
+
+
+def _whole(low: int, high: int) -> Callable[[Any], int]:
+    def read(value: Any) -> int:
+        if not re.fullmatch(r"[0-9]{1,20}", str(value)) or not low <= int(value) <= high:
+            raise ValueError(f"a whole number from {low} to {high}")
+        return int(value)
+
+    return read
+
+
+def _size(value: Any) -> int:
+    size = int(value) if re.fullmatch(r"[0-9]{1,18}", str(value)) else parse_size(str(value))
+    if size is None or size < _SMALLEST_CACHE_LIMIT:
+        raise ValueError("a number of bytes, or a size such as 512MiB, of 16MiB or more")
+    return size
+
+
+def _experiments(value: Any) -> list[str]:
+    listed = ",".join(map(str, value)) if isinstance(value, list) else str(value)
+    return select_experiments(re.findall(r"[^\s,;]+", listed))
+
+
+_READERS: dict[str, Callable[[Any], Any]] = {
+    "profile": lambda value: check_profile(str(value)),
+    "only": _experiments,
+    "seed": _whole(0, 2**53),
+    "cache_limit": _size,
+    "grace_seconds": _whole(1, 86400),
+    "base_port": _whole(1024, 65000),
+    "kernel_args": lambda value: value,
+    **dict.fromkeys(("results_dir", "builder", "data_dir", "remote_dir", "address", "peer"), _text),
+    **dict.fromkeys(
+        ("resume", "force", "tune", "reboot", "keep_tuned", "smt_off", "realtime"), _flag
+    ),
+}
+
+
+def read_variables(given: Mapping[str, Any]) -> Variables:
+    """Reads the osmeter_* names of `given`. An empty value is the same as none."""
+    fields = {}
+    for name, value in given.items():
+        if not name.startswith(PREFIX):
+            continue
+        field = name.removeprefix(PREFIX)
+        if field not in _READERS:
+            raise unknown_choice("variable", name, sorted(PREFIX + known for known in _READERS))
+        try:
+            if value not in (None, ""):
+                fields[field] = _READERS[field](value)
+        except ValueError as wanted:
+            raise BadInput(f"{name} is {value!r}, but must be {wanted}.") from None
+    return Variables(**fields)

@@ -1,0 +1,38 @@
+"""Turns a request from the controller into a call, and its outcome into an Ansible result."""
+
+from __future__ import annotations
+
+import errno
+import importlib
+import os
+from typing import Any
+
+from osmeter_agent import Refusal
+
+_MODULES = {
+    "probe": "survey",
+    "identify": "survey",
+    "route": "survey",
+    "claim": "hold",
+    "keep": "hold",
+    "stop": "hold",
+    "release": "hold",
+    "serve": "peers",
+    "reach": "peers",
+    "piece": "measuring",
+}
+
+
+def answer(request: dict[str, Any]) -> dict[str, Any]:
+    operation = request.pop("operation")
+    module = importlib.import_module(f"osmeter_agent.{_MODULES[operation]}")
+    os.chdir("/")  # so as to keep no mount busy
+    try:
+        return dict(getattr(module, operation)(**request))
+    except Refusal as refusal:
+        return {"failed": True, "msg": str(refusal)}
+    except OSError as error:
+        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
+        fix = "Make room there" if full else "Check the path and its permissions"
+        place = f"{error.filename}: " if error.filename else ""
+        return {"failed": True, "msg": f"{place}{error.strerror or error}. {fix}."}

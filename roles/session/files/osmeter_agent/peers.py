@@ -1,0 +1,80 @@
+"""Starts the benchmark's peers on a server, and checks from a client that they can be reached."""
+
+from __future__ import annotations
+
+import errno
+import socket
+import subprocess
+import time
+from pathlib import Path
+from typing import Any
+
+from osmeter_agent import Refusal, belongings, hold, processes
+
+_START_S = 30
+_CONNECT_S = 4  # long enough for two lost SYNs
+
+
+def serve(session: dict[str, Any], lease_s: float, peers: list[dict[str, Any]]) -> dict[str, Any]:
+    """Starts each peer that is not running, so one that died costs only the piece it died in."""
+    hold.renew(session, lease_s)
+    started, remarks = False, []
+    for peer in peers:
+        log = Path(session["folder"], f"peer-{peer['port']}")
+        if processes.marked(str(log)):
+            continue
+        if log.exists():
+            remarks.append(f"The peer on port {peer['port']} had died. It was started again.")
+        _start(Path(session["folder"], belongings.PROGRAM), peer, log)
+        started = True
+    return {"changed": started, "remarks": remarks}
+
+
+def _start(program: Path, peer: dict[str, Any], log: Path) -> None:
+    with log.open("wb") as output:
+        child = subprocess.Popen(
+            [str(program), "peer", *peer["arguments"]],
+            stdin=subprocess.DEVNULL,
+            stdout=output,
+            stderr=output,
+            env=processes.environment(str(log)),
+            start_new_session=True,
+        )
+    give_up = time.monotonic() + _START_S
+    while child.poll() is None and time.monotonic() < give_up:
+        if log.read_bytes().startswith(b"listening"):
+            return
+        time.sleep(0.01)
+    said = log.read_text(errors="replace").strip() or "it said nothing; is the disk full?"
+    raise Refusal(
+        f"The peer for {peer['client']} did not start on port {peer['port']}: {said.rstrip('.')}. "
+        "If another program has that port, stop it, or choose other ports with osmeter_base_port."
+    )
+
+
+def reach(link: dict[str, Any]) -> dict[str, Any]:
+    problem = obstacle(link)
+    if problem:
+        raise Refusal(problem)
+    return {}
+
+
+def obstacle(link: dict[str, Any]) -> str | None:
+    """Why the peer cannot be reached, if it cannot."""
+    address, port = link["peer_address"], link["port"]
+    try:
+        socket.create_connection((address, port), _CONNECT_S, (link["address"], 0)).close()
+    except socket.timeout:
+        cause = (
+            f"no answer in {_CONNECT_S} s. Most likely a firewall drops the packets: open TCP "
+            f"ports {port} and {port + 1} to {link['address']}, at the provider too"
+        )
+    except OSError as error:
+        likely = {
+            errno.ECONNREFUSED: "The peer is not running, or a firewall rejects the port",
+            errno.EHOSTUNREACH: "The server is down, or a firewall rejects the port",
+        }.get(error.errno or 0, "Check osmeter_address on both hosts")
+        cause = f"{error.strerror}. {likely}"
+    else:
+        return None
+    return f"It cannot reach the peer on {link['server']} ({address} port {port}): {cause}."

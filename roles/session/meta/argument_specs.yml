@@ -1,0 +1,31 @@
+---
+# The rest of what this role needs is the run's state, which osmeter.run.state defines and checks.
+argument_specs:
+  probe:
+    short_description: Learn who and where we are on a host, changing nothing
+    options:
+      osmeter_address:
+        type: str
+        description: The host's address or name on the test network, when not its SSH address.
+  adopt:
+    short_description: Set the variables that the other roles read
+  claim:
+    short_description: Lock the host, start its watchdog, make the run's folders, copy the benchmark
+  keep:
+    short_description: Lock the host again if provisioning rebooted it
+  measure:
+    short_description: Start the peers, then run and collect each piece
+    options:
+      osmeter_peer:
+        type: str
+        required: true
+        description: A client's server by its inventory name, or empty.
+      osmeter_clients:
+        type: list
+        elements: str
+        required: true
+        description: A server's clients by their inventory names.
+  stop:
+    short_description: Stop the run's processes
+  release:
+    short_description: Remove the run's folders and unlock the host

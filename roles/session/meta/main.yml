@@ -1,0 +1,3 @@
+---
+dependencies: []
+allow_duplicates: true

@@ -1,0 +1,21 @@
+---
+- name: Start a peer for each client
+  osmeter_agent:
+    operation: serve
+    session: "{{ session_host.session }}"
+    lease_s: "{{ session_run.provision_lease_s }}"
+    peers: "{{ session_host.peers }}"
+  when: osmeter_clients | length > 0
+
+- name: Reach the peer
+  osmeter_agent:
+    operation: reach
+    link: "{{ session_host.link }}"
+  when: session_host.link is not none
+
+- name: Take each step
+  ansible.builtin.include_tasks: step.yml
+  loop: "{{ session_run.steps }}"
+  loop_control:
+    loop_var: session_step
+    label: "{{ session_step.file_name }}"
