@@ -41,11 +41,11 @@ class ActionModule(ActionBase):
             "ignored_suffixes": constants.INVENTORY_IGNORE_EXTS,
             "failures": json.loads(os.environ.get("OSMETER_FAILURES", "[]")),
         }
-        reply = {"run": state, **self._call(arguments["stage"], request)}
+        reply = self._call(arguments["stage"], request)
         if reply.get("failed") and arguments.get("survive"):
             # The hosts still have to be restored. The last stage fails for it.
             self._display.warning(reply["msg"])
-            return {"run": reply["run"], "problems": [reply["msg"]], "status": reply["status"]}
+            return {"run": state, "problems": [reply["msg"]], "status": reply["status"]}
         return reply
 
     def _call(self, stage: str, request: dict[str, Any]) -> dict[str, Any]:
