@@ -14,11 +14,12 @@ _PROBLEMS_SHOWN = 12
 def seal_with_report(folder: Path, problems: list[str]) -> Path:
     """Returns the report's path."""
     from osmeter.derive.seal import seal
-    from osmeter.report.html import write_html
 
     try:
         if not read_manifest(folder).complete:
             seal(folder, problems)
+        from osmeter.report.html import write_html
+
         return write_html(Bundle(folder), folder / "report")
     except OSError as error:
         raise BrokenRun(
