@@ -1,0 +1,91 @@
+// `osmeter-bench peer`: the server's side of the network and remote file experiments.
+#include <signal.h>
+#include <stdio.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness/bench.h"
+#include "peer/lobby.h"
+#include "peer/service.h"
+
+enum { MOST_CONNECTIONS = 128, LONGEST_DEADLINE_S = 7 * 24 * 3600 };
+
+static Series read_options(int argc, char **argv) {
+    Series options = {0};
+    for (int i = 1; i < argc; i += 2) {
+        Series option = {0};
+        series_add(&option, formatted("option=%s", argv[i]));
+        unsigned choice = SERIES_CHOICE(&option, "option", "--set", "--listen", "--port",
+                                        "--client", "--deadline");
+        if (i + 1 == argc)
+            bad_usage("%s needs a value", argv[i]);
+        if (choice == 0)
+            series_add(settings(), argv[i + 1]);
+        else
+            series_add(&options, formatted("%s=%s", argv[i], argv[i + 1]));
+    }
+    return options;
+}
+
+// Every process below the peer was started by fork_child(), and dies with it.
+static void leave(int signal_number) {
+    (void)signal_number;
+    _exit(0);
+}
+
+static void on_ending_signals(void (*handler)(int)) {
+    const int endings[] = {SIGALRM, SIGHUP, SIGINT, SIGTERM};
+    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
+        CHECK(sigaction(endings[i], &(struct sigaction){.sa_handler = handler}, NULL));
+}
+
+__attribute__((noreturn)) static void serve_for_ever(Lobby *lobby, Address side) {
+    for (size_t running = 0;;) {
+        int fd = lobby_next(lobby, -1);
+        while (running && CHECK(waitpid(-1, NULL, WNOHANG)) > 0)
+            running--;
+        if (lobby_hears_greeting(fd) && running < MOST_CONNECTIONS) {
+            running++;
+            if (fork_child() == 0) {
+                on_ending_signals(SIG_DFL);
+                lobby_close(lobby);
+                peer_serve(fd, lobby->client, side);
+            }
+        }
+        CHECK(close(fd));
+    }
+}
+
+static int run_peer(int argc, char **argv) {
+    Series options = read_options(argc, argv);
+    Address address = address_parse("--listen", series_text(&options, "--listen"));
+    Address client = address_parse("--client", series_text(&options, "--client"));
+    if (address.any.sa_family != client.any.sa_family)
+        bad_usage("--listen and --client must both be IPv4, or both IPv6");
+    unsigned port = (unsigned)series_number_in(&options, "--port", 1, UINT16_MAX - 1);
+    uint64_t deadline_s = series_number_in(&options, "--deadline", 1, LONGEST_DEADLINE_S);
+    measuring_cpus_settle();
+    if (series_is(settings(), "realtime", "1"))
+        use_realtime_priority();
+
+    // Whoever started us may have left signals blocked or ignored.
+    sigset_t none;
+    CHECK(sigemptyset(&none));
+    CHECK(sigprocmask(SIG_SETMASK, &none, NULL));
+    CHECK(sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL));
+    on_ending_signals(leave);
+    alarm((unsigned)deadline_s);
+
+    Lobby lobby = lobby_open(address_with_port(address, port), client);
+    // A second port that is taken is better found now than in the middle of the run.
+    Lobby side = lobby_open(address_with_port(address, port + 1), client);
+    lobby_close(&side);
+    CHECK(printf("listening %s %u\n", address_text(&address), port));
+    CHECK(fflush(stdout));
+    serve_for_ever(&lobby, side.address);
+}
+
+COMMAND(peer,
+        .usage = "--listen ADDRESS --port P --client ADDRESS --deadline SECONDS "
+                 "[--set NAME=VALUE ...]",
+        .run = run_peer)

@@ -1,0 +1,131 @@
+#include "peer/dial.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/memo.h"
+#include "harness/outcome.h"
+#include "harness/series.h"
+#include "peer/wire.h"
+
+enum { RETRY_LIMIT_MS = 200 };
+
+static char *note_name(const Address *address) {
+    return formatted("unreachable-%s-%u", address_text(address), address_port(address));
+}
+
+static FILE *open_marker(const Address *address, const char *mode) {
+    const char *folder = series_text_or(settings(), "data_dir", NULL);
+    return folder ? fopen(formatted("%s/%s", folder, note_name(address)), mode) : NULL;
+}
+
+// The reason that an earlier plan left, if any. It is taken away, and put back if it still holds.
+static char *take_marker(const Address *address) {
+    FILE *marker = open_marker(address, "re");
+    if (!marker)
+        return NULL;
+    char reason[1024];
+    bool found = fgets(reason, sizeof reason, marker);
+    CHECK(fclose(marker));
+    CHECK(unlink(formatted("%s/%s", series_text(settings(), "data_dir"), note_name(address))));
+    return found ? formatted("%s", reason) : NULL;
+}
+
+__attribute__((noreturn)) static void fail_and_remember(const Address *address,
+                                                        const char *reason) {
+    memo_set(note_name(address), reason);
+    FILE *marker = open_marker(address, "we");
+    // On a full disk there is no marker, which costs only time.
+    if (marker) {
+        fputs(reason, marker);
+        fclose(marker);
+    }
+    fail("%s", reason);
+}
+
+// A blocking connect() reports its time limit as EINPROGRESS.
+static bool took_long(int error) {
+    return error == EAGAIN || error == EINPROGRESS || error == ETIMEDOUT || error == EHOSTUNREACH;
+}
+
+__attribute__((noreturn)) static void give_up(const char *what, const Address *address, int error,
+                                              const char *cause) {
+    char *reason = formatted("%s the peer at %s port %u: %s", what, address_text(address),
+                             address_port(address), cause);
+    if (took_long(error))
+        fail_and_remember(address, reason);
+    fail("%s", reason);
+}
+
+static const char *likely_cause(int error, const char *local) {
+    switch (error) {
+    case EINPROGRESS:
+    case ETIMEDOUT:
+        return formatted("no answer. The server is down, or a firewall drops the packets: "
+                         "open that TCP port to %s, at the provider too",
+                         local);
+    case ECONNREFUSED:
+        return "connection refused. The peer is not running, or a firewall rejects the port";
+    case EHOSTUNREACH:
+        return "no route to the host. The server is down, or a firewall rejects the port";
+    case EADDRNOTAVAIL:
+        return "this host has run out of ports. Wait a minute for closed connections to expire, "
+               "or widen net.ipv4.ip_local_port_range";
+    case EAGAIN:
+        return "the port is open but silent. Another program has taken it, or the peer is stopped";
+    case EPROTO:
+        return "another program has taken the port, or the peer is of another version";
+    case 0:
+    case ECONNRESET:
+        return formatted("it hung up. It serves another client than %s, or another program has "
+                         "taken the port",
+                         local);
+    default:
+        return formatted("%s. Check osmeter_address on both hosts", strerror(error));
+    }
+}
+
+void dial_failed(const Address *address, const Address *local) {
+    int error = errno;
+    give_up("cannot reach", address, error, likely_cause(error, address_text(local)));
+}
+
+void dial_lost(const Address *address) {
+    int error = errno;
+    give_up("lost", address, error,
+            took_long(error)  ? "it went silent. The server or the link is down, or the peer hangs"
+            : error == EPROTO ? "its reply makes no sense"
+                              : "it hung up. The peer was killed, or reached its deadline");
+}
+
+int dial_socket(const Address *local) {
+    int fd = CHECK(socket(local->any.sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
+    // Leaves the choice of a port to connect(), as in a socket that was never bound. Emulators
+    // lack the option, and then bind() chooses.
+    if (setsockopt(fd, IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, &(int){1}, sizeof(int)) < 0 &&
+        errno != ENOPROTOOPT)
+        fail_errno("IP_BIND_ADDRESS_NO_PORT");
+    if (bind(fd, &local->any, address_size(local)) < 0)
+        fail_errno("cannot connect from %s; check osmeter_address", address_text(local));
+    wire_limit_silence(fd, SILENCE_LIMIT_MS);
+    return fd;
+}
+
+int dial(const Address *address, const Address *local) {
+    const char *known = memo_get(note_name(address));
+    if (known)
+        fail("%s", known);
+    const char *earlier = take_marker(address);
+    int fd = dial_socket(local);
+    if (earlier)
+        wire_limit_silence(fd, RETRY_LIMIT_MS);
+    if (connect(fd, &address->any, address_size(address)) < 0 || !wire_receive_greeting(fd)) {
+        if (earlier && took_long(errno))
+            fail_and_remember(address, earlier);
+        dial_failed(address, local);
+    }
+    wire_limit_silence(fd, SILENCE_LIMIT_MS);
+    return fd;
+}

@@ -1,0 +1,89 @@
+#include "peer/service.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "harness/outcome.h"
+#include "platform/affinity.h"
+
+static PeerService *services;
+
+void peer_service_register(PeerService *service) {
+    service->next = services;
+    services = service;
+}
+
+static const PeerService *service_named(const char *name) {
+    char choices[512] = "";
+    for (const PeerService *each = services; each; each = each->next) {
+        if (strcmp(each->name, name) == 0)
+            return each;
+        list_append(choices, sizeof choices, each->name);
+    }
+    fail("unknown service '%.40s'. Valid choices: %s", name, choices);
+}
+
+void peer_reply_text(PeerCall *call, const char *key, const char *value) {
+    size_t used = strlen(call->reply), room = sizeof call->reply - sizeof "ok\n" - used;
+    if (strpbrk(value, "\t\n") ||
+        (size_t)snprintf(call->reply + used, room, "\t%s=%s", key, value) >= room)
+        fail("the value of %s does not fit in a reply", key);
+}
+
+static void reply_and_free(PeerCall *call, const char *key, char *value) {
+    peer_reply_text(call, key, value);
+    free(value);
+}
+
+void peer_reply_count(PeerCall *call, const char *key, uint64_t value) {
+    reply_and_free(call, key, formatted("%" PRIu64, value));
+}
+
+void peer_reply_real(PeerCall *call, const char *key, double value) {
+    reply_and_free(call, key, formatted("%.17g", value));
+}
+
+void peer_reply_now(PeerCall *call) {
+    char *line = formatted("ok%s\n", call->reply);
+    if (!wire_send(call->fd, line, strlen(line)))
+        fail_errno("replying");
+    free(line);
+    *call->reply = '\0';
+}
+
+char *peer_data_path(const PeerCall *call, const char *key) {
+    const char *name = series_text(&call->arguments, key);
+    const char *folder = series_text_or(settings(), "data_dir", NULL);
+    if (!folder)
+        fail("it has no folder for files. Start it with --set data_dir=DIR");
+    if (*name == '.' || strchr(name, '/'))
+        fail("%s must be a plain file name, not '%.80s'", key, name);
+    char *path = formatted("%s/%s", folder, name);
+    struct stat found;
+    if (lstat(path, &found) == 0 && !S_ISREG(found.st_mode))
+        fail("%s is not a regular file", path);
+    return path;
+}
+
+void peer_serve(int fd, Address client, Address side) {
+    CHECK(dup2(fd, STDERR_FILENO)); // where fail() prints
+    wire_set_option(fd, SOL_SOCKET, SO_RCVLOWAT, 1);
+    wire_send_at_once(fd, true);
+    wire_watch(fd);
+    // The second measuring CPU, because on loopback the client has the first.
+    pin_to(measuring_cpu(1));
+
+    for (char line[LINE_BYTES]; wire_receive_line(fd, line);) {
+        PeerCall call = {.fd = fd, .client = client, .side = side};
+        char *arguments = line;
+        const PeerService *service = service_named(strsep(&arguments, " "));
+        series_add_all(&call.arguments, arguments ? arguments : "");
+        service->serve(&call);
+        peer_reply_now(&call);
+    }
+    _exit(0);
+}
