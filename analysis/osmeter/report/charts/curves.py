@@ -1,0 +1,106 @@
+"""Measurements against a numeric parameter."""
+
+from dataclasses import dataclass, field
+
+from matplotlib.axes import Axes
+
+from osmeter.bundle.rows import SummaryRow
+from osmeter.report.charts.axis import Axis, lay_out
+from osmeter.report.charts.marks import PREDICTED, Point, draw_points, mark_suspects, point_of
+from osmeter.report.document import Picture
+from osmeter.report.prediction import predicted
+from osmeter.report.results import Results
+from osmeter.report.style import GREY, INK, series_style
+
+_DOTTED = (0, (1, 1.4))
+_LIMIT_DASHES = ((0, (7, 2)), (0, (6, 1.5, 1, 1.5, 1, 1.5)), (0, (2.5, 2.5)))
+_CROWDED_POINTS = 24
+
+
+@dataclass
+class Curves:
+    results: Results
+    name: str
+    caption: str
+    param: str
+    x: Axis
+    y: Axis
+    _curves: list[tuple[str, list[Point], list[tuple[float, float]]]] = field(default_factory=list)
+    _tools: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
+    _limits: dict[str, float] = field(default_factory=dict)
+    _edges: dict[str, float] = field(default_factory=dict)
+    _plateaus: dict[str, tuple[float, float]] = field(default_factory=dict)
+
+    def add(self, label: str, rows: list[SummaryRow], predict: bool = True) -> None:
+        """One curve, with its prediction and any independent tool's figures for its rows."""
+        placed = [(at, r) for r in rows if isinstance(at := r.params.get(self.param), int)]
+        placed.sort(key=lambda pair: pair[0])
+        points, guesses = [point_of(row, at) for at, row in placed], []
+        for at, row in placed:
+            if predict and (total := predicted(self.results, row).total) is not None:
+                guesses.append((float(at), total))
+            for check in self.results.crosschecks(row):
+                if check.theirs:
+                    self._tools.setdefault(check.against, []).append((at, check.theirs))
+        if points:
+            self._curves.append((label, points, guesses))
+
+    def limit(self, label: str, value: float) -> None:
+        """A level line, such as the link's speed."""
+        self._limits[label] = value
+
+    def edge(self, label: str, at: float) -> None:
+        """An upright line, such as the size of a cache."""
+        self._edges[label] = at
+
+    def plateau(self, label: str, at: float, value: float) -> None:
+        """A name written above a stretch of the curve."""
+        self._plateaus[label] = at, value
+
+    def is_empty(self) -> bool:
+        return not self._curves
+
+    def picture(self) -> Picture:
+        return Picture(self.name, self.caption, self._draw)
+
+    def _draw(self, axes: Axes) -> None:
+        points = [point for _, curve, _ in self._curves for point in curve]
+        for index, (label, curve, _) in enumerate(self._curves):
+            size = {"markersize": 2.2} if len(curve) > _CROWDED_POINTS else {}
+            draw_points(axes, curve, label, series_style(index) | size)
+        others = [*self._draw_predictions(axes), *self._draw_references(axes)]
+        mark_suspects(axes, points)
+        ends = [end for point in points for end in (point.low, point.high)]
+        lay_out(axes, "x", self.x, [*(point.at for point in points), *self._edges.values()])
+        lay_out(axes, "y", self.y, [*ends, *others])
+
+    def _draw_predictions(self, axes: Axes) -> list[float]:
+        lines = [(i, guesses) for i, (_, _, guesses) in enumerate(self._curves) if guesses]
+        for index, guesses in lines:
+            alike = sum(guesses == other for _, other in lines) > 1
+            colour = INK if alike or len(lines) == 1 else series_style(index)["color"]
+            marker = "d" if len(guesses) == 1 else ""
+            xs, ys = zip(*guesses, strict=True)
+            axes.plot(xs, ys, linestyle=_DOTTED, color=colour, marker=marker, fillstyle="none")
+        if lines:
+            axes.plot([], [], linestyle=_DOTTED, color=INK, label=PREDICTED)
+        return [value for _, guesses in lines for _, value in guesses]
+
+    def _draw_references(self, axes: Axes) -> list[float]:
+        for tool, places in self._tools.items():
+            xs, ys = zip(*places, strict=True)
+            axes.plot(xs, ys, "o", color=INK, fillstyle="none", markersize=7, mew=0.7, label=tool)
+        for index, (label, value) in enumerate(self._limits.items()):
+            dashes = _LIMIT_DASHES[index % len(_LIMIT_DASHES)]
+            axes.axhline(value, color=GREY, linewidth=0.9, linestyle=dashes, label=label)
+        for label, at in self._edges.items():
+            axes.axvline(at, color=GREY, linewidth=0.6, zorder=1)
+            top = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points"}
+            axes.annotate(label, (at, 1), (0, 2), ha="center", fontsize=6.5, **top)
+        for label, place in self._plateaus.items():
+            axes.annotate(
+                label, place, (0, 6), textcoords="offset points", ha="center", fontweight="bold"
+            )
+        tools = [value for places in self._tools.values() for _, value in places]
+        headroom = [1.5 * value for _, value in self._plateaus.values()]
+        return [*tools, *self._limits.values(), *headroom]

@@ -1,0 +1,79 @@
+"""What stands behind an experiment's rows: the counters, the independent tools, the audit."""
+
+from collections import Counter
+
+from osmeter.bundle.rows import CheckRow, SummaryRow, Verdict
+from osmeter.report import wording
+from osmeter.report.document import Block, Cell, Column, Paragraph, Row, Table, Tone
+from osmeter.report.results import AUDIT, Results
+
+# From the worst to the best.
+_TONES: dict[Verdict, Tone] = {
+    "fail": "bad",
+    "inconclusive": "warning",
+    "skipped": "muted",
+    "pass": "good",
+}
+_Checked = tuple[SummaryRow, CheckRow]
+
+
+def _counted(value: float | None) -> str:
+    if value is None:
+        return ""
+    return f"{value:,.0f}" if value == round(value) else wording.rough_number(value)
+
+
+def _evidence_row(against: str, checked: list[_Checked]) -> Row:
+    """One line for a counter, showing its worst row, or else its first headline row."""
+    order = list(_TONES)
+    row, check = min(checked, key=lambda pair: (order.index(pair[1].verdict), not pair[0].headline))
+    verdicts = Counter(check.verdict for _, check in checked)
+    cells = [
+        Cell(against.replace("_", " "), wording.row_label(row)),
+        Cell(_counted(check.ours)),
+        Cell(_counted(check.theirs)),
+        Cell(f"{verdicts['pass']:,} of {len(checked):,}"),
+        Cell(check.verdict, tone=_TONES[check.verdict]),
+    ]
+    return Row(cells, check.note)
+
+
+def _crosscheck_row(row: SummaryRow, check: CheckRow) -> Row:
+    cells = [
+        Cell(wording.row_label(row)),
+        Cell(check.against),
+        Cell(wording.alongside(row, check.ours)),
+        Cell(wording.alongside(row, check.theirs)),
+        Cell("" if check.tolerance is None else f"{check.tolerance:.0%}"),
+        Cell(check.verdict, tone=_TONES[check.verdict]),
+    ]
+    return Row(cells, check.note)
+
+
+def check_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -> list[Block]:
+    evidence: dict[str, list[_Checked]] = {}
+    crosschecks, disturbances = [], []
+    for row in rows:
+        for check in results.checks.get(row.key, []):
+            if check.kind == "crosscheck":
+                crosschecks.append(_crosscheck_row(row, check))
+            elif not check.against.startswith(AUDIT):
+                evidence.setdefault(check.against, []).append((row, check))
+            elif check.verdict != "pass":
+                disturbances.append(check.note)
+    blocks: list[Block] = []
+    if evidence:
+        numbers = [Column(title, numeric=True) for title in ("Claimed", "Found", "Rows that pass")]
+        columns = [Column("Evidence"), *numbers, Column("Verdict")]
+        caption = f"{of}: evidence. The counts are for the row named, over all its rounds."
+        lines = [_evidence_row(*entry) for entry in evidence.items()]
+        blocks.append(Table(f"{name}-evidence", caption, columns, lines))
+    if crosschecks:
+        numbers = [Column(title, numeric=True) for title in ("Ours", "Theirs", "Tolerance")]
+        columns = [Column("Operation"), Column("Tool"), *numbers, Column("Verdict")]
+        caption = f"{of}: against an independent tool, run between our own rounds."
+        blocks.append(Table(f"{name}-crosscheck", caption, columns, crosschecks))
+    if disturbances:
+        text = f"While this ran, {', '.join(dict.fromkeys(disturbances))}."
+        blocks.append(Paragraph(text, "Disturbed.", "warning"))
+    return blocks

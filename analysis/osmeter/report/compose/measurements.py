@@ -1,0 +1,115 @@
+"""An experiment's tables of predictions and of measurements."""
+
+from osmeter.bundle.rows import SummaryRow
+from osmeter.catalog.discovery import headline_of
+from osmeter.report import wording
+from osmeter.report.compose.verdict import TONES, own_note
+from osmeter.report.document import Block, Bullets, Cell, Column, Paragraph, Row, Table
+from osmeter.report.prediction import predicted
+from osmeter.report.results import Results
+
+_SHORT_TABLE_ROWS = 8
+
+
+def status_cell(results: Results, row: SummaryRow) -> Cell:
+    standing = results.standing(row)
+    return Cell(standing, tone=TONES[standing])
+
+
+def _name_cell(row: SummaryRow) -> Cell:
+    headline = headline_of(row.metric, row.params)
+    title = headline.label if headline else wording.metric_title(row)
+    return Cell(title, wording.params_text(row.params))
+
+
+def _in_cycles(text: str) -> str:
+    return text and f"{text} {'cycle' if text == '1' else 'cycles'}"
+
+
+def _median_cell(row: SummaryRow) -> Cell:
+    return Cell(wording.median_text(row), _in_cycles(wording.median_cycles(row)))
+
+
+def _numeric(*titles: str) -> list[Column]:
+    return [Column(title, numeric=True) for title in titles]
+
+
+def _prediction_row(results: Results, row: SummaryRow) -> Row | None:
+    guess = predicted(results, row)
+    if not guess.basis:
+        return None
+
+    def cell(value: float | None) -> Cell:
+        if not value:
+            return Cell("" if value is None else "0")
+        cycles = value * results.core_hz / 1e9 if results.core_hz and row.unit == "ns" else None
+        aside = _in_cycles(wording.rough_number(cycles)) if cycles else ""
+        return Cell(wording.rough(value, row.unit), aside)
+
+    ratio = ""
+    if guess.total and row.value is not None:
+        exact = SummaryRow("", "", {}, unit=row.unit, value=guess.total)
+        ratio = f"{wording.ratio_text(row, exact)} ×" if row.value else ""
+    parts = [cell(guess.hardware), cell(guess.software), cell(guess.total)]
+    return Row([_name_cell(row), *parts, _median_cell(row), Cell(ratio)], guess.basis)
+
+
+def prediction_table(results: Results, rows: list[SummaryRow], name: str, of: str) -> list[Block]:
+    """For the headline rows, and those that the user predicted. Figures draw in the others."""
+    chosen = [row for row in rows if row.headline or row.key[1:] in results.notes.predictions]
+    lines = [_prediction_row(results, row) for row in chosen or rows[:_SHORT_TABLE_ROWS]]
+    titles = ("Base hardware", "Software overhead", "Predicted", "Measured", "Measured ÷ predicted")
+    columns = [Column("Operation"), *_numeric(*titles)]
+    table = Table(f"{name}-predicted", f"{of}: predictions.", columns, list(filter(None, lines)))
+    return [table] if table.rows else []
+
+
+def _measured_table(
+    results: Results, rows: list[SummaryRow], name: str, caption: str, folded: bool = False
+) -> Table:
+    lines = []
+    for row in rows:
+        cells = [
+            _name_cell(row),
+            _median_cell(row),
+            Cell(wording.interval_text(row), wording.interval_cycles(row)),
+            Cell(wording.spread_text(row), wording.spread_cycles(row)),
+            Cell(str(row.rounds or "")),
+            status_cell(results, row),
+        ]
+        lines.append(Row(cells, own_note(row) if folded or row.status == "ok" else ""))
+    numbers = _numeric("Median", "95% interval", "Mean ± SD", "Rounds")
+    return Table(name, caption, [Column("Operation"), *numbers, Column("Status")], lines, folded)
+
+
+def _gaps(rows: list[SummaryRow]) -> list[Paragraph]:
+    about: dict[tuple[str, str], list[SummaryRow]] = {}
+    for row in rows:
+        if row.status != "ok":
+            about.setdefault((row.status, own_note(row)), []).append(row)
+    return [
+        Paragraph(
+            f"{wording.some([wording.row_label(row) for row in group])} — "
+            + wording.sentence(note or "no reason was recorded"),
+            f"{status.capitalize()}:",
+            TONES[group[0].status] if group[0].status != "ok" else "plain",
+        )
+        for (status, note), group in about.items()
+    ]
+
+
+def measurement_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -> list[Block]:
+    """A short table, the reason for each gap, and all the rows folded away if there are many."""
+    measured = [row for row in rows if row.value is not None]
+    shown = measured
+    if len(measured) > _SHORT_TABLE_ROWS:
+        shown = [row for row in measured if row.headline] or measured[:_SHORT_TABLE_ROWS]
+    blocks: list[Block] = []
+    if shown:
+        blocks.append(_measured_table(results, shown, f"{name}-measured", f"{of}: measurements."))
+    if len(shown) < len(measured):
+        caption = f"{of}: all {len(measured):,} measurements."
+        blocks.append(_measured_table(results, measured, f"{name}-all", caption, folded=True))
+    if gaps := _gaps(rows):
+        blocks.append(Bullets(gaps))
+    return blocks

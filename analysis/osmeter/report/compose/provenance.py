@@ -1,0 +1,70 @@
+"""How the figures were made: the statistics, the build and the run."""
+
+from osmeter.bundle.manifest import Manifest
+from osmeter.report.document import Block, Cell, Column, Paragraph, Row, Section, Table
+from osmeter.report.wording import count, rough
+
+_STATISTICS = (
+    "A figure is the median of its rounds. The 95% interval is made from their order alone, so it "
+    "assumes no distribution, and it needs six rounds. The mean and standard deviation are across "
+    "rounds. Cycles are time multiplied by the core clock measured alongside, not counter ticks. "
+    "A figure's last digit is the first that its interval leaves in doubt."
+)
+_STATUSES = (
+    "Confirmed: a counter or an independent tool bears the row out, and none contradicts it. "
+    "Unconfirmed: no check could be made or settled. Suspect: a check failed, so the figure may "
+    "not be what its name says. Skipped: it cannot be measured here. Failed: it was not finished."
+)
+_PREDICTIONS = (
+    "A default prediction is a formula over the machine's description, round figures for typical "
+    "hardware, and the measurements of other experiments. It never uses its own experiment. For a "
+    "rate or a size, the hardware sets a limit and the overhead is the part of it that is lost."
+)
+_CHARTS = (
+    "In the figures, a bar through a point is its 95% interval, and may be smaller than the point. "
+    "A dotted line or a hollow diamond is a prediction. A cross marks a suspect row."
+)
+
+
+def _facts(manifest: Manifest) -> dict[str, str | None]:
+    commit = manifest.source_commit
+    limit = manifest.parameters.cache_limit_bytes
+    library = "musl, linked statically: task creation is musl's, not glibc's"
+    return {
+        "osmeter": f"{manifest.version}, analysis {manifest.analysis_version}",
+        "Source commit": commit and commit + (", with changes" if manifest.source_dirty else ""),
+        "Compiler": manifest.compiler,
+        "Flags": " ".join(manifest.flags),
+        "C library": library if manifest.toolchain == "pinned" else None,
+        "Toolchain": manifest.toolchain and f"{manifest.toolchain}, built by {manifest.built_by}",
+        **{f"Binary SHA-256 ({name})": digest for name, digest in manifest.binary_sha256.items()},
+        "Profile and seed": f"{manifest.profile}, {manifest.seed}",
+        **({"File cache limit": rough(limit, "B")} if limit else {}),
+        "Started": manifest.started,
+        "Finished": manifest.finished,
+        **{
+            f"Tools on {host}": "; ".join(f"{tool} {version}" for tool, version in tools.items())
+            for host, tools in manifest.tool_versions.items()
+            if tools
+        },
+    }
+
+
+def provenance_section(manifest: Manifest) -> Section:
+    passes = manifest.parameters.rounds_per_pass
+    rounds = (
+        f"A round is one fresh process. This run took {count(sum(passes), 'round')} of each row, "
+        f"in {count(len(passes), 'pass', 'passes')} of the suite."
+    )
+    rows = [
+        Row([Cell(title), Cell(text) if text else Cell("unknown", tone="muted")])
+        for title, text in _facts(manifest).items()
+    ]
+    blocks: list[Block] = [
+        Paragraph(f"{rounds} {_STATISTICS}", "Statistics."),
+        Paragraph(_STATUSES, "Status."),
+        Paragraph(_PREDICTIONS, "Predictions."),
+        Paragraph(_CHARTS, "Figures."),
+        Table("build", "The build and the run.", [Column("Item"), Column("Value")], rows),
+    ]
+    return Section("About this run", "about", blocks)

@@ -1,0 +1,105 @@
+"""The course's summary table: each headline row, predicted and measured."""
+
+from osmeter.bundle.rows import SummaryRow
+from osmeter.catalog.discovery import specs
+from osmeter.report import wording
+from osmeter.report.compose.measurements import status_cell
+from osmeter.report.compose.verdict import TONES
+from osmeter.report.document import Block, Cell, Column, Row, Section, Table
+from osmeter.report.prediction import predicted
+from osmeter.report.results import Results
+
+AREAS = {
+    "cpu": "CPU and system services",
+    "memory": "Memory",
+    "network": "Network",
+    "files": "File system",
+}
+_COLUMNS = [
+    Column("Operation"),
+    Column("Base hardware", numeric=True, minor=True),
+    Column("Software overhead", numeric=True, minor=True),
+    Column("Predicted", numeric=True),
+    Column("Measured", numeric=True),
+    Column("95% interval", numeric=True, minor=True),
+    Column("Mean ± SD", numeric=True, minor=True),
+    Column("Cycles", numeric=True, minor=True),
+    Column("Status"),
+]
+
+
+def _headline_rows(results: Results) -> list[tuple[str, str, SummaryRow]]:
+    """Each with the heading that goes above it, if any, and its experiment."""
+    found = []
+    for area, heading in AREAS.items():
+        for spec in (spec for spec in specs().values() if spec.section == area):
+            order = [(headline.metric, headline.params) for headline in spec.headline]
+            rows = results.by_experiment.get(spec.name, [])
+            listed = [row for name in order for row in rows if (row.metric, row.params) == name]
+            found += [(heading, spec.name, row) for row in listed]
+    headings = ["", *(heading for heading, _, _ in found)]
+    return [
+        (heading if heading != before else "", experiment, row)
+        for before, (heading, experiment, row) in zip(headings, found, strict=False)
+    ]
+
+
+def _summary(results: Results, of: str) -> Table:
+    rows, any_own = [], False
+    for group, experiment, row in _headline_rows(results):
+        guess = predicted(results, row)
+        any_own |= guess.own
+        hardware, software, total = (
+            "" if part is None else wording.rough(part, row.unit) if part else "0"
+            for part in guess[:3]
+        )
+        cells = [
+            Cell(wording.row_label(row), link=f"experiment-{experiment}"),
+            Cell(hardware, tone="muted"),
+            Cell(software, tone="muted"),
+            Cell(total + (" †" if guess.own else "")),
+            Cell(wording.median_text(row)),
+            Cell(wording.interval_text(row), tone="muted"),
+            Cell(wording.spread_text(row), tone="muted"),
+            Cell(wording.median_cycles(row), tone="muted"),
+            status_cell(results, row),
+        ]
+        rows.append(Row(cells, group=group))
+    caption = (
+        f"Predicted and measured costs{of}. “Measured” is the median of the rounds; "
+        "its interval, mean and standard deviation are in the same unit."
+    ) + (" † From the notes." if any_own else "")
+    return Table(f"summary{results.suffix}", caption, _COLUMNS, rows)
+
+
+def _side_by_side(hosts: list[Results], number: int) -> Table:
+    by_name = [{row.key[1:]: row for row in results.all_rows} for results in hosts]
+    rows = []
+    for group, experiment, first in max(map(_headline_rows, hosts), key=len):
+        cells = [Cell(wording.row_label(first), link=f"experiment-{experiment}")]
+        for named in by_name:
+            row = named.get(first.key[1:])
+            if row is None or row.status == "ok":
+                cells.append(Cell(wording.median_text(row) if row else ""))
+            else:
+                cells.append(Cell(wording.quote(row) or row.status, tone=TONES[row.status]))
+        rows.append(Row(cells, group=group))
+    columns = [Column("Operation"), *(Column(r.machine.host, numeric=True) for r in hosts)]
+    return Table(f"hosts-{number}", "Each host's median, side by side.", columns, rows)
+
+
+def summary_section(hosts: list[Results], side_by_side: int = 4) -> Section:
+    def filled(tables: list[Table]) -> list[Block]:
+        return [table for table in tables if table.rows]
+
+    if len(hosts) == 1:
+        return Section("Summary", "summary", filled([_summary(hosts[0], "")]))
+    groups = [hosts[start : start + side_by_side] for start in range(0, len(hosts), side_by_side)]
+    each = [
+        Section(
+            r.machine.host, f"summary{r.suffix}", filled([_summary(r, f" on {r.machine.host}")])
+        )
+        for r in hosts
+    ]
+    overview = [_side_by_side(group, number) for number, group in enumerate(groups, 1)]
+    return Section("Summary", "summary", filled(overview), each)

@@ -1,0 +1,88 @@
+"""The opening verdict: how many rows are confirmed, and what is the matter with the others."""
+
+from collections import Counter
+
+from osmeter.bundle.manifest import Manifest
+from osmeter.bundle.rows import DISTURBED, SummaryRow
+from osmeter.report.document import Banner, Block, Bullets, Paragraph, Section, Tone
+from osmeter.report.results import Results, Standing
+from osmeter.report.wording import count, row_label, sentence, some
+
+TONES: dict[Standing, Tone] = {
+    "confirmed": "good",
+    "unconfirmed": "muted",
+    "suspect": "warning",
+    "failed": "bad",
+    "skipped": "muted",
+}
+_REASONS_SHOWN = 6  # for each status
+
+
+def own_note(row: SummaryRow) -> str:
+    """The row's note, less what the audit added to every row of its experiment."""
+    return row.note.partition(DISTURBED)[0].rstrip("; ")
+
+
+def _counts(tally: Counter[Standing]) -> str:
+    return ", ".join(f"{tally[name]:,} {name}" for name in TONES if tally[name])
+
+
+def _banner(manifest: Manifest, hosts: list[Results], damage: str) -> Banner:
+    every: Counter[Standing] = Counter()
+    main: Counter[Standing] = Counter()
+    for results in hosts:
+        every += results.tally(results.all_rows)
+        main += results.tally([row for row in results.all_rows if row.headline])
+    if not every:
+        return Banner("Nothing was measured", "The bundle has no rows.", "bad")
+    shown, noun = (main, "headline row") if main else (every, "row")
+    headline = f"{shown['confirmed']:,} of {count(shown.total(), noun)} confirmed"
+    others = _counts(shown - Counter(confirmed=shown["confirmed"]))
+    text = f"Of all {count(every.total(), 'row')}: {_counts(every)}. " if every != shown else ""
+    text += "A row is confirmed when a counter or an independent tool bears it out."
+    tone: Tone = "warning" if every["suspect"] or manifest.profile == "smoke" else "good"
+    if damage or every["failed"] or not manifest.complete:
+        tone = "bad"
+    return Banner(f"{headline}; {others}" if others else headline, text, tone)
+
+
+def _warnings(manifest: Manifest, damage: str) -> list[Paragraph]:
+    warnings = [Paragraph(damage, "Do not trust these figures.", "bad")] if damage else []
+    if manifest.profile == "smoke":
+        text = "It takes one tiny round, so it has no intervals. Do not quote its figures."
+        warnings.append(Paragraph(text, "A smoke run only shows that everything works.", "warning"))
+    if not manifest.complete:
+        text = sentence(some(manifest.problems) or "No reason was recorded")
+        warnings.append(Paragraph(text, "The run is incomplete.", "bad"))
+    return warnings
+
+
+def _reasons(hosts: list[Results], status: Standing) -> list[Paragraph]:
+    """Each distinct reason once, with the rows and hosts that it is about."""
+    about: dict[str, list[SummaryRow]] = {}
+    rows = [row for results in hosts for row in results.all_rows if row.status == status]
+    for row in sorted(rows, key=lambda row: not row.headline):
+        about.setdefault(own_note(row) or "no reason was recorded", []).append(row)
+    items = []
+    lead = f"{status.capitalize()}:"
+    for reason, group in list(about.items())[:_REASONS_SHOWN]:
+        names = some(list(dict.fromkeys(map(row_label, group))))
+        where = f" on {some(list(dict.fromkeys(r.host for r in group)))}" if hosts[1:] else ""
+        items.append(Paragraph(f"{names}{where} — {sentence(reason)}", lead, TONES[status]))
+    if rest := sum(map(len, list(about.values())[_REASONS_SHOWN:])):
+        text = f"{count(rest, 'more row')}, each with its reason in its experiment's section."
+        items.append(Paragraph(text, lead, TONES[status]))
+    return items
+
+
+def _disturbed(hosts: list[Results]) -> list[Paragraph]:
+    rows = sum(DISTURBED in row.note for results in hosts for row in results.all_rows)
+    text = f"{count(rows, 'row')} shared the machine with something else. Each section says what."
+    return [Paragraph(text, "Disturbed:", "warning")] if rows else []
+
+
+def verdict_section(manifest: Manifest, hosts: list[Results], damage: str) -> Section:
+    blocks: list[Block] = [_banner(manifest, hosts, damage), *_warnings(manifest, damage)]
+    items = [*_reasons(hosts, "suspect"), *_reasons(hosts, "failed"), *_reasons(hosts, "skipped")]
+    items += _disturbed(hosts)
+    return Section("Verdict", "verdict", [*blocks, Bullets(items)] if items else blocks)

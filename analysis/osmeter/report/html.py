@@ -1,0 +1,15 @@
+"""The report as one self-contained HTML page."""
+
+from pathlib import Path
+
+from osmeter.bundle.opening import Bundle
+from osmeter.bundle.writing import write_atomically
+from osmeter.report.compose.whole import compose
+from osmeter.report.notes.model import Notes
+from osmeter.report.page import render_page
+
+
+def write_html(bundle: Bundle, out_dir: Path, notes: Notes | None = None) -> Path:
+    path = out_dir / "index.html"
+    write_atomically(path, render_page(compose(bundle, notes)).encode())
+    return path

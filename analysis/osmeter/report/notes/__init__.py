@@ -1,0 +1,1 @@
+"""The notes file: the user's own predictions, hardware figures and prose."""

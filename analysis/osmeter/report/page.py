@@ -1,0 +1,28 @@
+"""A document as one HTML page that needs no other file, no script and no network."""
+
+import base64
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from osmeter.report.document import COLUMN_WIDTH_IN, Document, Picture
+
+
+def _data_address(picture: Picture) -> str:
+    from osmeter.report.style import render_picture
+
+    return "data:image/svg+xml;base64," + base64.b64encode(render_picture(picture, "svg")).decode()
+
+
+def render_page(document: Document) -> str:
+    environment = Environment(
+        loader=PackageLoader("osmeter.report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["data_address"] = _data_address
+    environment.filters["kind"] = lambda block: type(block).__name__
+    template = environment.get_template("page.html")
+    return template.render(document=document, column_width_in=COLUMN_WIDTH_IN)

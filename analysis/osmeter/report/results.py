@@ -1,0 +1,113 @@
+"""One measured host's rows, as the report and each experiment's own modules look them up."""
+
+import re
+import statistics
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+from osmeter.bundle.machine import Machine
+from osmeter.bundle.opening import Bundle
+from osmeter.bundle.rows import CheckRow, Keyed, RowKey, SummaryRow
+from osmeter.catalog.discovery import spec_of
+from osmeter.params import Param, includes
+from osmeter.report.notes.model import HostNotes, Notes
+from osmeter.report.wording import row_label
+
+Standing = Literal["confirmed", "unconfirmed", "suspect", "skipped", "failed"]
+AUDIT = "audit."  # these checks are about the machine's calm, and confirm no row
+
+
+class Unknown(Exception):
+    """Something that a prediction or an answer needs is not in the bundle. Says what."""
+
+
+@dataclass(frozen=True)
+class Results:
+    machine: Machine
+    server: Machine | None
+    by_experiment: dict[str, list[SummaryRow]]  # "" holds rows that this osmeter does not know
+    checks: dict[RowKey, list[CheckRow]]
+    core_hz: float | None
+    notes: HostNotes = field(default_factory=HostNotes)
+    server_notes: HostNotes = field(default_factory=HostNotes)
+    cache_limit_bytes: int | None = None
+    suffix: str = ""  # tells this host's files and anchors from another's
+
+    @property
+    def all_rows(self) -> list[SummaryRow]:
+        return [row for rows in self.by_experiment.values() for row in rows]
+
+    def rows(self, metric: str, **params: Param | None) -> list[SummaryRow]:
+        """Those that have a figure. None asks for a parameter to be absent."""
+        return [row for row in self._named(metric, params) if row.value is not None]
+
+    def row(self, metric: str, **params: Param | None) -> SummaryRow:
+        """The row with a figure that best fits: a headline row, or else the first."""
+        if found := self.rows(metric, **params):
+            return max(found, key=lambda row: row.headline)
+        for gap in self._named(metric, params):
+            raise Unknown(f"there is no figure for “{row_label(gap)}” ({gap.note or gap.status})")
+        given = {key: value for key, value in params.items() if value is not None}
+        raise Unknown(f"this run did not measure “{row_label(Keyed('', metric, given))}”")
+
+    def _named(self, metric: str, params: dict[str, Param | None]) -> list[SummaryRow]:
+        return [r for r in self.all_rows if r.metric == metric and includes(r.params, params)]
+
+    def crosschecks(self, row: SummaryRow) -> list[CheckRow]:
+        return [check for check in self.checks.get(row.key, []) if check.kind == "crosscheck"]
+
+    def standing(self, row: SummaryRow) -> Standing:
+        """An `ok` row is confirmed once a counter or a tool has vouched for it."""
+        if row.status != "ok":
+            return row.status
+        checks = (c for c in self.checks.get(row.key, []) if not c.against.startswith(AUDIT))
+        return "confirmed" if any(c.verdict == "pass" for c in checks) else "unconfirmed"
+
+    def tally(self, rows: list[SummaryRow]) -> Counter[Standing]:
+        return Counter(map(self.standing, rows))
+
+    def without(self, experiment: str) -> "Results":
+        others = {name: rows for name, rows in self.by_experiment.items() if name != experiment}
+        return replace(self, by_experiment=others, checks={})
+
+
+def _core_hz(rows: list[SummaryRow]) -> float | None:
+    """The clock by which the bundle turned times into cycles. Every experiment reads it."""
+    clocks = [row.cycles / row.value * 1e9 for row in rows if row.cycles and row.value]
+    return statistics.median(clocks) if clocks else None
+
+
+def _suffix(host: str, number: int) -> str:
+    return f"-{number}-" + "-".join(re.findall(r"[a-z0-9]+", host.lower()))[:32]
+
+
+def results_of(bundle: Bundle, notes: Notes) -> list[Results]:
+    """One for each measured host."""
+    checks: dict[RowKey, list[CheckRow]] = {}
+    for check in bundle.checks:
+        checks.setdefault(check.key, []).append(check)
+    rows: dict[str, dict[str, list[SummaryRow]]] = {host: {} for host in bundle.manifest.clients}
+    for row in bundle.summary:
+        spec = spec_of(row.metric, row.params)
+        rows.setdefault(row.host, {}).setdefault(spec.name if spec else "", []).append(row)
+
+    def machine(host: str) -> Machine:
+        return bundle.machines.get(host) or Machine(host=host)
+
+    found = []
+    for number, (host, by_experiment) in enumerate(rows.items(), 1):
+        server = bundle.manifest.clients.get(host)
+        results = Results(
+            machine=machine(host),
+            server=machine(server) if server else None,
+            by_experiment=by_experiment,
+            checks=checks,
+            core_hz=_core_hz([row for group in by_experiment.values() for row in group]),
+            notes=notes.hosts.get(host, HostNotes()),
+            server_notes=notes.hosts.get(server or "", HostNotes()),
+            cache_limit_bytes=bundle.manifest.parameters.cache_limit_bytes,
+            suffix=_suffix(host, number).rstrip("-") if len(rows) > 1 else "",
+        )
+        found.append(results)
+    return found

@@ -1,0 +1,144 @@
+"""Rows and their figures in words, with no more digits than the interval supports."""
+
+from osmeter.bundle.rows import Keyed, SummaryRow
+from osmeter.catalog.discovery import headline_of, metric_of
+from osmeter.params import Param, Params
+from osmeter.units import (
+    format_interval,
+    format_number,
+    format_quantity,
+    format_size,
+    scale_for,
+    supported_decimals,
+)
+
+SIZE_PARAMS = ("size", "bytes", "payload", "stride")
+_NAMES_SHOWN = 3
+
+
+def param_text(key: str, value: Param) -> str:
+    return format_size(value) if isinstance(value, int) and key in SIZE_PARAMS else str(value)
+
+
+def params_text(params: Params) -> str:
+    return ", ".join(f"{key}={param_text(key, value)}" for key, value in sorted(params.items()))
+
+
+def metric_title(row: Keyed) -> str:
+    metric = metric_of(row.metric, row.params)
+    return metric.title if metric else row.metric
+
+
+def row_label(row: Keyed) -> str:
+    headline = headline_of(row.metric, row.params)
+    if headline:
+        return headline.label
+    return f"{metric_title(row)} ({params_text(row.params)})" if row.params else metric_title(row)
+
+
+def some(names: list[str]) -> str:
+    """The first few names, and how many more there are."""
+    more = len(names) - _NAMES_SHOWN
+    return "; ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def sentence(text: str) -> str:
+    return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def _ends(row: SummaryRow, scale: float) -> tuple[float | None, float | None]:
+    if row.low is None or row.high is None:
+        return None, None
+    return row.low * scale, row.high * scale
+
+
+def _like(row: SummaryRow, value: float, scale: float) -> str:
+    """`value`, times `scale`, to the decimal place of the row's own figure."""
+    decimals = supported_decimals((row.value or 0) * scale, *_ends(row, scale))
+    return format_number(value * scale, decimals)
+
+
+def _spread(row: SummaryRow, scale: float) -> str:
+    if row.mean is None or row.sd is None:
+        return ""
+    decimals = supported_decimals((row.value or 0) * scale, *_ends(row, scale))
+    # An outlying round widens the deviation but not the interval: two digits of it are enough.
+    decimals = min(decimals, supported_decimals(row.sd * scale, None, None) - 1 if row.sd else 9)
+    return " ± ".join(format_number(part * scale, decimals) for part in (row.mean, row.sd))
+
+
+def _cycles_per_ns(row: SummaryRow) -> float | None:
+    return row.cycles / row.value if row.cycles and row.value else None
+
+
+def median_text(row: SummaryRow) -> str:
+    return "" if row.value is None else format_quantity(row.value, row.unit, row.low, row.high)
+
+
+def interval_text(row: SummaryRow) -> str:
+    if row.value is None or row.low is None or row.high is None:
+        return ""
+    return format_interval(row.value, row.unit, row.low, row.high)
+
+
+def spread_text(row: SummaryRow) -> str:
+    """Mean ± standard deviation, in the scale of the median."""
+    return _spread(row, 1 / scale_for(row.value or 0, row.unit).factor)
+
+
+def alongside(row: SummaryRow, value: float | None) -> str:
+    """Another figure for the same thing, such as a tool's, in the row's scale and precision."""
+    if value is None:
+        return ""
+    if not row.value or not 0.5 < value / row.value < 2:
+        return format_quantity(value, row.unit, 0.9 * value, 1.1 * value)
+    factor, symbol = scale_for(row.value, row.unit)
+    return f"{_like(row, value, 1 / factor)} {symbol}"
+
+
+def median_cycles(row: SummaryRow) -> str:
+    scale = _cycles_per_ns(row)
+    return _like(row, row.value or 0, scale) if scale else ""
+
+
+def interval_cycles(row: SummaryRow) -> str:
+    scale = _cycles_per_ns(row)
+    if not scale or row.cycles is None or row.low is None or row.high is None:
+        return ""
+    return format_interval(row.cycles, "ratio", row.low * scale, row.high * scale)
+
+
+def spread_cycles(row: SummaryRow) -> str:
+    scale = _cycles_per_ns(row)
+    return _spread(row, scale) if scale else ""
+
+
+def rough_number(value: float, digits: int = 3) -> str:
+    """A figure that has no interval, without the trailing zeros that would claim precision."""
+    text = format_number(value, supported_decimals(value, None, None) + digits - 3)
+    return text.rstrip("0").rstrip(".") if "." in text else text
+
+
+def rough(value: float, unit: str) -> str:
+    factor, symbol = scale_for(value, unit)
+    return f"{rough_number(value / factor)} {symbol}"
+
+
+def quote(row: SummaryRow) -> str:
+    """The row's figure for use in a sentence."""
+    return median_text(row) + (" (suspect)" if row.status == "suspect" else "")
+
+
+def ratio_text(top: SummaryRow, bottom: SummaryRow, scale: float = 1.0) -> str:
+    """One row over another, to the digits that both intervals leave."""
+    if not top.value or not bottom.value:
+        return "an unknown number of"
+    ratio = scale * top.value / bottom.value
+    if top.low is None or top.high is None or not bottom.high or (bottom.low or 0) <= 0:
+        return rough_number(ratio, 2)
+    low, high = scale * top.low / bottom.high, scale * top.high / (bottom.low or 1)
+    return format_number(ratio, supported_decimals(ratio, low, high))
