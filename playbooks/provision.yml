@@ -1,0 +1,11 @@
+---
+- name: Provision the hosts
+  hosts: client:server:osmeter_controller
+  gather_facts: false
+  become: "{{ osmeter_become | default(osmeter_privileged | default(true)) | bool }}"
+  pre_tasks:
+    - name: Leave out hosts that this run does not hold
+      ansible.builtin.meta: end_host
+      when: osmeter_sits_out | default(false) | bool
+  roles:
+    - role: ../roles/provision

@@ -1,0 +1,25 @@
+"""Lists the host's problems and what provisioning would change. Changes nothing."""
+
+from dataclasses import asdict
+
+from ansible.module_utils.basic import AnsibleModule
+from ansible.module_utils.osmeter_host.checks import preflight
+from ansible.module_utils.osmeter_host.host import Host
+from ansible.module_utils.osmeter_host.request import Request
+
+
+def main() -> None:
+    module = AnsibleModule(
+        argument_spec={
+            "request": {"type": "dict", "required": True},
+            "space_bytes": {"type": "int", "default": 256 << 20},
+        },
+        supports_check_mode=True,
+    )
+    request = Request.from_variable(module.params["request"])
+    problems, changes = preflight(Host(), request, module.params["space_bytes"])
+    module.exit_json(problems=[asdict(problem) for problem in problems], planned_changes=changes)
+
+
+if __name__ == "__main__":
+    main()

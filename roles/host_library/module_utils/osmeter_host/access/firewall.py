@@ -1,0 +1,150 @@
+"""Opens a server's ports to each of its clients alone. No firewall is turned on or off."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..describe.link import interface_with
+from ..host import Host
+from ..journal.entries import ACCESS, Entry
+from ..request import single_address
+from ..step import Step
+from .nfs import NFS_PORT
+
+
+@dataclass(frozen=True)
+class Opening:
+    address: str
+    ports: tuple[int, ...]
+
+    def __str__(self) -> str:
+        return f"TCP {', '.join(map(str, self.ports))} to {self.address}"
+
+
+class Frontend(ABC):
+    name: str
+    survives_reboot: bool
+
+    def __init__(self, host: Host, own_address: str) -> None:
+        self.host = host
+        self.own_address = own_address
+
+    @abstractmethod
+    def closed(self, openings: list[Opening]) -> list[Opening]:
+        """The parts of these that no rule of the same wording allows yet."""
+
+    @abstractmethod
+    def commands(self, opening: Opening) -> tuple[list[str], list[str]]:
+        """The command that opens it, and the one that closes it again."""
+
+
+class Ufw(Frontend):
+    name = "ufw"
+    survives_reboot = True
+
+    def closed(self, openings: list[Opening]) -> list[Opening]:
+        rules = [line.split()[:3] for line in self.host.run("ufw", "status").splitlines()]
+        return [o for o in openings if [f"{self._ports(o)}/tcp", "ALLOW", o.address] not in rules]
+
+    @staticmethod
+    def _ports(opening: Opening) -> str:
+        return ",".join(map(str, opening.ports))
+
+    def commands(self, opening: Opening) -> tuple[list[str], list[str]]:
+        rule = ["allow", "proto", "tcp", "from", opening.address]
+        rule += ["to", "any", "port", self._ports(opening)]
+        # First in the list, where no rule that denies can hide it.
+        return ["ufw", "prepend", *rule, "comment", "osmeter"], ["ufw", "delete", *rule]
+
+
+class Firewalld(Frontend):
+    """Runtime rules only: its permanent configuration is never written."""
+
+    name = "firewalld"
+    survives_reboot = False
+
+    def _zone(self, address: str) -> str:
+        """A packet's zone is that of its source, else of its interface, else the default."""
+        interface = interface_with(self.host, self.own_address)
+        questions = [f"--get-zone-of-source={address}"]
+        questions += [f"--get-zone-of-interface={interface}"] if interface else []
+        for question in questions:
+            answer = self.host.attempt("firewall-cmd", question)
+            if answer.status == 0:
+                return answer.output.strip()
+        return self.host.run("firewall-cmd", "--get-default-zone").strip()
+
+    @staticmethod
+    def _rule(address: str, port: int) -> str:
+        family = f"ipv{single_address(address).version}"
+        source = f'family="{family}" source address="{address}"'
+        return f'rule {source} port port="{port}" protocol="tcp" accept'
+
+    def closed(self, openings: list[Opening]) -> list[Opening]:
+        closed = []
+        for opening in openings:
+            zone = f"--zone={self._zone(opening.address)}"
+            rules = self.host.run("firewall-cmd", zone, "--list-rich-rules").splitlines()
+            ports = tuple(p for p in opening.ports if self._rule(opening.address, p) not in rules)
+            if ports:
+                closed.append(Opening(opening.address, ports))
+        return closed
+
+    def commands(self, opening: Opening) -> tuple[list[str], list[str]]:
+        start = ["firewall-cmd", f"--zone={self._zone(opening.address)}"]
+        rules = [self._rule(opening.address, port) for port in opening.ports]
+        return (
+            [*start, *(f"--add-rich-rule={rule}" for rule in rules)],
+            [*start, *(f"--remove-rich-rule={rule}" for rule in rules)],
+        )
+
+
+def active_frontend(host: Host, own_address: str) -> Frontend | None:
+    if host.which("ufw") and host.read_fields("/etc/ufw/ufw.conf", "=").get("ENABLED") == "yes":
+        return Ufw(host, own_address)
+    if host.attempt("firewall-cmd", "--state").status == 0:
+        return Firewalld(host, own_address)
+    return None
+
+
+class Firewall(Step):
+    name = "firewall"
+
+    @cached_property
+    def frontend(self) -> Frontend | None:
+        serves = self.request.clients and {"peer", "nfs"} & set(self.request.needs)
+        return active_frontend(self.host, self.request.address) if serves else None
+
+    def _openings(self) -> list[Opening]:
+        nfs = [NFS_PORT] if "nfs" in self.request.needs else []
+        return [
+            Opening(str(single_address(c.address)), tuple(sorted([*nfs, c.port, c.port + 1])))
+            for c in self.request.clients
+        ]
+
+    @cached_property
+    def closed(self) -> list[Opening]:
+        return self.frontend.closed(self._openings()) if self.frontend else []
+
+    def asked(self) -> str | None:
+        return "open to the peer" if self.frontend else None
+
+    def found(self) -> str | None:
+        return "closed" if self.closed else "open to the peer"
+
+    def intent(self) -> str:
+        frontend = self.frontend.name if self.frontend else "the firewall"
+        return f"open {' and '.join(map(str, self.closed))} in {frontend}"
+
+    def change(self) -> None:
+        if self.frontend is None:
+            return
+        boot_id = "" if self.frontend.survives_reboot else self.host.boot_id()
+        for opening in self.closed:
+            opens, closes = self.frontend.commands(opening)
+            undo = {"do": "run", "command": closes, "harmless": "not running"}
+            self.journal.record(Entry(self.name, str(opening), ACCESS, [undo], boot_id))
+            self.host.run(*opens)
+        del self.closed

@@ -1,0 +1,187 @@
+"""Preflight on one host: every problem at once, each with its fix. Nothing is changed."""
+
+from __future__ import annotations
+
+import errno
+import os
+import re
+import socket
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from .access.firewall import active_frontend
+from .describe.disk import free_bytes, mount_under, nearest_existing
+from .host import Host, HostError
+from .packages import PACKAGE_OF, package_manager
+from .provisioning import plan
+from .request import Request, single_address
+from .tuning.kernel_arguments import parse_kernel_args
+
+NOT_A_LOCAL_DISK = ("tmpfs", "ramfs", "nfs", "nfs4", "cifs", "smb3", "9p", "virtiofs")
+BUSY_SAMPLE_S = 0.2
+BUSY_CPUS = 0.5
+OTHER_FOLDER = "Set osmeter_data_dir (or --data-dir) to a folder on the disk to be measured."
+OTHER_ADDRESS = "Set osmeter_address to this host's own address on the test network."
+
+
+@dataclass(frozen=True)
+class Problem:
+    problem: str
+    fix: str
+    fatal: bool = False
+
+
+def check_data_dir(host: Host, request: Request, space_bytes: int) -> Iterator[Problem]:
+    folder = request.data_dir
+    if not folder:
+        return
+    existing = nearest_existing(host, folder)
+    if not host.path(existing).is_dir():
+        yield Problem(f"The data folder {folder}: {existing} is a file.", OTHER_FOLDER, True)
+        return
+    if not os.access(host.path(existing), os.W_OK | os.X_OK):
+        yield Problem(f"The data folder {folder}: {existing} is not writable.", OTHER_FOLDER, True)
+    if not {"data_dir", "nfs"} & set(request.needs):
+        return
+    mount, free = mount_under(host, folder), free_bytes(host, folder)
+    if mount and mount.filesystem in NOT_A_LOCAL_DISK:
+        problem = f"The data folder {folder} is on {mount.filesystem}, not on a local disk."
+        yield Problem(problem, OTHER_FOLDER)
+    if free is not None and free < space_bytes:
+        sizes = f"{free >> 20} MiB free, and the run needs {space_bytes >> 20} MiB"
+        yield Problem(
+            f"The data folder {folder} has {sizes}.", f"Make room. Or: {OTHER_FOLDER}", True
+        )
+
+
+def _probe(address: str) -> socket.socket:
+    """A datagram socket: binding and connecting one sends nothing."""
+    family = socket.AF_INET6 if single_address(address).version == 6 else socket.AF_INET
+    return socket.socket(family, socket.SOCK_DGRAM)
+
+
+def check_addresses(request: Request) -> Iterator[Problem]:
+    if not (request.clients or request.server_address is not None):
+        return
+    try:
+        with _probe(request.address) as probe:
+            probe.bind((request.address, 0))
+    except HostError as error:
+        yield Problem(f"The test address: {error}.", OTHER_ADDRESS, True)
+        return
+    except OSError as error:
+        reason = "no interface has it" if error.errno == errno.EADDRNOTAVAIL else error.strerror
+        yield Problem(f"The test address {request.address}: {reason}.", OTHER_ADDRESS, True)
+        return
+    if request.server_address:
+        yield from _check_route(request.address, request.server_address)
+
+
+def _check_route(address: str, server: str) -> Iterator[Problem]:
+    fix = "Give both hosts an osmeter_address on the same network."
+    try:
+        with _probe(server) as probe:
+            probe.connect((server, 9))
+            source = probe.getsockname()[0]
+    except (HostError, OSError) as error:
+        yield Problem(f"There is no route to the server at {server} ({error}).", fix, True)
+        return
+    if single_address(source) != single_address(address):
+        # The server's firewall and export admit only the stated address.
+        yield Problem(f"Traffic to {server} leaves from {source}, not from {address}.", fix)
+
+
+def check_firewall(host: Host, request: Request) -> Iterator[Problem]:
+    if not {"peer", "nfs"} & set(request.needs):
+        return
+    if request.server_address and active_frontend(host, request.address):
+        policy = host.read_fields("/etc/default/ufw", "=").get("DEFAULT_OUTPUT_POLICY", "ACCEPT")
+        if policy != "ACCEPT":
+            fix = f"Run `ufw allow out to {request.server_address}`."
+            yield Problem("ufw denies outgoing connections by default.", fix)
+    if not request.clients:
+        return
+    ports = ", ".join(f"{c.port}-{c.port + 1} to {c.address}" for c in request.clients)
+    fix = f"Open TCP 2049 and {ports}, unless that is done."
+    frontend, hands_off = active_frontend(host, request.address), request.why_hands_off(host)
+    if frontend and hands_off:
+        yield Problem(f"{frontend.name} is on and will not be opened: {hands_off}.", fix)
+    elif not frontend and _drops_by_default(host):
+        yield Problem("A firewall other than ufw or firewalld drops incoming traffic.", fix)
+
+
+def _drops_by_default(host: Host) -> bool:
+    if re.search(r"hook input .*policy drop", host.attempt("nft", "list", "chains").output):
+        return True
+    rules = host.attempt("iptables", "-S", "INPUT").output
+    return bool(re.search(r"^-P INPUT DROP|^-A INPUT -j (DROP|REJECT)", rules, re.MULTILINE))
+
+
+def _busy_ticks(host: Host) -> int:
+    fields = (host.read("/proc/stat") or "").split()[1:8]
+    idle, waiting = 3, 4
+    return sum(int(ticks) for index, ticks in enumerate(fields) if index not in (idle, waiting))
+
+
+def check_load(host: Host) -> Iterator[Problem]:
+    """Busy both now and over the last minute: either alone may be Ansible's own doing."""
+    load = float((host.read("/proc/loadavg") or "0").split()[0])
+    if load < 2 * BUSY_CPUS:
+        return
+    before, start = _busy_ticks(host), time.monotonic()
+    time.sleep(BUSY_SAMPLE_S)
+    busy_s = (_busy_ticks(host) - before) / os.sysconf("SC_CLK_TCK")
+    if busy_s / (time.monotonic() - start) >= BUSY_CPUS:
+        problem = f"The machine is busy (load {load:.1f}), which will disturb the measurements."
+        yield Problem(problem, "Stop the other work, or wait for it; `top` shows what it is.")
+
+
+def check_tools(host: Host, request: Request) -> Iterator[Problem]:
+    manager = package_manager(host)
+    missing = [tool for tool in request.tools if tool in PACKAGE_OF and not host.which(tool)]
+    if missing and (manager is None or request.why_hands_off(host)):
+        packages = " ".join(PACKAGE_OF[tool][manager or "apt-get"] for tool in missing)
+        yield Problem(
+            f"Not installed, so their cross-checks will be skipped: {', '.join(missing)}.",
+            f"Run `sudo {manager} install {packages}`." if manager else f"Install {packages}.",
+        )
+
+
+def check_tuning(host: Host, request: Request) -> Iterator[Problem]:
+    hands_off = request.why_hands_off(host)
+    if request.tune and hands_off:
+        fix = "Connect to a machine of its own as root or with sudo, or set osmeter_tune to false."
+        yield Problem(f"The host will not be tuned: {hands_off}.", fix)
+    try:
+        arguments = parse_kernel_args(request.kernel_args)
+    except HostError as error:
+        yield Problem(f"{error}.", "Write it like `mitigations=off nosmt`.", True)
+        return
+    reason = request.why_no_reboot(host) if request.tune else "osmeter_tune is false"
+    if reason and not set(arguments) <= set(host.kernel_arguments()):
+        fix = "Allow tuning and the reboot, or boot the host with those arguments yourself."
+        yield Problem(f"osmeter_kernel_args will have no effect: {reason}.", fix)
+
+
+def preflight(host: Host, request: Request, space_bytes: int) -> tuple[list[Problem], list[str]]:
+    """The problems, and the changes that provisioning would make."""
+    problems = [
+        *check_load(host),
+        *check_data_dir(host, request, space_bytes),
+        *check_addresses(request),
+        *check_firewall(host, request),
+        *check_tools(host, request),
+        *check_tuning(host, request),
+    ]
+    try:
+        progress = plan(host, request)
+    except HostError as error:
+        if not any(problem.fatal for problem in problems):
+            fix = "Put that right, then run `osmeter doctor` again."
+            problems.append(Problem(f"Provisioning cannot be planned: {error}", fix, True))
+        return problems, []
+    if progress.boot_problem and not request.why_no_reboot(host):
+        fix = "Add isolcpus to the kernel command line yourself; osmeter then uses those CPUs."
+        problems.append(Problem(f"No CPUs will be isolated: {progress.boot_problem}.", fix))
+    return problems, progress.planned

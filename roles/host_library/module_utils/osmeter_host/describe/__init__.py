@@ -1,0 +1,1 @@
+"""Reading what a machine is. Nothing here changes it."""

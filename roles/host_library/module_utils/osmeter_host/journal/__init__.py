@@ -1,0 +1,1 @@
+"""The record of each change, kept on the host, and its replay."""

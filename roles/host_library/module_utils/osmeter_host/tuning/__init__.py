@@ -1,0 +1,1 @@
+"""The knobs that make a machine quiet and steady."""

@@ -1,0 +1,124 @@
+"""isolcpus and the user's own kernel arguments, which share one reboot."""
+
+from __future__ import annotations
+
+import re
+from functools import cached_property
+
+from ..cpu_list import format_list, parse_list
+from ..host import Host, HostError
+from ..journal.entries import BOOT, Journal
+from ..journal.replay import live_arguments, remember_live_arguments
+from ..request import Request
+from ..step import Setting
+from ..topology import choose_cores, isolated_cpus, read_cores
+from .boot_loaders import argument_name, find_boot_loader
+
+# The arguments land in a shell program and a GRUB script; neither gives these a meaning.
+PLAIN_ARGUMENT = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.,:=/+@%-]*")
+# The kernel keeps 2048 bytes of its command line, and the provider's part must fit too.
+LONGEST_ARGUMENTS = 1024
+
+
+def parse_kernel_args(value: object) -> list[str]:
+    parts = value if isinstance(value, list) else [value or ""]
+    arguments = []
+    for part in parts:
+        if not isinstance(part, str):
+            raise HostError(f"osmeter_kernel_args holds {part!r}, which is not text")
+        arguments += part.split()
+    if len(" ".join(arguments)) > LONGEST_ARGUMENTS:
+        raise HostError(f"osmeter_kernel_args is longer than {LONGEST_ARGUMENTS} characters")
+    for argument in arguments:
+        if not PLAIN_ARGUMENT.fullmatch(argument):
+            raise HostError(
+                f"osmeter_kernel_args holds {argument!r}; an argument starts with a letter or "
+                "digit and may have only letters, digits and _ . , : = / + @ % -"
+            )
+    return list(dict.fromkeys(arguments))
+
+
+def _isolation(arguments: list[str]) -> list[str]:
+    return [argument for argument in arguments if argument_name(argument) == "isolcpus"]
+
+
+class KernelArguments:
+    def __init__(self, host: Host, request: Request, journal: Journal) -> None:
+        self.host = host
+        self.request = request
+        self.journal = journal
+        self.users = parse_kernel_args(request.kernel_args) if request.tune else []
+        self.live = live_arguments(journal)
+        self.providers = [a for a in host.kernel_arguments() if a not in self.live]
+
+    @cached_property
+    def isolation(self) -> list[str]:
+        """The kernel heeds only its first isolcpus, so one that is there already stands."""
+        existing = _isolation(self.providers) or _isolation(self.users) or _isolation(self.live)
+        if existing:
+            return existing[:1]
+        cpus = [cpu for core in choose_cores(read_cores(self.host)) for cpu in core.cpus]
+        return [f"isolcpus=managed_irq,domain,{format_list(cpus)}"] if cpus else []
+
+    @cached_property
+    def wanted(self) -> list[str]:
+        arguments = dict.fromkeys(self.isolation + self.users)
+        return [argument for argument in arguments if argument not in self.providers]
+
+    def differs(self) -> bool:
+        return self.request.tune and set(self.wanted) != set(self.live)
+
+    def obstacle(self) -> str:
+        reason = self.request.why_no_reboot(self.host)
+        if not reason and find_boot_loader(self.host, self.journal) is None:
+            return "no GRUB menu or grubby was found to add kernel arguments to"
+        return reason
+
+    def intent(self) -> str:
+        if not self.wanted:
+            return "reboot without the kernel arguments of an earlier run"
+        return f"add `{' '.join(self.wanted)}` to the kernel command line, and reboot"
+
+    def stage(self) -> None:
+        """Make the next boot use the wanted arguments, or leave the boot loader as it was."""
+        if self.journal.words(BOOT) == self.wanted:
+            return
+        remember_live_arguments(self.journal)
+        self.journal.undo_or_raise(self.journal.select(BOOT))
+        loader = find_boot_loader(self.host, self.journal)
+        if loader and self.wanted:
+            try:
+                loader.add(self.wanted)
+            except (HostError, OSError):
+                self.journal.undo(self.journal.select(BOOT))
+                raise
+
+    def read_back(self, failure: str = "") -> list[Setting]:
+        isolated = format_list(isolated_cpus(self.host)) or "none"
+        settings = [Setting("isolcpus", found=isolated)]
+        if not self.request.tune:
+            return settings
+        if self.isolation:
+            settings[0].asked = format_list(parse_list(self.isolation[0].partition("=")[2]))
+        else:
+            settings[0].asked, settings[0].note = "one core", "the machine has only one core"
+        if self.users:
+            settings.append(Setting("kernel_args", " ".join(self.users), self._users_in_force()))
+        for setting in settings:
+            setting.controlled = setting.asked == setting.found
+            if not setting.controlled and not setting.note:
+                setting.note = failure or "the kernel did not start with it"
+        return settings
+
+    def _users_in_force(self) -> str:
+        """Where the provider sets the same name later on the line, the provider's value wins."""
+        running = self.host.kernel_arguments()
+        last = {argument_name(argument): argument for argument in running}
+        in_force = []
+        for argument in self.users:
+            winner = last.get(argument_name(argument))
+            if winner:
+                in_force.append(
+                    argument if argument in running and winner in self.users else winner
+                )
+        return " ".join(in_force) or "none"
