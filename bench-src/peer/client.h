@@ -36,6 +36,8 @@ __attribute__((format(printf, 4, 5))) char *peer_try(Peer *peer, unsigned limit_
                                                      const char *format, ...);
 // The next reply of a service that sends several.
 Series peer_await(Peer *peer);
+// Records each value in the sample, under its own name.
+void peer_sample_counts(const Series *reply);
 // For a value sent by peer_reply_real().
 double peer_real(const Series *reply, const char *key);
 

@@ -60,6 +60,14 @@ bool wire_receive_greeting(int fd) {
     return memcmp(greeting, GREETING, sizeof greeting) == 0;
 }
 
+bool wire_signal(int fd) {
+    return wire_send(fd, "\n", 1);
+}
+
+bool wire_await_signal(int fd) {
+    return wire_receive(fd, &(char){0}, 1);
+}
+
 void wire_set_option(int fd, int level, int option, int value) {
     CHECK(setsockopt(fd, level, option, &value, sizeof value));
 }

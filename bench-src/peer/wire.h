@@ -23,6 +23,9 @@ ssize_t wire_receive_some(int fd, void *buffer, size_t capacity);
 // Without its newline. It reads no further, since a stream may follow.
 bool wire_receive_line(int fd, char line[LINE_BYTES]);
 bool wire_receive_greeting(int fd);
+// One byte, which tells the other end of a service to take its next step.
+bool wire_signal(int fd);
+bool wire_await_signal(int fd);
 
 // How long a connect, send or receive may wait. 0 is for ever.
 void wire_limit_silence(int fd, unsigned limit_ms);

@@ -1,0 +1,95 @@
+"""Bandwidth for each payload and direction, and each path's peak."""
+
+import statistics
+from collections.abc import Iterator
+from dataclasses import replace
+
+from osmeter.derive.crosscheck import crosscheck
+from osmeter.derive.evidence import attest, expect, unavailable
+from osmeter.derive.figure import Figure, combine, figure_of
+from osmeter.derive.measured import Measured, Series
+from osmeter.readers import iperf3
+
+# These report a fixed speed that limits nothing.
+_VIRTUAL_DRIVERS = {None, "veth", "tun", "virtio_net", "vif", "vmxnet3", "hv_netvsc", "e1000"}
+
+
+def derive(measured: Measured) -> Iterator[Figure]:
+    for path in dict.fromkeys(series.params["path"] for series in measured.ours()):
+        figures = [_bandwidth(series, measured) for series in measured.ours(path=path)]
+        yield from figures
+        yield _peak(figures)
+
+
+def _bandwidth(series: Series, measured: Measured) -> Figure:
+    params = series.pick("path", "direction", "payload")
+    tolerances = measured.spec.tolerances
+    figure = figure_of(
+        series, "net.bandwidth", params, lambda s: s["window_bytes"] / s["window_ns"] * 1e9
+    )
+    lost = "what arrived is not what was sent"
+    expect(figure, "received_bytes", lambda s: s["sent_bytes"], otherwise=lost)
+    if all("kernel_bytes" in sample and "segments" in sample for sample in series.samples):
+        expect(figure, "kernel_bytes", lambda s: s["sent_bytes"], otherwise=lost)
+        expect(
+            figure,
+            "retransmits",
+            lambda s: s["segments"] * tolerances["retransmits"],
+            relation="at most",
+            otherwise="the link loses packets, so this is not what it can carry",
+        )
+    else:
+        for counter in ("kernel_bytes", "retransmits"):
+            unavailable(figure, counter, "this kernel keeps no counts for a connection")
+    if params["path"] == "remote" and figure.rounds:
+        _check_link_speed(figure, measured)
+    crosscheck(
+        figure,
+        measured.tool("iperf3", **params),
+        lambda s: iperf3.read(s.output()).bytes_per_s,
+        tolerances["iperf3"],
+    )
+    return figure
+
+
+def _check_link_speed(figure: Figure, measured: Measured) -> None:
+    links = [machine.link for machine in (measured.machine, measured.server) if machine]
+    speeds = [link.speed_bits_per_s or 0 for link in links if link.driver not in _VIRTUAL_DRIVERS]
+    bits_per_s = min((speed for speed in speeds if speed > 0), default=None)
+    if bits_per_s is None:
+        unavailable(figure, "link_speed", "neither host has a physical link that tells its speed")
+        return
+    ours, tolerance = _median(figure), measured.spec.tolerances["link_speed"]
+    attest(
+        figure,
+        "link_speed",
+        ours <= bits_per_s / 8 * (1 + tolerance),
+        ours=ours,
+        theirs=bits_per_s / 8,
+        tolerance=tolerance,
+        otherwise=f"it is above the link's {bits_per_s / 1e6:,.0f} Mbit/s, so the bytes went "
+        "another way",
+    )
+
+
+def _median(figure: Figure) -> float:
+    return statistics.median(figure.rounds.values()) if figure.rounds else 0.0
+
+
+def _describe(figure: Figure) -> str:
+    return f"{figure.params['direction']}, in payloads of {figure.params['payload']:,} bytes"
+
+
+def _peak(figures: list[Figure]) -> Figure:
+    """The rounds of the best series. The best of each round would pick out lucky rounds."""
+    best = max(figures, key=_median)
+    peak = combine("net.bandwidth.peak", {"path": best.params["path"]}, [best], lambda rate: rate)
+    peak.checks = [check for check in best.checks if check.kind == "evidence"]
+    if best.rounds:
+        peak.notes.append(_describe(best))
+    # iperf3 does not run at every payload, so the quickest series that it checked speaks here.
+    checked = [(f, c) for f in figures for c in f.checks if c.kind == "crosscheck"]
+    if checked:
+        figure, check = max(checked, key=lambda pair: _median(pair[0]))
+        peak.checks.append(replace(check, note=f"{_describe(figure)}: {check.note}"))
+    return peak

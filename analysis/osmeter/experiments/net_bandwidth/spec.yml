@@ -1,0 +1,52 @@
+title: TCP bandwidth
+section: network
+position: 120
+method_version: 1
+method: >-
+  One TCP stream is written and read in calls of one payload each, with the kernel's default buffers
+  and congestion control. Up is from the client to the server. The receiver lets slow start pass,
+  then counts the bytes that it reads in a window of its own timing. The peak is the payload and
+  direction with the highest median. On loopback the two ends have a CPU each.
+evidence: >-
+  The bytes read must equal the bytes written, and the receiving kernel's count. Few segments may be
+  sent twice, and the figure may not exceed the link's speed. iperf3 sends one stream with the same
+  payload between the same CPUs and addresses, and its receiver's figure is compared.
+needs: [peer]
+metrics:
+  net.bandwidth: {title: TCP bandwidth, unit: B/s, better: higher, margin: 0.25}
+  net.bandwidth.peak: {title: Peak TCP bandwidth, unit: B/s, better: higher, margin: 0.25}
+headline:
+  - metric: net.bandwidth.peak
+    params: {path: loopback}
+    label: Peak bandwidth, loopback
+    names: [peak bandwidth loopback, peak bandwidth local, bandwidth loopback, tcp bandwidth loopback,
+            network bandwidth loopback, network bandwidth local, throughput loopback,
+            bandwidth localhost]
+  - metric: net.bandwidth.peak
+    params: {path: remote}
+    label: Peak bandwidth, remote
+    names: [peak bandwidth remote, bandwidth remote, tcp bandwidth remote, network bandwidth remote,
+            throughput remote, bandwidth lan]
+tolerances:
+  iperf3: 0.25
+  retransmits: 0.02
+  link_speed: 0.02
+profiles:
+  smoke:
+    seconds: 1.5
+    series:
+      - {path: &paths [loopback, remote], direction: [up, down], payload: 128KiB, ms: 20}
+      - {tool: iperf3, path: *paths, direction: up, payload: 128KiB, ms: 20}
+  quick:
+    seconds: 19
+    series:
+      - {path: *paths, direction: up, payload: [512, 8KiB], ms: 30}
+      - {path: *paths, direction: up, payload: [128KiB, 1MiB], ms: 120}
+      - {path: *paths, direction: down, payload: 1MiB, ms: 120}
+      - {tool: iperf3, path: *paths, direction: up, payload: 1MiB, ms: 150}
+  full:
+    seconds: 110
+    series:
+      - {path: *paths, direction: [up, down], payload: {from: 512, to: 64KiB}, ms: 70}
+      - {path: *paths, direction: [up, down], payload: {from: 128KiB, to: 1MiB}, ms: 200}
+      - {tool: iperf3, path: *paths, direction: [up, down], payload: [128KiB, 1MiB], ms: 300}

@@ -1,0 +1,66 @@
+"""Each round trip's median and tail, with the replies matched and ping's word on ICMP."""
+
+from collections.abc import Iterator
+
+from osmeter.derive.crosscheck import crosscheck
+from osmeter.derive.evidence import expect, unavailable
+from osmeter.derive.figure import Figure, figure_of, inherited_checks
+from osmeter.derive.measured import Measured, Sample, Series
+from osmeter.readers import ping
+
+# ping cuts its mean down to whole microseconds, of which a loopback echo takes only a few.
+_PING_ROUNDING_NS = 500
+
+
+def derive(measured: Measured) -> Iterator[Figure]:
+    for series in measured.ours():
+        params = series.pick("path", "proto", "bytes")
+        median = figure_of(series, "net.rtt", params, lambda s: s["median_ns"])
+        expect(
+            median,
+            "matching_replies",
+            lambda s: s["replies"],
+            otherwise="some replies were not the message that was sent",
+        )
+        if params["proto"] == "tcp":
+            _check_tcp(median, series)
+        else:
+            _check_icmp(median, series, measured)
+        tail = figure_of(series, "net.rtt.p99", params, lambda s: s["p99_ns"])
+        tail.checks = inherited_checks([median])
+        yield median
+        yield tail
+
+
+def _check_tcp(figure: Figure, series: Series) -> None:
+    if all("kernel_bytes" in sample for sample in series.samples):
+        expect(
+            figure,
+            "kernel_bytes",
+            lambda s: s["sent"] * series.number("bytes"),
+            otherwise="the kernel did not receive one echo for each message",
+        )
+    else:
+        unavailable(figure, "kernel_bytes", "this kernel does not count a connection's bytes")
+
+
+def _check_icmp(figure: Figure, series: Series, measured: Measured) -> None:
+    tolerances = measured.spec.tolerances
+    expect(
+        figure,
+        "replies",
+        lambda s: s["sent"],
+        tolerance=tolerances["lost_replies"],
+        otherwise="echoes were lost, perhaps to a rate limit",
+    )
+    crosscheck(
+        figure,
+        measured.tool("ping", **figure.params),
+        _ping_mean_ns,
+        tolerances["ping"],
+        ours=[sample["mean_at_ping_pace_ns"] for sample in series.samples],
+    )
+
+
+def _ping_mean_ns(sample: Sample) -> float:
+    return ping.read(sample.output()).mean_ns + _PING_ROUNDING_NS

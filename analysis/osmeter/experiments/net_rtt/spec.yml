@@ -1,0 +1,61 @@
+title: Round trip time
+section: network
+position: 110
+method_version: 1
+method: >-
+  One message is sent and its echo awaited, back to back, and each round trip is timed alone. A
+  round's figures are the median and the 99th percentile. TCP has TCP_NODELAY at both ends and
+  blocking calls, and is echoed by a process; on loopback that process has a second CPU, so the
+  figure includes two wake-ups. ICMP is echoed by the kernel, with no process to wake, which is why
+  it is quicker than TCP.
+evidence: >-
+  Each message is numbered, and every reply must match it byte for byte. For TCP, the kernel's count
+  of bytes received must agree. ping -U times ICMP from user space to user space on the same CPU,
+  with the same size and pace, and its mean is compared with our mean.
+needs: [peer]
+metrics:
+  net.rtt: {title: Round trip, unit: ns, margin: 0.25}
+  net.rtt.p99: {title: "Round trip, 99th percentile", unit: ns, margin: 0.25}
+headline:
+  - metric: net.rtt
+    params: {path: loopback, proto: tcp, bytes: 56}
+    label: TCP round trip, loopback
+    names: [round trip loopback, round trip time loopback, rtt loopback, tcp rtt loopback,
+            round trip local, round trip time local, rtt local, rtt localhost, tcp latency loopback]
+  - metric: net.rtt
+    params: {path: remote, proto: tcp, bytes: 56}
+    label: TCP round trip, remote
+    names: [round trip remote, round trip time remote, rtt remote, tcp rtt remote, rtt lan,
+            tcp latency remote]
+  - metric: net.rtt
+    params: {path: loopback, proto: icmp, bytes: 56}
+    label: Ping, loopback
+    names: [ping loopback, ping local, ping localhost, icmp loopback, icmp round trip loopback,
+            ping rtt loopback]
+  - metric: net.rtt
+    params: {path: remote, proto: icmp, bytes: 56}
+    label: Ping, remote
+    names: [ping remote, ping lan, icmp remote, icmp round trip remote, ping rtt remote]
+tolerances:
+  ping: 0.25
+  lost_replies: 0.01
+profiles:
+  smoke:
+    seconds: 0.5
+    series:
+      - {path: &paths [loopback, remote], proto: [tcp, icmp], bytes: 56, ms: 10}
+      - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 10}
+  quick:
+    seconds: 4.5
+    series:
+      - {path: *paths, proto: tcp, bytes: 56, ms: 70}
+      - {path: *paths, proto: tcp, bytes: [1KiB, 16KiB], ms: 10}
+      - {path: *paths, proto: icmp, bytes: 56, ms: 40}
+      - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 40}
+  full:
+    seconds: 25
+    series:
+      - {path: *paths, proto: [tcp, icmp], bytes: 56, ms: 200}
+      - {path: *paths, proto: tcp, bytes: [1, 256, 1KiB, 4KiB, 16KiB, 64KiB], ms: 60}
+      - {path: *paths, proto: icmp, bytes: 1KiB, ms: 60}
+      - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 200}

@@ -1,0 +1,172 @@
+// One TCP stream, timed by its receiver. Both ends run the same two loops.
+//
+// The receiver signals with one byte three times: start, stop, and all read. After the stop the
+// sender writes a zero, which no payload holds, so both ends know the total exactly.
+#include <errno.h>
+#include <inttypes.h>
+
+#include "harness/bench.h"
+#include "peer/client.h"
+#include "peer/iperf3.h"
+#include "peer/service.h"
+#include "platform/tcp_counts.h"
+
+enum {
+    LARGEST_PAYLOAD_BYTES = 1 << 20, // iperf3's limit too
+    DRAIN_LIMIT_MS = 8000,
+    SLOW_START_ROUND_TRIPS = 20, // doubling so often fills any link
+    SHORTEST_WARM_UP_NS = 10000000,
+    RATE_GUESS_NS = 10000000,
+};
+static const uint64_t LONGEST_WINDOW_NS = 20000000000;
+
+typedef struct {
+    int fd;
+    size_t payload_bytes;
+    uint64_t warm_up_ns, window_ns;
+} Stream;
+
+typedef struct {
+    uint64_t bytes, at_ns;
+    bool ended;
+} Progress;
+
+static _Alignas(4096) unsigned char payload[LARGEST_PAYLOAD_BYTES];
+
+static void note(Series *counts, const char *name, uint64_t value) {
+    series_add(counts, formatted("%s=%" PRIu64, name, value));
+}
+
+// A closed or broken connection counts too: the next call reports it.
+static bool told_to_stop(int fd) {
+    return recv(fd, &(char){0}, 1, MSG_DONTWAIT) >= 0 || errno != EAGAIN;
+}
+
+static bool send_stream(const Stream *stream, Series *counts) {
+    Random random = {stream->payload_bytes}; // so that a link that compresses gains nothing
+    for (size_t i = 0; i < stream->payload_bytes; i++)
+        payload[i] = (unsigned char)(1 + random_below(&random, 255));
+    wire_send_at_once(stream->fd, false);
+    if (!wire_await_signal(stream->fd))
+        return false;
+
+    ConnectionCounts before = connection_counts(stream->fd);
+    uint64_t sent = 1, earliest_stop_ns = monotonic_ns() + stream->warm_up_ns + stream->window_ns;
+    do {
+        if (!wire_send(stream->fd, payload, stream->payload_bytes))
+            return false;
+        sent += stream->payload_bytes;
+    } while (monotonic_ns() < earliest_stop_ns || !told_to_stop(stream->fd));
+    wire_send_at_once(stream->fd, true);
+    // The receiver is silent until a slow link has drained our buffer.
+    wire_limit_silence(stream->fd, DRAIN_LIMIT_MS);
+    if (!wire_send(stream->fd, "", 1) || !wire_await_signal(stream->fd))
+        return false;
+    wire_limit_silence(stream->fd, SILENCE_LIMIT_MS);
+
+    ConnectionCounts after = connection_counts(stream->fd);
+    note(counts, "sent_bytes", sent);
+    if (after.known) {
+        note(counts, "segments", after.sent_segments - before.sent_segments);
+        note(counts, "retransmits", after.retransmits - before.retransmits);
+    }
+    return true;
+}
+
+// Reads at least once. A window's edges are arrivals, so a slow link's gaps are not cut in two.
+static bool receive_for(const Stream *stream, Progress *progress, uint64_t duration_ns) {
+    uint64_t start_ns = progress->at_ns;
+    do {
+        ssize_t got = wire_receive_some(stream->fd, payload, stream->payload_bytes);
+        if (got < 0)
+            return false;
+        progress->at_ns = monotonic_ns();
+        progress->bytes += (uint64_t)got;
+        progress->ended = payload[got - 1] == 0;
+    } while (!progress->ended && progress->at_ns - start_ns < duration_ns);
+    return true;
+}
+
+static bool receive_stream(const Stream *stream, Series *counts) {
+    ConnectionCounts before = connection_counts(stream->fd);
+    Progress progress = {0};
+    if (!wire_signal(stream->fd) || !receive_for(stream, &progress, 0) ||
+        !receive_for(stream, &progress, stream->warm_up_ns))
+        return false;
+    Progress start = progress;
+    if (!receive_for(stream, &progress, stream->window_ns))
+        return false;
+    note(counts, "window_bytes", progress.bytes - start.bytes);
+    note(counts, "window_ns", progress.at_ns - start.at_ns);
+    if (!wire_signal(stream->fd) || !receive_for(stream, &progress, UINT64_MAX))
+        return false;
+
+    note(counts, "received_bytes", progress.bytes);
+    if (before.known)
+        note(counts, "kernel_bytes",
+             connection_counts(stream->fd).received_bytes - before.received_bytes);
+    return wire_signal(stream->fd);
+}
+
+static void serve_stream(PeerCall *call) {
+    const Series *arguments = &call->arguments;
+    bool down = SERIES_CHOICE(arguments, "direction", "up", "down");
+    Stream stream = {
+        .fd = call->fd,
+        .payload_bytes = series_number_in(arguments, "payload", 1, LARGEST_PAYLOAD_BYTES),
+        .warm_up_ns = series_number_in(arguments, "warm_up_ns", 0, LONGEST_WINDOW_NS),
+        .window_ns = series_number_in(arguments, "window_ns", 1, LONGEST_WINDOW_NS),
+    };
+    peer_reply_now(call);
+    Series counts = {0};
+    if (!(down ? send_stream : receive_stream)(&stream, &counts))
+        fail("the stream broke off");
+    for (size_t i = 0; i < counts.count; i++)
+        peer_reply_text(call, counts.pairs[i].key, counts.pairs[i].value);
+}
+
+// Returns the counts of both ends.
+static Series transfer(Peer *peer, bool down, size_t payload_bytes, uint64_t window_ns) {
+    uint64_t slow_start_ns = SLOW_START_ROUND_TRIPS * connection_counts(peer->fd).round_trip_ns;
+    uint64_t warm_up_ns = window_ns / 8 > SHORTEST_WARM_UP_NS ? window_ns / 8 : SHORTEST_WARM_UP_NS;
+    Stream stream = {peer->fd, payload_bytes, warm_up_ns + slow_start_ns, window_ns};
+    peer_ask(peer, 0, "stream direction=%s payload=%zu warm_up_ns=%" PRIu64 " window_ns=%" PRIu64,
+             down ? "down" : "up", payload_bytes, stream.warm_up_ns, window_ns);
+    Series counts = {0};
+    if (!(down ? receive_stream : send_stream)(&stream, &counts))
+        peer_lost(peer);
+    Series theirs = peer_await(peer);
+    for (size_t i = 0; i < theirs.count; i++)
+        note(&counts, theirs.pairs[i].key, series_number(&theirs, theirs.pairs[i].key));
+    return counts;
+}
+
+// iperf3 counts its time in whole seconds, so it is given the bytes that should fill the window.
+static void run_iperf3(Peer *peer, bool down, size_t payload_bytes, uint64_t window_ns) {
+    tool_require("iperf3", "iperf3");
+    Series guess = transfer(peer, down, payload_bytes, RATE_GUESS_NS);
+    double bytes_per_ns =
+        (double)series_number(&guess, "window_bytes") / (double)series_number(&guess, "window_ns");
+    uint64_t total_bytes = payload_bytes + (uint64_t)(bytes_per_ns * (double)window_ns);
+    iperf3_run(peer, down, payload_bytes, total_bytes, window_ns);
+}
+
+static void measure(const Series *series) {
+    bool down = SERIES_CHOICE(series, "direction", "up", "down");
+    size_t payload_bytes = series_number_in(series, "payload", 1, LARGEST_PAYLOAD_BYTES);
+    uint64_t window_ns = series_number_in(series, "ms", 1, LONGEST_WINDOW_NS / 1000000) * 1000000;
+    Peer peer = peer_connect_on_path(series);
+    if (series_text_or(series, "tool", NULL)) {
+        SERIES_CHOICE(series, "tool", "iperf3");
+        run_iperf3(&peer, down, payload_bytes, window_ns);
+    } else {
+        Series counts = transfer(&peer, down, payload_bytes, window_ns);
+        peer_sample_counts(&counts);
+    }
+    peer_close(&peer);
+}
+
+PEER_SERVICE(stream, serve_stream)
+EXPERIMENT(net_bandwidth, .summary = "The bandwidth of one TCP stream, counted by its receiver",
+           .example = "path=loopback direction=up payload=131072 ms=200",
+           .options = "tool=", .measure = measure)
