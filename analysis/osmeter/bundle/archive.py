@@ -2,12 +2,14 @@
 
 import gzip
 import io
+import re
 import shutil
 import tarfile
 import zlib
-from collections.abc import Mapping
 from pathlib import Path, PurePosixPath
 
+from osmeter.bundle.limits import read_limited
+from osmeter.bundle.sums import SUMS, summed_files
 from osmeter.errors import BadInput, Finding
 
 MAX_ENTRIES = 20_000
@@ -17,17 +19,24 @@ _MAX_HEADER_BYTES = 64 * 1024
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
-def pack(files: Mapping[str, bytes], top: str) -> bytes:
-    """An archive of `files` under the folder `top`. The same files give the same bytes."""
+def pack(folder: Path, started: str) -> bytes:
+    """The summed files, in a folder named for the run's start. Always the same bytes."""
+    names = [*summed_files(folder), SUMS]
+    total_bytes = sum((folder / name).stat().st_size for name in names)
+    if len(names) > MAX_ENTRIES or total_bytes > MAX_UNPACKED_BYTES:
+        limits = f"{MAX_ENTRIES:,} files or {MAX_UNPACKED_BYTES >> 20:,} MiB"
+        raise BadInput(f"A packed bundle holds at most {limits}. Send its folder instead.")
+    top = "osmeter-" + re.sub(r"[^0-9TZ]", "", started)[:20]
     packed = io.BytesIO()
     with (
         gzip.GzipFile(fileobj=packed, mode="wb", mtime=0) as zipped,
         tarfile.open(fileobj=zipped, mode="w") as tar,
     ):
-        for name in sorted(files):
+        for name in names:
+            content = read_limited(folder / name)
             entry = tarfile.TarInfo(f"{top}/{name}")
-            entry.size = len(files[name])
-            tar.addfile(entry, io.BytesIO(files[name]))
+            entry.size = len(content)
+            tar.addfile(entry, io.BytesIO(content))
     return packed.getvalue()
 
 

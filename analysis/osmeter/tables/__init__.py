@@ -1,0 +1,1 @@
+"""Someone's table of results, read as figures under osmeter's names."""

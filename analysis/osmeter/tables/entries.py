@@ -1,0 +1,149 @@
+"""Each measured cell of a table, with all that the table says about it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from osmeter.readers.figures import Unused
+from osmeter.tables.cells import NoFigure, is_placeholder, looks_like_figure
+from osmeter.tables.columns import Columns, find_columns, is_forecast, qualifier_of
+from osmeter.tables.layout import Table
+from osmeter.tables.names import DOMAINS, Name, UnknownName, identify
+from osmeter.tables.sheet import Row
+from osmeter.tables.unit_names import WrittenUnit, parse_unit, units_in_label
+from osmeter.tables.wording import read_wording
+
+
+@dataclass(frozen=True)
+class Entry:
+    row: Row
+    cell: str
+    header: str
+    names: list[str]  # the row's own name first, then its group and its section
+    qualifier: str = ""  # from the header, when each measured column is another operation
+    surroundings: list[str] = field(default_factory=list)
+    units: tuple[WrittenUnit, ...] = ()  # those of the nearest place that states any
+    problem: str = ""
+
+
+@dataclass(frozen=True)
+class Contents:
+    entries: list[Entry]
+    unused: list[Unused]
+    figure_cells: list[str]  # predictions too: they show how the file writes numbers
+
+
+def read_contents(table: Table) -> Contents:
+    data = [row for row in table.body if len(row.filled) > 1]
+    columns = find_columns(table.headers, data)
+    entries: list[Entry] = []
+    unused = [_stray(row) for row in table.preamble if _mentions_figure(row.text)]
+    inherited = [""] * len(columns.names)
+    section: Row | None = None
+    for row, below in zip(table.body, [*table.body[1:], None], strict=True):
+        if _is_heading(row, columns):
+            section = row
+            inherited = [row.cell(column) for column in columns.names]
+            if not _leads(row, below):
+                unused.append(_stray(row))
+            continue
+        names = [_name_cell(row, column, table) for column in columns.names]
+        inherited = _inherit(names, inherited)
+        nearest_first = [*filter(None, reversed(inherited)), *([section.text] if section else [])]
+        entries += _entries(row, nearest_first, table, columns)
+    figure_cells = [row.cell(column) for row in data for column in columns.figures]
+    return Contents(entries, unused, list(filter(looks_like_figure, figure_cells)))
+
+
+def _mentions_figure(line: str) -> bool:
+    return bool(read_wording(line).numbers and read_wording(line).meanings)
+
+
+def _stray(row: Row) -> Unused:
+    return Unused(where=row.where, text=row.text, reason="it has no figure in a measured column")
+
+
+def _is_heading(row: Row, columns: Columns) -> bool:
+    return len(set(row.filled)) == 1 and row.cells.index(row.filled[0]) <= min(
+        columns.names, default=0
+    )
+
+
+def _leads(heading: Row, below: Row | None) -> bool:
+    """Whether a row without figures heads those below, rather than lacking a figure of its own."""
+    title = units_in_label(heading.text)[1]
+    wording = read_wording(title)
+    if below is None or wording.unknown:
+        return False
+    name = units_in_label(below.filled[0])[1]
+    if wording.meanings <= DOMAINS:
+        return True
+    try:
+        added = identify(Name(name, [title])).meanings - read_wording(name).meanings
+    except NoFigure as reason:
+        return not isinstance(reason, UnknownName)
+    return bool(added & wording.meanings)
+
+
+def _name_cell(row: Row, column: int, table: Table) -> str:
+    cell = row.cell(column)
+    if is_placeholder(cell) or cell in ('"', "''"):
+        return ""
+    if cell.isdecimal() and column < len(table.headers):
+        return f"{cell} {table.headers[column]}"
+    return cell
+
+
+def _inherit(names: list[str], above: list[str]) -> list[str]:
+    """A blank cell repeats the one above it, as far as the first cell that is filled."""
+    first = next((index for index, name in enumerate(names) if name), 0)
+    return above[:first] + names[first:]
+
+
+def _entries(row: Row, names: list[str], table: Table, columns: Columns) -> Iterator[Entry]:
+    headers = Row("", table.headers)
+    if not columns.measured:
+        found = ", ".join(f"'{headers.cell(column)}'" for column in columns.figures)
+        problem = f"no column holds measured figures{', only ' + found if found else ''}"
+        yield Entry(row, "", "", names, problem=problem)
+    filled = [c for c in columns.measured if row.cell(c) and not is_placeholder(row.cell(c))]
+    for column in filled or columns.measured[:1]:
+        header = headers.cell(column)
+        unit_column = columns.unit_column(column)
+        unit_cell = "" if unit_column is None else row.cell(unit_column).strip("()[]")
+        name_headers = [headers.cell(name) for name in columns.names]
+        places = [*names, header, *name_headers, *table.titles]
+        units = next(filter(None, (units_in_label(place)[0] for place in places)), ())
+        side_by_side = len(columns.measured) > 1
+        yield Entry(
+            row=row,
+            cell=_with_unit(row.cell(column), unit_cell),
+            header=header,
+            names=names,
+            qualifier=qualifier_of(header) if side_by_side else "",
+            surroundings=[header, *name_headers, *table.titles],
+            units=units,
+            problem=_misaligned(row, table) or _forecast_title(table, header),
+        )
+
+
+def _with_unit(cell: str, unit_cell: str) -> str:
+    """A unit in the cell itself is nearer than the one in the unit column."""
+    bare = looks_like_figure(cell) and not cell.rstrip("*†) ")[-1:].isalpha()
+    return f"{cell} {unit_cell}" if bare and unit_cell and not is_placeholder(unit_cell) else cell
+
+
+def _misaligned(row: Row, table: Table) -> str:
+    extra = [cell for cell in row.cells[len(table.headers) :] if cell] if table.headers else []
+    digits = "".join("d" if cell.isdecimal() else " " for cell in row.cells)
+    split_number = "dd" in digits and any(map(parse_unit, extra))
+    if split_number or any(map(looks_like_figure, extra)):
+        return "it has more cells than the header; put quotes round a cell that holds a comma"
+    return ""
+
+
+def _forecast_title(table: Table, header: str) -> str:
+    title = next(iter(table.titles), "")
+    predicted = read_wording(title).foreign & {"predicted", "prediction", "estimated", "estimate"}
+    if predicted and is_forecast(f"{title} {header}"):
+        return f"its table is of predictions: '{title}'"
+    return ""

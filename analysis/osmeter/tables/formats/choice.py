@@ -1,0 +1,45 @@
+"""Tells the kind of a file from its content."""
+
+from osmeter.errors import BadInput
+from osmeter.tables.formats import delimited, latex, markdown, pasted
+from osmeter.tables.sheet import Sheet, check_length
+
+MAX_TEXT_CHARACTERS = 8_000_000
+_SEPARATORS = {",": "CSV", ";": "CSV with semicolons", "\t": "TSV"}
+_UNREADABLE = {
+    b"%PDF": "it is a PDF. Copy its table into a text file, and give that.",
+    b"\xd0\xcf\x11\xe0": "it is an old or encrypted Office file. Save it as .xlsx or .csv.",
+    b"\x1f\x8b": "it is an archive. For a packed bundle use `osmeter show`; otherwise unpack it.",
+    b"\x89PNG": "it is a picture. Ask for the table as text.",
+    b"\xff\xd8\xff": "it is a picture. Ask for the table as text.",
+}
+
+
+def sheets_of_binary(data: bytes) -> tuple[str, list[Sheet]] | None:
+    """The kind's name and the sheets; None for text."""
+    for magic, advice in _UNREADABLE.items():
+        if data.startswith(magic):
+            raise BadInput(advice)
+    if not data.startswith(b"PK\x03\x04"):
+        return None
+    from osmeter.tables.formats import workbook  # openpyxl takes a third of a second to load
+
+    return "xlsx", workbook.read_sheets(data)
+
+
+def sheets_of_text(text: str) -> tuple[str, list[Sheet]]:
+    if not text.strip():
+        raise BadInput("it is empty. If a tool wrote it, that tool failed; run it again.")
+    if len(text) > MAX_TEXT_CHARACTERS:
+        raise BadInput(f"it is over {MAX_TEXT_CHARACTERS:,} characters. Give just the table.")
+    if text.count("\0") > 10:
+        raise BadInput("it is not text. Give CSV, xlsx, Markdown, LaTeX or plain text.")
+    check_length(text.count("\n"))
+    text = text.replace("\0", " ")
+    if latex.has_table(text):
+        return "LaTeX", latex.read_sheets(text)
+    if markdown.has_table(text):
+        return "Markdown", [markdown.read_sheet(text)]
+    if sheet := delimited.read_sheet(text):
+        return _SEPARATORS.get(sheet.separator, "CSV"), [sheet]
+    return "pasted text", [pasted.read_sheet(text)]

@@ -1,0 +1,188 @@
+"""Which metric, with which parameters, a row's name means."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cache
+
+from osmeter.catalog.discovery import headlines, metric_of, specs
+from osmeter.params import Param, Params, format_params
+from osmeter.tables.cells import NoFigure
+from osmeter.tables.vocabulary import Operation, vocabulary
+from osmeter.tables.wording import Wording, read_wording
+from osmeter.units import Unit
+
+DOMAINS = frozenset({"memory", "network", "file"})
+_IMPLIED_BY_UNIT = {"B/s": "bandwidth", "B": "size", "Hz": "frequency"}
+
+
+class UnknownName(NoFigure):
+    """The name is not that of anything osmeter measures."""
+
+
+@dataclass(frozen=True)
+class Name:
+    """What a table says about one figure. Nearer words come first."""
+
+    own: str
+    headings: Sequence[str] = ()  # the group to its left, the section above it
+    surroundings: Sequence[str] = ()  # column headers and captions, which may say anything
+    units: frozenset[Unit] = frozenset()
+
+
+@dataclass(frozen=True)
+class Match:
+    metric: str
+    params: Params
+    unit: Unit
+    remarks: list[str] = field(default_factory=list)
+    meanings: frozenset[str] = frozenset()  # those that led to it
+    doubt: str = ""  # why it is still more than one row
+
+    @property
+    def key(self) -> tuple[str, str]:
+        return self.metric, format_params(self.params)
+
+
+@dataclass(frozen=True)
+class _Rule:
+    operation: Operation
+    triggers: list[frozenset[str]]
+    meanings: frozenset[str]
+    unit: Unit
+    from_spec: bool = False
+
+
+@cache
+def _rules() -> list[_Rule]:
+    rules = [
+        _Rule(o, [frozenset(group.split()) for group in o.when], o.meanings(), metric.unit)
+        for o in vocabulary().operations
+        if (metric := metric_of(o.metric, {}))
+    ]
+    for spec in specs().values():
+        for row in spec.headline:
+            domain = spec.section.removesuffix("s")
+            operation = Operation(metric=row.metric, when=[], fixed=row.params, domain=domain)
+            unit = spec.metrics[row.metric].unit
+            for wording in map(read_wording, [row.label, *row.names]):
+                words = _literal(wording)
+                rules.append(
+                    _Rule(operation, [words or frozenset(wording.filler)], words, unit, True)
+                )
+    return rules
+
+
+def _literal(wording: Wording) -> frozenset[str]:
+    numbers = map(str, wording.numbers + wording.bracketed_numbers)
+    return frozenset([*wording.meanings, *wording.unknown, *wording.asides, *numbers])
+
+
+def identify(name: Name) -> Match:
+    """The best reading of a name. Raises NoFigure when there is none, or several as good."""
+    own = read_wording(name.own)
+    headings = [read_wording(text) for text in name.headings]
+    for wording in [own, *headings]:
+        if wording.foreign:
+            raise UnknownName(
+                f"'{min(wording.foreign)}' makes it something osmeter does not measure"
+            )
+    surroundings = [read_wording(text) for text in name.surroundings]
+    surroundings += [Wording({_IMPLIED_BY_UNIT[u]}) for u in name.units if u in _IMPLIED_BY_UNIT]
+    ranked = [
+        ((len(match.meanings), rule.unit in name.units, not match.doubt, rule.from_spec), match)
+        for rule in _rules()
+        if (match := _apply(rule, own, headings, surroundings))
+    ]
+    if not ranked:
+        strange = f" ('{' '.join(own.unknown)}' is not understood)" if own.meanings else ""
+        raise UnknownName(f"osmeter measures nothing of this name{strange if own.unknown else ''}")
+    top = max(rank for rank, _ in ranked)
+    best = {match.key: match for rank, match in ranked if rank == top}
+    if len(best) > 1:
+        choices = " or ".join(" ".join(key).strip() for key in best)
+        raise NoFigure(f"the name may mean {choices}; add a word that says which")
+    (match,) = best.values()
+    if match.doubt:
+        raise NoFigure(match.doubt)
+    return match
+
+
+def _apply(
+    rule: _Rule, own: Wording, headings: list[Wording], surroundings: list[Wording]
+) -> Match | None:
+    """Every word of the name must fit the rule. Words round it help when all of theirs fit."""
+    words = _literal(own) if rule.from_spec else {*own.meanings, *own.unknown}
+    if not words <= rule.meanings or _elsewhere(rule, [own], headings + surroundings):
+        return None
+    helping = [h for h in headings if h.meanings <= rule.meanings and not h.unknown]
+    filler = own.filler.union(*(heading.filler for heading in helping))
+    helping += [Wording(s.meanings) for s in surroundings if s.meanings <= rule.meanings]
+    meanings = frozenset(words).union(*(wording.meanings for wording in helping))
+    if not any(trigger <= meanings | filler for trigger in rule.triggers if trigger):
+        return None
+    remarks = [f"read {mended}" for mended in own.mended]
+    if rule.from_spec:
+        return Match(rule.operation.metric, rule.operation.fixed, rule.unit, remarks, meanings)
+    counted = _count(rule.operation, [own, *helping], meanings)
+    if counted is None:
+        return None
+    asides = own.asides if counted else [*own.asides, *map(str, own.bracketed_numbers)]
+    remarks += [f"'{' '.join(asides)}' is not taken into account"] if asides else []
+    stated, doubt = _stated(rule.operation, [own, *helping])
+    params, assumed, missing = _complete(rule.operation, stated | counted)
+    remarks += [f"taken as {format_params(assumed)}"] if assumed else []
+    return Match(rule.operation.metric, params, rule.unit, remarks, meanings, doubt or missing)
+
+
+def _elsewhere(rule: _Rule, own: list[Wording], around: list[Wording]) -> bool:
+    """Whether loose wording, such as "write bandwidth", stands under another domain's heading."""
+    nearest = next(filter(None, (wording.meanings & DOMAINS for wording in own + around)), None)
+    return bool(rule.operation.domain and nearest and rule.operation.domain not in nearest)
+
+
+def _count(operation: Operation, layers: list[Wording], meanings: frozenset[str]) -> Params | None:
+    """The counted parameter, if a number gives it. None when a number is left unexplained."""
+    for key, nouns in operation.count.items():
+        for layer in layers if meanings & set(nouns) else []:
+            numbers = layer.numbers or ([] if layer.asides else layer.bracketed_numbers)
+            if numbers:
+                return {key: numbers[0]} if len(numbers) == 1 else None
+    return None if layers[0].numbers else {}
+
+
+def _stated(operation: Operation, layers: list[Wording]) -> tuple[Params, str]:
+    stated, doubt = dict(operation.fixed), ""
+    for key, values in operation.params.items():
+        said = ([v for v in values if layer.meanings & set(values[v])] for layer in layers)
+        nearest = next(filter(None, said), [])
+        if len(nearest) > 1:
+            doubt = f"the name covers both {' and '.join(nearest)}; give each its own row"
+        elif nearest:
+            stated[key] = nearest[0]
+    return stated, doubt
+
+
+def _complete(operation: Operation, stated: Params) -> tuple[Params, Params, str]:
+    """The nearest headline row's parameters, those assumed, and what is missing if anything is."""
+    rows = [row.params for row in headlines() if row.metric == operation.metric]
+    nearness = [len(row.items() & stated.items()) for row in rows]
+    nearest = [row | stated for row, n in zip(rows, nearness, strict=True) if n == max(nearness)]
+    candidates = nearest or [operation.assume | stated]
+    assumed: Params = {}
+    for key, value in operation.assume.items():
+        usual = [params for params in candidates if params.get(key) == value]
+        if usual and len(usual) < len(candidates):
+            candidates, assumed[key] = usual, value
+    for key in dict.fromkeys([*operation.params, *(k for params in candidates for k in params)]):
+        choices = _choices(operation, key, candidates, has_headline=bool(rows))
+        if len(choices) > 1:
+            words = " or ".join(map(str, choices))
+            return candidates[0], assumed, f"the name does not say whether it is {words}"
+    return candidates[0], assumed, ""
+
+
+def _choices(
+    operation: Operation, key: str, candidates: list[Params], has_headline: bool
+) -> list[Param]:
+    values = list(dict.fromkeys(params[key] for params in candidates if key in params))
+    return values if values or has_headline else list(operation.params[key])

@@ -1,0 +1,107 @@
+"""Reads a file of someone's results: a table in any usual form, or a tool's output."""
+
+import re
+from collections.abc import Iterable
+from itertools import groupby
+from pathlib import Path
+
+from osmeter.errors import BadInput
+from osmeter.readers.decoding import decode, read_bytes
+from osmeter.readers.figures import Figure, Reading, Unused
+from osmeter.readers.recognition import read_tool_output
+from osmeter.tables import summary
+from osmeter.tables.entries import Entry, read_contents
+from osmeter.tables.formats.choice import sheets_of_binary, sheets_of_text
+from osmeter.tables.interpretation import Interpreter
+from osmeter.tables.layout import find_tables
+from osmeter.tables.numerals import NUMERAL, Convention, find_convention
+from osmeter.tables.repeats import drop_repeats
+from osmeter.tables.sheet import Sheet
+
+_NUMERAL = re.compile(rf"(?<![\w^]){NUMERAL}")
+
+
+def read_table(path: Path, clock_hz: float | None = None) -> Reading:
+    """`clock_hz` turns cycles into time. Raises BadInput if the file is unreadable or ambiguous.
+
+    The reading has no rows when the file's names are known but none of its figures can be used.
+    """
+    data = read_bytes(path)
+    try:
+        found = sheets_of_binary(data)
+        if found is None:
+            text = decode(data)
+            if tool_output := read_tool_output(text):
+                return tool_output
+            found = sheets_of_text(text)
+        return _read_sheets(*found, clock_hz)
+    except BadInput as error:
+        raise BadInput(f"{path}: {error}") from error
+
+
+def _convention(cells: Iterable[str], sheets: list[Sheet]) -> Convention:
+    numerals = (numeral for cell in cells for numeral in _NUMERAL.findall(cell))
+    return find_convention(numerals, sheets[0].separator if sheets else "")
+
+
+def _read_sheets(source: str, sheets: list[Sheet], clock_hz: float | None) -> Reading:
+    for sheet in sheets:
+        if records := summary.summary_records(sheet):
+            convention = _convention(summary.numeric_cells(records), sheets)
+            return _reading(f"summary, {source}", list(summary.read_summary(records, convention)))
+    contents = [read_contents(table) for sheet in sheets for table in find_tables(sheet)]
+    convention = _convention((cell for table in contents for cell in table.figure_cells), sheets)
+    interpreter = Interpreter(convention, clock_hz)
+    results: list[Figure | Unused] = []
+    ambiguities: list[str] = []
+    for table in contents:
+        for _, entries in groupby(table.entries, key=lambda entry: id(entry.row)):
+            results += _read_row(list(entries), interpreter, ambiguities)
+        results += table.unused
+    reading = _reading(source, results)
+    if ambiguities and not reading.rows:
+        raise BadInput(f"{ambiguities[0]}.")
+    if not interpreter.recognised:
+        raise BadInput(_nothing_known(reading))
+    used = {f.where for f in reading.rows}
+    headers = (e.header for table in contents for e in table.entries if e.row.where in used)
+    if named := ", ".join(f"'{header}'" for header in dict.fromkeys(filter(None, headers))):
+        reading.notes.append(f"The figures are those under {named}.")
+    if interpreter.used_convention and convention.evidence:
+        reading.notes.append(f"In figures such as 1,234 and 1.234, {convention.evidence}.")
+    return reading
+
+
+def _read_row(
+    entries: list[Entry], interpreter: Interpreter, ambiguities: list[str]
+) -> list[Figure | Unused]:
+    """A row may give one figure in several units, or one for each of several operations."""
+    results: list[Figure | Unused] = []
+    for _, group in groupby(entries, key=lambda entry: entry.qualifier):
+        alike = list(group)
+        readings = interpreter.read_alternatives(alike)
+        figures = [reading for reading in readings if isinstance(reading, Figure)]
+        if not any(isinstance(settled, Figure) for settled in drop_repeats([*figures])) and figures:
+            columns = " and ".join(f"'{e.header}'" for e in alike if e.header) or "several"
+            cause = f"it is not clear which column is the measured one ({columns})"
+            ambiguities.append(f"{cause}. Put 'Measured' in the header of just that column")
+            results.append(Unused(where=figures[0].where, text=alike[0].row.text, reason=cause))
+        else:
+            results.append(min(figures, key=lambda f: len(f.remarks)) if figures else readings[0])
+    return results
+
+
+def _reading(source: str, results: list[Figure | Unused]) -> Reading:
+    settled = drop_repeats(results)
+    unused = [result for result in settled if isinstance(result, Unused)]
+    unused.sort(key=lambda row: [int(n) if n.isdecimal() else 0 for n in row.where.split()[-1:]])
+    return Reading(source=source, rows=[r for r in settled if isinstance(r, Figure)], unused=unused)
+
+
+def _nothing_known(reading: Reading) -> str:
+    example = "".join(f" For example, {u.where} is '{u.text[:80]}'." for u in reading.unused[:1])
+    return (
+        f"no row names an operation that osmeter measures and gives its figure.{example} "
+        "Give a table with rows like 'System call, 110 ns', or the output of fio, iperf3, "
+        "hyperfine (each as JSON) or ping."
+    )

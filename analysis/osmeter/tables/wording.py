@@ -1,0 +1,110 @@
+"""A name reduced to its meanings, so that spelling, order and filler no longer matter."""
+
+import difflib
+import re
+import unicodedata
+from dataclasses import dataclass, field
+from functools import cache, lru_cache
+
+from osmeter.tables.vocabulary import vocabulary
+
+_NUMBERING = re.compile(r"^(?:[-*•#>]+ ?|\(?[a-z]\) |\d+(?:\.\d+)*[.)] |\d+(?:\.\d+)+ )+")
+_SIZE = re.compile(
+    r"(?<![a-z\d])\d+(?:[.,]\d+)?[ -]?(?:[kmg]i?b?|b|bytes?|bits?)\b"
+    r"(?: (?:block|file|packet|page|payload|message|array|buffer)s?)?"
+)
+_BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]?")
+_TOKEN = re.compile(r"[^\W_]+")
+_LONGEST_SPELLING = 3
+_SHORTEST_MENDED_WORD = 6
+
+
+@dataclass
+class Wording:
+    meanings: set[str] = field(default_factory=set)
+    filler: set[str] = field(default_factory=set)
+    unknown: list[str] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    bracketed_numbers: list[int] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)  # sizes, and unknown words in brackets
+    mended: list[str] = field(default_factory=list)  # "bandwith as bandwidth"
+
+    @property
+    def foreign(self) -> set[str]:
+        return self.meanings & set(vocabulary().foreign)
+
+    @property
+    def is_blank(self) -> bool:
+        return not (self.meanings or self.unknown or self.numbers)
+
+
+@cache
+def _spellings() -> dict[str, list[str]]:
+    """For each spelling, the meanings that it stands for; none for filler."""
+    known = vocabulary()
+    plain = {word for operation in known.operations for word in operation.meanings()}
+    spellings = {word: [word] for word in [*plain, *known.foreign]}
+    for meaning, others in known.meanings.items():
+        spellings |= {spelling: meaning.split() for spelling in [meaning, *others]}
+    return spellings | {word: [] for word in known.filler}
+
+
+def _known_form(phrase: str) -> str | None:
+    return next((p for p in (phrase, phrase.removesuffix("s")) if p in _spellings()), None)
+
+
+@lru_cache(maxsize=8192)
+def _mend(word: str) -> str | None:
+    """The known word of which this is a slip of the keys."""
+    if len(word) < _SHORTEST_MENDED_WORD:
+        return None
+    alike = [s for s in _spellings() if s[0] == word[0] and abs(len(s) - len(word)) <= 1]
+    swapped = [spelling for spelling in alike if sorted(spelling) == sorted(word)]
+    return next(iter(swapped or difflib.get_close_matches(word, alike, n=1, cutoff=0.85)), None)
+
+
+def _tokens(text: str, wording: Wording) -> list[str]:
+    tokens: list[str] = []
+    for token in _TOKEN.findall(text):
+        if _known_form(token):
+            tokens.append(token)
+        elif len(parts := re.findall(r"\d+|\D+", token)) > 1 and all(
+            part.isdecimal() or _known_form(part) for part in parts
+        ):
+            tokens += parts  # 0args, arg3
+        elif mended := _mend(token):
+            wording.mended.append(f"'{token}' as '{mended}'")
+            tokens += mended.split()
+        else:
+            tokens.append(token)
+    return tokens
+
+
+def _add(text: str, wording: Wording, bracketed: bool) -> None:
+    tokens = _tokens(text, wording)
+    while tokens:
+        phrases = (" ".join(tokens[:length]) for length in range(_LONGEST_SPELLING, 0, -1))
+        known = next(filter(None, map(_known_form, phrases)), None)
+        words = _spellings()[known] if known else tokens[:1]
+        if known and not words:
+            wording.filler.add(known)
+        elif words[0].isdecimal():
+            (wording.bracketed_numbers if bracketed else wording.numbers).append(int(words[0]))
+        elif known:
+            wording.meanings.update(words)
+        else:
+            (wording.asides if bracketed else wording.unknown).append(words[0])
+        del tokens[: len(known.split()) if known else 1]
+
+
+@lru_cache(maxsize=8192)
+def read_wording(name: str) -> Wording:
+    text = unicodedata.normalize("NFKD", name.casefold())
+    text = "".join(character for character in text if not unicodedata.combining(character))
+    text = re.sub(r"\^\w\b|'s\b", "", _NUMBERING.sub("", text))
+    wording = Wording(asides=_SIZE.findall(text))
+    text = re.sub(r"/ ?(?=byte|arg|param)", " per ", _SIZE.sub(" ", text))
+    _add(_BRACKETS.sub(" ", text), wording, bracketed=False)
+    for aside in _BRACKETS.findall(text):
+        _add(aside, wording, bracketed=True)
+    return wording
