@@ -19,5 +19,18 @@
         name: ../roles/session
         tasks_from: claim
 
+- name: Find an unsealed bundle
+  hosts: osmeter_controller
+  gather_facts: false
+  tasks:
+    - name: Take up the bundle of a run that was killed
+      osmeter_stage:
+        stage: adopt
+        survive: true
+      register: osmeter_state
+
+- name: Seal it
+  ansible.builtin.import_playbook: seal.yml
+
 - name: Put the hosts back
   ansible.builtin.import_playbook: finish.yml

@@ -8,7 +8,7 @@ hostname "$1"
 mount -t tmpfs -o mode=755 tmpfs /run
 mkdir /run/host /run/sshd
 mount --bind "$2" /run/host
-for folder in /home /tmp /var/tmp /var/cache /etc/sudoers.d; do
+for folder in /home /tmp /var/tmp /var/cache /var/lib /etc/sudoers.d; do
     [ ! -d "$folder" ] || mount --bind "/run/host/disk$folder" "$folder"
 done
 mount --bind /run/host/passwd /etc/passwd

@@ -6,7 +6,7 @@ from pathlib import Path
 
 ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "LC_ALL": "C"}
 USERS = {"root": 0, "sudoer": 61001, "student": 61002}
-_WRITABLE = {"home": 0o755, "tmp": 0o1777, "var/tmp": 0o1777, "var/cache": 0o755}
+_OWN_FOLDERS = ("home", "tmp", "var/tmp", "var/cache", "var/lib", "etc/sudoers.d")
 _SSHD_CONFIG = """\
 HostKey /run/host/host_key
 AuthorizedKeysFile /run/host/authorized_keys
@@ -70,9 +70,10 @@ class Host:
         self.host_key = make_key(folder / "host_key")
 
     def _lay_out(self, user_key: str) -> None:
-        for name, mode in {**_WRITABLE, "etc/sudoers.d": 0o755, "../sys": 0o755}.items():
+        for name in _OWN_FOLDERS:
             (self.disk / name).mkdir(parents=True, exist_ok=True)
-            (self.disk / name).chmod(mode)
+            (self.disk / name).chmod(0o1777 if name.endswith("tmp") else 0o755)
+        (self.folder / "sys").mkdir()
         for user, uid in USERS.items():
             (self.disk / "home" / user).mkdir()
             os.chown(self.disk / "home" / user, uid, uid)

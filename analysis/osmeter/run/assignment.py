@@ -1,7 +1,6 @@
 """Once the hosts have been probed: what is tuned, which addresses are used, where files go."""
 
 import ipaddress
-import os
 import posixpath
 
 import msgspec
@@ -26,6 +25,7 @@ class Probe(Struct, kw_only=True):
     home: str
     cache_dir: str | None
     addresses: list[str]
+    has_remote_dir: bool
     holder: Holder | None
 
 
@@ -73,16 +73,16 @@ def _assign_address(run: Run, name: str, probe: Probe) -> None:
     host = run.hosts[name]
     if not (host.clients or host.peer) or run.purpose == "restore":
         return
-    if host.wanted_address and not probe.addresses:
+    if host.variables.address and not probe.addresses:
         text = (
-            f"osmeter_address is {host.wanted_address}, which is not one of its addresses. "
+            f"osmeter_address is {host.variables.address}, which is not one of its addresses. "
             "`ip address` there lists them; a public address behind NAT will not do."
         )
         run.problems.append(Problem(name, text))
     elif host.clients and not probe.addresses:
         text = "Its address on the test network is not known. Set osmeter_address for it."
         run.problems.append(Problem(name, text))
-    elif host.clients or host.wanted_address:  # else the route to its server decides
+    elif host.clients or host.variables.address:  # else the route to its server decides
         host.address = probe.addresses[0]
 
 
@@ -121,11 +121,10 @@ def _refuse_aliases(run: Run, probes: dict[str, Probe]) -> None:
             run.problems.append(Problem(name, text))
 
 
-def _absolute(path: str, host: Host, probe: Probe) -> str:
-    """As a shell would take it: from here on this machine, and from the home folder elsewhere."""
+def _absolute(path: str, probe: Probe) -> str:
     if path == "~" or path.startswith("~/"):
         path = probe.home + path[1:]
-    return posixpath.normpath(posixpath.join(os.getcwd() if host.local else probe.home, path))
+    return posixpath.normpath(posixpath.join(probe.home, path))
 
 
 def _own_folder(host: Host, probe: Probe) -> str:
@@ -140,10 +139,13 @@ def _session(run: Run, name: str, private: str, probe: Probe) -> Session:
     host = run.hosts[name]
     own, wanted = _own_folder(host, probe), host.variables
     default = own if host.local and not host.clients else _SYSTEM_DATA
-    host.data_parent = _absolute(wanted.data_dir or default, host, probe)
+    host.data_parent = _absolute(wanted.data_dir or default, probe)
     host.data_dir = f"{host.data_parent.rstrip('/')}/{private}-data"
     if wanted.remote_dir and name in run.clients:
-        host.remote_dir = f"{_absolute(wanted.remote_dir, host, probe)}/{private}-remote"
+        host.remote_dir = f"{_absolute(wanted.remote_dir, probe)}/{private}-remote"
+        if not probe.has_remote_dir:
+            text = f"osmeter_remote_dir is {wanted.remote_dir}, which is no folder there. Mount it."
+            run.problems.append(Problem(name, text))
     private_dirs = [host.data_dir, host.remote_dir] if run.purpose == "run" else []
     return Session(
         lock_name=run.lock_name,
@@ -151,6 +153,7 @@ def _session(run: Run, name: str, private: str, probe: Probe) -> Session:
         evicts=_dead_run(run, name, probe.holder),
         boot_id=probe.boot_id,
         runs_controller=host.is_controller,
+        provisioned=host.tune or not host.shares_kernel,
         keep_tuned=wanted.keep_tuned,
         folder=f"{own}/{private}",
         data_parent=host.data_parent,

@@ -40,7 +40,8 @@ def seal(run: Run, view: View) -> None:
     if run.bundle is None:
         return
     folder = Path(run.bundle)
-    report = seal_with_report(folder, explain_all(view.failures))
+    killed = ["The run was killed before it ended."] if run.purpose == "restore" else []
+    report = seal_with_report(folder, killed or explain_all(view.failures))
     if not send(Sealed(str(report))):
         present(folder, report)
     if read_manifest(folder).complete and not all(h.is_controller for h in run.hosts.values()):
@@ -57,9 +58,11 @@ def conclude(run: Run, view: View) -> None:
         failures = [failure for failure in failures if failure.host not in held]
         lines = [f"{host}: {text}" for host, text in held.items()]
     lines += explain_all(failures)
-    manifest = read_manifest(Path(run.bundle)) if run.bundle else None
+    manifest = read_manifest(Path(run.bundle)) if run.bundle and run.purpose == "run" else None
     lines = list(dict.fromkeys([*lines, *(manifest.problems if manifest else [])]))
     if not lines:
+        if run.purpose == "restore":
+            say("The hosts are restored.")
         return
     if failures and all(failure.status == BadInput.exit_status for failure in failures):
         raise BadInput(" ".join(explain_all(failures)))

@@ -32,7 +32,7 @@ def begin(view: View) -> Run:
         lock_name=os.environ.get(LOCK_VARIABLE) or "osmeter",
         holder=holder,
         options=options,
-        results_dir=os.path.abspath(os.path.expanduser(options.results_dir)),
+        results_dir=_absolute(options.results_dir),
         clients={name: hosts[name].peer or None for name in clients},
         hosts=hosts,
         experiments=options.only or select_experiments([]),
@@ -76,7 +76,14 @@ def _roles(groups: dict[str, list[str]]) -> tuple[list[str], list[str]]:
 def _host(given: dict[str, object]) -> Host:
     variables = read_variables(given)
     local = str(given.get("ansible_connection")).removeprefix("ansible.builtin.") == "local"
-    return Host(variables=variables, local=local, wanted_address=variables.address)
+    if local:  # a relative path starts here on this machine, and in the home folder on others
+        variables.data_dir = variables.data_dir and _absolute(variables.data_dir)
+        variables.remote_dir = variables.remote_dir and _absolute(variables.remote_dir)
+    return Host(variables=variables, local=local)
+
+
+def _absolute(path: str) -> str:
+    return os.path.abspath(os.path.expanduser(path))
 
 
 def _refuse_other_systems(hosts: dict[str, Host]) -> None:

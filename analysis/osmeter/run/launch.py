@@ -190,7 +190,7 @@ def _wind_up(follower: _Follower, cause: str) -> RunOutcome:
                 lines.append(str(error))
         if follower.claimed:
             restored = _Follower(follower.request).follow("playbooks/recover.yml")
-            lines.append(restored.message or "The hosts are restored.")
+            lines += [restored.message] if restored.message else []
     except _Interrupted:
         lines.append("So was the restoring. `osmeter restore` finishes it.")
     return RunOutcome(bundle, BrokenRun.exit_status, " ".join(lines))

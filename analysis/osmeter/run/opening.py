@@ -10,10 +10,12 @@ import msgspec
 from osmeter import __version__
 from osmeter.build.compile import build_binary
 from osmeter.bundle.manifest import FORMAT, Manifest, Parameters
+from osmeter.bundle.opening import read_manifest
 from osmeter.bundle.writing import host_folder_name, write_manifest
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.spec import PROFILES
 from osmeter.derive.seal import ANALYSIS_VERSION, timestamp
+from osmeter.errors import BrokenRun
 from osmeter.run import resuming
 from osmeter.run.events import Claiming, Opened, say, send
 from osmeter.run.state import Run, View
@@ -33,6 +35,17 @@ def build(run: Run, view: View) -> None:
 
 def _announce(text: str) -> None:
     say(f"Benchmark: {text}.")
+
+
+def adopt_orphan(run: Run, view: View) -> None:
+    """For `osmeter restore`: the bundle of a run that was killed before it could seal it."""
+    folder = resuming.latest_bundle(run.results_dir)
+    if folder is None or any(problem.status == BrokenRun.exit_status for problem in run.problems):
+        return
+    manifest = read_manifest(folder)
+    if manifest.finished is None and manifest.clients == run.clients:
+        run.bundle = str(folder)
+        send(Opened(run.bundle))
 
 
 def open_bundle(run: Run, view: View) -> None:

@@ -82,7 +82,7 @@ class Playbook:
         self, name: str, inventory: str, variables: Mapping[str, object], files: Sequence[str] = ()
     ) -> None:
         inline = yaml.dump(dict(variables), Dumper=_Literal, default_flow_style=True, width=2**20)
-        self._command = [sys.executable, "-I", "-m", "ansible", "playbook"]
+        self._command = [sys.executable, "-I", "-u", "-m", "ansible", "playbook"]
         self._command += [str(project_root() / name), "-i", inventory]
         self._command += [word for source in [*files, inline] for word in ("-e", source)]
         self.status: int | None = None

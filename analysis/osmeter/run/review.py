@@ -11,7 +11,7 @@ from osmeter.run.events import say
 from osmeter.run.failures import as_list, explain_all
 from osmeter.run.state import Problem, Run, View
 
-_OVERHEAD_S = 30  # Ansible, the analysis and the report
+_OVERHEAD_S = 25  # Ansible, the analysis and the report
 _REBOOT_S = 300  # a server's firmware takes minutes
 
 

@@ -15,6 +15,7 @@ _STAGES = {
     "review": "review.review",
     "build": "opening.build",
     "open": "opening.open_bundle",
+    "adopt": "opening.adopt_orphan",
     "plan": "schedule.plan",
     "seal": "closing.seal",
     "conclude": "closing.conclude",

@@ -29,6 +29,7 @@ class Session(Struct, kw_only=True):
     evicts: str | None  # the id of a dead run that has the lock
     boot_id: str
     runs_controller: bool
+    provisioned: bool  # whether the run may change settings there
     keep_tuned: bool
     folder: str
     data_parent: str
@@ -69,7 +70,6 @@ class Host(Struct, kw_only=True):
 
     variables: Variables
     local: bool
-    wanted_address: str
     peer: str = ""
     clients: list[str] = field(default_factory=list)
     port: int = 0

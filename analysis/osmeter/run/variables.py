@@ -37,6 +37,7 @@ class Variables(Struct, kw_only=True):
     base_port: int = 5310
     tune: bool | None = None
     reboot: bool = True
+    reboot_timeout_s: int | None = None
     keep_tuned: bool = False
     smt_off: bool = False
     realtime: bool = False
@@ -85,6 +86,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "seed": _whole(0, 2**53),
     "cache_limit": _size,
     "grace_seconds": _whole(1, 86400),
+    "reboot_timeout_s": _whole(1, 86400),
     "base_port": _whole(1024, 65000),
     "kernel_args": lambda value: value,
     **dict.fromkeys(("results_dir", "builder", "data_dir", "remote_dir", "address", "peer"), _text),

@@ -12,9 +12,11 @@
   osmeter_agent:
     operation: probe
     lock_name: "{{ session_run.lock_name }}"
-    address: "{{ session_host.wanted_address }}"
+    address: "{{ session_host.variables.address }}"
+    remote_dir: "{{ session_host.variables.remote_dir }}"
     ssh_name: "{{ ansible_host | default(inventory_hostname) }}"
   register: osmeter_probe
+  timeout: 300
 
 - name: Try sudo
   osmeter_agent:

@@ -24,4 +24,4 @@ def command(
         inventory, out=out, extra_vars=variables, variable_files=files, verbose=verbose
     )
     outcome = restore(request, force)
-    options.finish(outcome.exit_status, outcome.message or "The hosts are as they were.")
+    options.finish(outcome.exit_status, outcome.message)

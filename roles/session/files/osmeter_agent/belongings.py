@@ -106,7 +106,7 @@ def _succeeds(command: list[str]) -> bool:
 def abandon(session: dict[str, Any]) -> None:
     """Undoes a run that will not come back, as far as that needs no reboot."""
     processes.stop_marked(session["folder"])
-    if os.geteuid() == 0 and REPLAYER.exists():
+    if session["provisioned"] and os.geteuid() == 0 and REPLAYER.exists():
         keep = ["--keep-tuned"] if session["keep_tuned"] else []
         _succeeds([str(REPLAYER), *keep])
     clear(session)

@@ -15,7 +15,7 @@ def identify() -> dict[str, Any]:
     return {"uid": os.geteuid()}
 
 
-def probe(lock_name: str, address: str, ssh_name: str) -> dict[str, Any]:
+def probe(lock_name: str, address: str, remote_dir: str | None, ssh_name: str) -> dict[str, Any]:
     system = os.uname()
     if system.sysname != "Linux":
         raise Refusal(f"It runs {system.sysname}, and measuring needs Linux. Name a Linux host.")
@@ -33,6 +33,7 @@ def probe(lock_name: str, address: str, ssh_name: str) -> dict[str, Any]:
         "home": home,
         "cache_dir": str(cache) if os.access(nearest, os.W_OK) else None,
         "addresses": [found for name in candidates for found in _own_addresses(name)],
+        "has_remote_dir": os.path.isdir(os.path.join(home, os.path.expanduser(remote_dir or ""))),
         "holder": lock.ask(lock_name, "who"),
     }
 
