@@ -1,0 +1,1 @@
+"""Several readers on one disk."""

@@ -1,0 +1,48 @@
+title: Disk contention
+section: files
+position: 170
+method_version: 1
+method: >-
+  Several processes each read 4 KiB blocks with O_DIRECT from a file of their own on one disk, or
+  several threads read one shared file. Each is pinned to a measuring CPU, in turn. Timing starts
+  once all of them are reading, and a reader that has been timed reads on until the last has been.
+  A round's figure is all the readers' time over all their reads.
+evidence: >-
+  Every reader's timed span must lie within the time in which all were reading, and each must be on
+  its own CPU at the end. The disk must deliver the bytes asked for, and each block must hold what
+  was written. fio reads the same files with as many jobs, on the same CPUs.
+needs: [data_dir]
+metrics:
+  file.contention: {title: File read per 4 KiB block with other readers, unit: ns, margin: 0.25}
+headline:
+  - metric: file.contention
+    params: {readers: 4, order: sequential, files: separate}
+    label: File read, 4 readers, sequential
+    names: [contention, file contention, disk contention, sequential contention]
+  - metric: file.contention
+    params: {readers: 4, order: random, files: separate}
+    label: File read, 4 readers, random
+    names: [random contention, random read contention]
+tolerances:
+  device_read_bytes: 0.02
+  fio: 0.25
+profiles:
+  smoke:
+    seconds: 1
+    series:
+      - {readers: [1, 4], order: &orders [sequential, random], files: separate, size: 4MiB, ms: 30}
+      - {readers: 2, order: random, files: shared, size: 4MiB, ms: 30}
+      - {tool: fio, readers: 4, order: random, files: separate, size: 4MiB, ms: 50}
+  quick:
+    seconds: 15
+    series:
+      - {readers: 4, order: *orders, files: separate, size: 32MiB, ms: 100}
+      - {readers: [1, 2, 8, 16], order: *orders, files: separate, size: 32MiB, ms: 30}
+      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 100, per_pass: 2}
+  full:
+    seconds: 85
+    series:
+      - {readers: 4, order: *orders, files: separate, size: 32MiB, ms: 400}
+      - {readers: [1, 2, 8, 16, 64], order: *orders, files: separate, size: 32MiB, ms: 200}
+      - {readers: [1, 2, 4, 8, 16, 64], order: *orders, files: shared, size: 256MiB, ms: 150}
+      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 400}

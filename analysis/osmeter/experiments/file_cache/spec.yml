@@ -1,0 +1,42 @@
+title: File cache size
+section: files
+position: 140
+method_version: 1
+method: >-
+  The working set is the start of one large file. It grows by eight sizes to each doubling, and at
+  each size a random sample of its blocks is read again, with readahead off. A read is slow if it
+  takes five times the sample's lower quartile. The search runs once; each round then repeats one
+  size just below the knee and one just above. The cache's size is the size above, less the share of
+  it whose reads were slow, so it comes from timing alone. The full profile finds the whole
+  machine's cache; the shorter ones run under a memory limit.
+evidence: >-
+  The disk must be idle below the knee and be read above it, the slow reads must be those that went
+  to the disk, and each block must hold what was written. The kernel's own count of the file's
+  cached pages must agree with the size, and takes no part in finding it.
+needs: [data_dir]
+metrics:
+  file.cache.read: {title: File re-read per 4 KiB block, unit: ns, margin: 0.25}
+  file.cache.size: {title: File cache size, unit: B, better: higher}
+headline:
+  - metric: file.cache.size
+    label: File cache size
+    names: [file cache, file cache size, size of file cache, page cache, buffer cache]
+tolerances:
+  slow_reads: 0.10
+  device_bytes_below_knee: 0.02
+  device_bytes_above_knee: 0.03
+  cached_bytes: 0.10
+profiles:
+  smoke:
+    seconds: 0.8
+    series:
+      - {scope: limit, limit: 64MiB, ms: 20}
+  quick:
+    seconds: 6
+    series:
+      - {scope: limit, limit: 256MiB, ms: 60}
+  full:
+    seconds: 280
+    series:
+      # The limit is for a disk that cannot take 1.25 times the memory, or not within write_s.
+      - {scope: whole, limit: 512MiB, write_s: 300, ms: 300, limit_s: 1200}

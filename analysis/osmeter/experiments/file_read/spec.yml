@@ -1,0 +1,46 @@
+title: File read time
+section: files
+position: 150
+method_version: 1
+method: >-
+  One process reads 4 KiB blocks with O_DIRECT from a fully written file of incompressible bytes,
+  either in order from a random starting point or in random order. No block is read twice in a
+  round. Untimed reads come first, to use up the burst that a throttled disk allows. A round's
+  figure is total time over count. In order is not always sequential on the medium: the file system
+  may have split the file, and an SSD places blocks as it likes.
+evidence: >-
+  The bytes that the process had the disk read must equal the bytes that it asked for, and each
+  block must hold what was written. fio reads the same file in the same way on the same CPU.
+needs: [data_dir]
+metrics:
+  file.read: {title: File read per 4 KiB block, unit: ns, margin: 0.25}
+headline:
+  - metric: file.read
+    params: {where: local, order: sequential, size: 268435456}
+    label: File read, sequential
+    names: [file read, sequential read, sequential file read, sequential access, local sequential read]
+  - metric: file.read
+    params: {where: local, order: random, size: 268435456}
+    label: File read, random
+    names: [random read, random file read, random access, local random read]
+tolerances:
+  device_read_bytes: 0.02
+  fio: 0.25
+profiles:
+  smoke:
+    seconds: 0.8
+    series:
+      - {order: &orders [sequential, random], size: [4MiB, 256MiB], ms: 50}
+      - {tool: fio, order: random, size: 256MiB, ms: 50}
+  quick:
+    seconds: 12
+    series:
+      - {order: *orders, size: 256MiB, ms: 100}
+      - {order: *orders, size: [4MiB, 32MiB], ms: 30}
+      - {tool: fio, order: *orders, size: 256MiB, ms: 100, per_pass: 2}
+  full:
+    seconds: 85
+    series:
+      - {order: *orders, size: 256MiB, ms: 400}
+      - {order: *orders, size: [4MiB, 16MiB, 64MiB, 1GiB, 4GiB, 8GiB], ms: 200}
+      - {tool: fio, order: *orders, size: 256MiB, ms: 400}

@@ -1,0 +1,38 @@
+"""The time of a fault, with the kernel's count of faults of that kind."""
+
+from collections.abc import Iterator
+
+from osmeter.derive.evidence import expect
+from osmeter.derive.figure import Figure, combine
+from osmeter.derive.measured import Measured
+from osmeter.derive.storage import block_time, crosscheck_with_fio, expect_disk_reads
+
+_NO_FAULT = {
+    "major": "not every touch waited for the disk: pages of the file were still cached",
+    "minor": "the touches did not cause one fault each",
+}
+
+
+def derive(measured: Measured) -> Iterator[Figure]:
+    for series in measured.ours():
+        kind = str(series.params["kind"])
+        figure = block_time(series, "page_fault", {"kind": kind})
+        if kind == "major":
+            expect_disk_reads(figure, measured)
+            crosscheck_with_fio(figure, measured, series.pick("kind", "size"))
+        expect(
+            figure,
+            f"{kind}_faults",
+            lambda s: s["count"],
+            tolerance=measured.spec.tolerances["faults"],
+            otherwise=_NO_FAULT[kind],
+        )
+        yield figure
+        if kind == "major":
+            yield _per_byte(figure)
+
+
+def _per_byte(fault: Figure) -> Figure:
+    return combine(
+        "page_fault.per_byte", {}, [fault], lambda ns: ns / fault.samples[0]["block_bytes"]
+    )

@@ -1,0 +1,50 @@
+title: Page faults
+section: memory
+position: 100
+method_version: 1
+method: >-
+  For a major fault, a fully written file of 256 MiB is evicted from the cache and mapped with
+  readahead turned off. Its pages are touched once each, in random order, and timed by the wall
+  clock, which includes the wait for the disk. A round's figure is total time over count. A minor
+  fault is the first write to a page of new anonymous memory, with huge pages refused. The time per
+  byte is a major fault's time over the page size.
+evidence: >-
+  The kernel must count one fault of the named kind for each touch. For major faults the disk must
+  deliver one page for each, and each page must hold what was written. fio faults in the same file
+  with its mmap engine.
+needs: [data_dir]
+metrics:
+  page_fault: {title: Page fault, unit: ns, margin: 0.25}
+  page_fault.per_byte: {title: Major page fault per byte, unit: ns, margin: 0.25}
+headline:
+  - metric: page_fault
+    params: {kind: major}
+    label: Page fault, major
+    names: [page fault, major page fault, major fault, hard page fault, page fault service time]
+  - metric: page_fault
+    params: {kind: minor}
+    label: Page fault, minor
+    names: [minor page fault, minor fault, soft page fault]
+tolerances:
+  faults: 0.01
+  device_read_bytes: 0.02
+  fio: 0.20
+profiles:
+  smoke:
+    seconds: 1.2
+    series:
+      - {kind: major, size: 256MiB, ms: 50}
+      - {kind: minor, ms: 2}
+      - {tool: fio, kind: major, size: 256MiB, ms: 50}
+  quick:
+    seconds: 7
+    series:
+      - {kind: major, size: 256MiB, ms: 150}
+      - {kind: minor, ms: 15}
+      - {tool: fio, kind: major, size: 256MiB, ms: 150}
+  full:
+    seconds: 22
+    series:
+      - {kind: major, size: 256MiB, ms: 600}
+      - {kind: minor, ms: 100}
+      - {tool: fio, kind: major, size: 256MiB, ms: 600}

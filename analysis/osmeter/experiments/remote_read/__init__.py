@@ -1,0 +1,1 @@
+"""Reads over a network file system."""

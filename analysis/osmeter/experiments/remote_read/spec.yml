@@ -1,0 +1,62 @@
+title: Remote file read time
+section: files
+position: 160
+method_version: 1
+method: >-
+  The client reads 4 KiB blocks with O_DIRECT over NFS, each block once, and a round's figure is
+  total time over count. O_DIRECT does not reach the server, so before each round the server either
+  evicts the file from its own cache (cold) or reads all of it (warm). The network penalty is the
+  cold remote time less the time of the same reads made on the server itself, through its cache and
+  with its readahead, as the NFS server makes them. A mount that the user names is measured in place
+  of NFS, warm only, since nothing can empty that server's cache.
+evidence: >-
+  The client's kernel must count one READ request for each block, and each block must hold what was
+  written. When cold, none of the file may be in the server's cache beforehand and the server's disk
+  must deliver the bytes; when warm, all of it must be there. fio reads the same file over the same
+  mount.
+needs: [data_dir, peer, nfs]
+metrics:
+  file.read: {title: File read per 4 KiB block, unit: ns, margin: 0.25}
+  file.penalty: {title: Network penalty per 4 KiB block, unit: ns, margin: 0.25}
+headline:
+  - metric: file.read
+    params: {where: remote, order: sequential, size: 67108864, server_cache: cold}
+    label: Remote read, sequential
+    names: [remote file read, remote read, remote sequential read, nfs read, nfs sequential read]
+  - metric: file.read
+    params: {where: remote, order: random, size: 67108864, server_cache: cold}
+    label: Remote read, random
+    names: [remote random read, remote random file read, nfs random read]
+  - metric: file.read
+    params: {where: remote, order: random, size: 67108864, server_cache: warm}
+    label: Remote read, server's cache
+    names: [remote cached read, remote warm read, nfs cached read, smb read]
+tolerances:
+  read_requests: 0.02
+  context_switches: 0.5
+  server_cached_bytes: 0.02
+  server_device_bytes: 0.02
+  fio: 0.25
+profiles:
+  smoke:
+    seconds: 1.5
+    series:
+      - {where: remote, order: &orders [sequential, random], size: 64MiB, server_cache: [cold, warm], ms: 50}
+      - {where: server, order: *orders, size: 64MiB, server_cache: cold, ms: 50}
+      - {tool: fio, where: remote, order: random, size: 64MiB, server_cache: warm, ms: 50}
+  quick:
+    seconds: 15
+    series:
+      - {where: remote, order: *orders, size: 64MiB, server_cache: [cold, warm], ms: 100}
+      - {where: server, order: *orders, size: 64MiB, server_cache: cold, ms: 60}
+      - {tool: fio, where: remote, order: *orders, size: 64MiB, server_cache: cold, ms: 100, per_pass: 2}
+      - {tool: fio, where: remote, order: random, size: 64MiB, server_cache: warm, ms: 100, per_pass: 2}
+  full:
+    seconds: 70
+    series:
+      - {where: remote, order: *orders, size: 64MiB, server_cache: [cold, warm], ms: 300}
+      - {where: remote, order: *orders, size: [4MiB, 16MiB, 256MiB, 1GiB], server_cache: cold, ms: 200}
+      - {where: remote, order: *orders, size: [4MiB, 16MiB, 256MiB], server_cache: warm, ms: 100}
+      - {where: server, order: *orders, size: 64MiB, server_cache: cold, ms: 300}
+      - {tool: fio, where: remote, order: *orders, size: 64MiB, server_cache: cold, ms: 300}
+      - {tool: fio, where: remote, order: random, size: 64MiB, server_cache: warm, ms: 300}

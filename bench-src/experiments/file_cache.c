@@ -1,0 +1,200 @@
+// The size of the file cache, from the time that re-reading takes.
+//
+// The working set is the start of one large file, and it only ever grows, so a search reads the
+// file once. At each size a random sample of it is read again. The share of those reads that are
+// slow is the share of the working set that no longer fits.
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "harness/bench.h"
+#include "platform/memory_limit.h"
+#include "platform/page_cache.h"
+#include "storage/notes.h"
+#include "storage/walk.h"
+
+enum { FIRST_SIZE_BYTES = 8 * MIB, SMALLEST_LIMIT_BYTES = 32 * MIB, SPAN_BYTES = 64 * MIB };
+enum { FEWEST_READS = 256, MOST_READS = 4096 };
+static const double SLOW_FACTOR = 5;     // times the sample's lower quartile, which is a hit
+static const double PAST_KNEE = 0.03;    // a share of slow reads
+static const double FAR_PAST_KNEE = 0.4; // much further, and the quartile would be a miss
+static const double BELOW_KNEE = 0.95, ABOVE_KNEE = 1.08; // the repeated sizes, times the knee
+
+typedef struct {
+    TestFile file;
+    int fd;
+    uint64_t budget_ns;   // for one sample
+    uint64_t limit_bytes; // of our own making, or 0
+    const char *why_limited;
+    uint64_t working_bytes;
+} Search;
+
+// Eight sizes to each doubling.
+static uint64_t next_size(uint64_t size_bytes) {
+    return size_bytes + (UINT64_C(1) << (63 - __builtin_clzll(size_bytes) - 3));
+}
+
+static void shrink_to(Search *search, uint64_t size_bytes) {
+    evict_from(search->fd, size_bytes);
+    search->working_bytes = 0; // any part of the rest may have been pushed out
+}
+
+// What is still cached from the round before is not read again, which saves minutes.
+static void grow_to(Search *search, uint64_t size_bytes) {
+    for (uint64_t at = search->working_bytes; at < size_bytes; at += SPAN_BYTES) {
+        uint64_t span_bytes = size_bytes - at < SPAN_BYTES ? size_bytes - at : SPAN_BYTES;
+        if (cached_bytes(search->fd, at, span_bytes) < span_bytes)
+            warm_cache(search->fd, at, span_bytes);
+    }
+    search->working_bytes = size_bytes;
+}
+
+static void sample_scope(const Search *search) {
+    uint64_t usable_bytes = usable_memory_bytes();
+    sample_count("memory_bytes", usable_bytes);
+    sample_text("scope", search->limit_bytes                     ? "limit"
+                         : usable_bytes < machine_memory_bytes() ? "container"
+                                                                 : "machine");
+    if (search->why_limited)
+        sample_text("why_limited", search->why_limited);
+}
+
+// Grows the working set to this size and emits one sample of it. Returns the share of slow reads.
+static double probe(Search *search, uint64_t size_bytes, const char *stage) {
+    static double times_ns[MOST_READS];
+    grow_to(search, size_bytes);
+    uint64_t kernel_cached_bytes = cached_bytes(search->fd, 0, size_bytes);
+    Walk walk =
+        walk_begin(&search->file, search->fd, size_bytes, RANDOM, random_next(round_random()));
+    walk_by_pages(&walk);
+    // Each miss pushes a page out, so a larger sample would change what it measures.
+    uint64_t most = walk.steps / 8 < MOST_READS ? walk.steps / 8 : MOST_READS;
+
+    Usage before = usage_now();
+    uint64_t start_ns = monotonic_ns(), last_ns = start_ns;
+    while (walk.taken < most &&
+           (walk.taken < FEWEST_READS || last_ns - start_ns < search->budget_ns)) {
+        walk_step(&walk);
+        uint64_t now_ns = monotonic_ns();
+        times_ns[walk.taken - 1] = (double)(now_ns - last_ns);
+        last_ns = now_ns;
+    }
+    sample_timed((Timed){walk.taken, last_ns - start_ns, usage_since(before)});
+
+    double slow_ns = SLOW_FACTOR * quantile(times_ns, walk.taken, 0.25);
+    uint64_t slow_count = 0;
+    for (uint64_t i = 0; i < walk.taken; i++)
+        slow_count += times_ns[i] > slow_ns;
+    sample_text("stage", stage);
+    sample_count("size", size_bytes);
+    sample_count("slow_count", slow_count);
+    sample_count("cached_bytes", kernel_cached_bytes);
+    sample_findings(walk_findings(&walk));
+    sample_scope(search);
+    sample_emit();
+    walk_end(&walk);
+    return (double)slow_count / (double)walk.taken;
+}
+
+// From the first size past which re-reading stays slow. 0 if there is none.
+static uint64_t find_knee_bytes(Search *search) {
+    double knee_bytes = 0, slow_share = 0;
+    shrink_to(search, 0);
+    for (uint64_t size = FIRST_SIZE_BYTES;
+         size <= search->file.size_bytes && slow_share < FAR_PAST_KNEE; size = next_size(size)) {
+        slow_share = probe(search, size, "search");
+        if (slow_share < PAST_KNEE)
+            knee_bytes = 0;
+        else if (knee_bytes == 0)
+            knee_bytes = (double)size * (1 - slow_share);
+    }
+    return (uint64_t)knee_bytes;
+}
+
+static void probe_round_knee(Search *search, double knee_bytes) {
+    uint64_t below = FIRST_SIZE_BYTES;
+    while ((double)next_size(below) <= BELOW_KNEE * knee_bytes)
+        below = next_size(below);
+    uint64_t above = next_size(below);
+    while ((double)above < ABOVE_KNEE * knee_bytes && next_size(above) <= search->file.size_bytes)
+        above = next_size(above);
+    // Pages that an earlier round cached would not count against this round's limit.
+    shrink_to(search, search->limit_bytes ? 0 : below);
+    probe(search, below, "below");
+    probe(search, above, "above");
+}
+
+static void run_search(void *state) {
+    Search *search = state;
+    const char *note = formatted("knee-%s", search->file.name);
+    if (!note_read(note))
+        note_write(note, formatted("%" PRIu64, find_knee_bytes(search)));
+    uint64_t knee_bytes = parse_number(note, note_read(note));
+    if (knee_bytes)
+        probe_round_knee(search, (double)knee_bytes);
+}
+
+static TestFile file_beyond(uint64_t memory_bytes, double factor) {
+    return test_file(data_folder(), (uint64_t)((double)memory_bytes * factor) / MIB * MIB, 0);
+}
+
+// The reason is kept, so that every pass measures the same thing and only one tries the writing.
+static const char *why_not_whole(const TestFile *file, uint64_t limit_s) {
+    const char *note = formatted("instead-of-%s", file->name), *reason = note_read(note);
+    if (!reason && (reason = test_file_make_within(file, limit_s)))
+        note_write(note, reason);
+    return reason;
+}
+
+static Search choose_search(const Series *series) {
+    uint64_t memory_bytes = usable_memory_bytes();
+    Search search = {
+        .budget_ns = series_budget_ns(series),
+        .file = file_beyond(memory_bytes, 1.25),
+        .limit_bytes = series_number_or(settings(), "cache_limit", 0),
+    };
+    bool whole = SERIES_CHOICE(series, "scope", "limit", "whole") == 1 && !search.limit_bytes;
+    if (!search.limit_bytes)
+        search.limit_bytes = series_number(series, "limit");
+    if (search.limit_bytes < SMALLEST_LIMIT_BYTES)
+        skip("osmeter_cache_limit is in bytes, and must be %d or more", SMALLEST_LIMIT_BYTES);
+    if (whole || search.limit_bytes >= memory_bytes) {
+        search.why_limited = why_not_whole(&search.file, series_number_or(series, "write_s", 300));
+        if (!search.why_limited) {
+            search.limit_bytes = 0;
+            return search;
+        }
+        if (search.limit_bytes > memory_bytes / 2)
+            search.limit_bytes = memory_bytes / 2;
+    }
+    search.file = file_beyond(search.limit_bytes, 1.5);
+    skip_for(test_file_make(&search.file));
+    return search;
+}
+
+static void measure(const Series *series) {
+    skip_for(why_no_disk(data_folder()));
+    Search search = choose_search(series);
+    memo_set("cached_file", search.file.name);
+    search.fd = test_file_open(&search.file);
+    forbid_readahead(search.fd);
+    if (search.limit_bytes)
+        run_under_memory_limit(search.limit_bytes, run_search, &search);
+    else
+        run_search(&search);
+    CHECK(close(search.fd));
+}
+
+// Later experiments would otherwise have to reclaim every page that they allocate.
+static void free_the_cache(void) {
+    const char *name = memo_get("cached_file");
+    int fd = name ? open(formatted("%s/%s", data_folder(), name), O_RDONLY | O_CLOEXEC) : -1;
+    if (fd >= 0) {
+        evict_from(fd, 0);
+        CHECK(close(fd));
+    }
+}
+
+EXPERIMENT(file_cache, .summary = "The size of the file cache, from the time to read a file again",
+           .example = "scope=limit limit=268435456 ms=100",
+           .options = "write_s=", .measure = measure, .clean_up = free_the_cache)

@@ -1,0 +1,96 @@
+// Direct reads over a network file system, and the same reads made on the server itself.
+// O_DIRECT does not cross the network: it passes the client's cache by, but not the server's.
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "harness/bench.h"
+#include "peer/client.h"
+#include "platform/mounts.h"
+#include "platform/page_cache.h"
+#include "storage/fio.h"
+#include "storage/walk.h"
+
+enum { SERVER_LIMIT_S = 900 }; // it may have a file to write first
+
+static void read_over_mount(const Series *series, const TestFile *file) {
+    int fd = test_file_open_direct(file);
+    if (series_is_fio(series)) {
+        fio_run((FioJob){.file = file, .order = series_order(series)}, series_budget_ns(series));
+    } else {
+        Walk walk = walk_begin(file, fd, file->size_bytes, series_order(series),
+                               random_next(round_random()));
+        uint64_t before, after;
+        bool counted = count_read_requests(file->folder, &before);
+        sample_timed(walk_timed(&walk, series_budget_ns(series)));
+        if (counted && count_read_requests(file->folder, &after))
+            sample_count("read_requests", after - before);
+        sample_findings(walk_findings(&walk));
+        walk_end(&walk);
+    }
+    CHECK(close(fd));
+}
+
+static void read_on_server(const Series *series, Peer *peer) {
+    sample_findings(peer_ask(peer, SERVER_LIMIT_S,
+                             "file_read size=%s order=%s ms=%" PRIu64 " key=%" PRIu64,
+                             series_text(series, "size"), series_text(series, "order"),
+                             series_budget_ns(series) / 1000000, random_next(round_random())));
+}
+
+static void measure_with_peer(const Series *series, const char *folder) {
+    TestFile file = test_file(folder, series_file_bytes(series), 0);
+    Peer peer = peer_connect();
+    Series before = peer_ask(&peer, SERVER_LIMIT_S, "file_prepare size=%" PRIu64 " server_cache=%s",
+                             file.size_bytes, series_text(series, "server_cache"));
+    if (series_text_or(&before, "problem", NULL))
+        skip("on the server, %s", series_text(&before, "problem"));
+    if (series_is(series, "where", "server"))
+        read_on_server(series, &peer);
+    else
+        read_over_mount(series, &file);
+    sample_count("server_cached_bytes", series_number(&before, "cached_bytes"));
+    if (series_text_or(&before, "disk_read_bytes", NULL)) {
+        Series after = peer_ask(&peer, 0, "file_disk");
+        sample_count("server_device_bytes", series_number(&after, "disk_read_bytes") -
+                                                series_number(&before, "disk_read_bytes"));
+    }
+    peer_close(&peer);
+}
+
+// Nothing of ours runs on that server, so the most that can be done is to read the file first.
+static void measure_named_mount(const Series *series, const char *folder) {
+    if (series_is(series, "server_cache", "cold"))
+        skip("the server behind osmeter_remote_dir cannot be made to empty its cache; "
+             "see the rows with the server's cache warm");
+    TestFile file = test_file(folder, series_file_bytes(series), 0);
+    skip_for(test_file_make(&file));
+    if (!memo_get(file.name)) {
+        int fd = test_file_open(&file);
+        evict_from(fd, 0);
+        warm_cache(fd, 0, file.size_bytes);
+        evict_from(fd, 0); // from the client's cache
+        CHECK(close(fd));
+        memo_set(file.name, "read");
+    }
+    read_over_mount(series, &file);
+}
+
+static void measure(const Series *series) {
+    SERIES_CHOICE(series, "where", "remote", "server");
+    SERIES_CHOICE(series, "server_cache", "cold", "warm");
+    series_order(series);
+    const char *named = series_text_or(settings(), "remote_dir", NULL);
+    const char *nfs = series_text_or(settings(), "nfs_dir", NULL);
+    if (named)
+        measure_named_mount(series, named);
+    else if (nfs)
+        measure_with_peer(series, nfs);
+    else
+        skip("%s", series_text_or(settings(), "nfs_problem",
+                                  "there is no mount to read: add a server to the inventory, or "
+                                  "name a mount with osmeter_remote_dir"));
+}
+
+EXPERIMENT(remote_read, .summary = "Direct 4 KiB reads over NFS or another mount",
+           .example = "where=remote server_cache=warm order=random size=67108864 ms=200",
+           .options = "tool=", .measure = measure)

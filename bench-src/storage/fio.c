@@ -1,0 +1,79 @@
+#include "storage/fio.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "harness/bench.h"
+#include "platform/page_cache.h"
+
+#define OPTION(name, number) formatted("--" name "=%" PRIu64, (uint64_t)(number))
+#define OPTION_MS(name, ns) formatted("--" name "=%" PRIu64 "ms", (ns) / 1000000)
+
+typedef struct {
+    const char *words[32];
+    size_t count;
+} CommandLine;
+
+static void add(CommandLine *line, const char *word) {
+    line->words[line->count++] = word;
+}
+
+bool series_is_fio(const Series *series) {
+    if (!series_text_or(series, "tool", NULL))
+        return false;
+    SERIES_CHOICE(series, "tool", "fio");
+    tool_require("fio", "fio");
+    return true;
+}
+
+// Readers go round their files until the time is up, each on one CPU.
+static void add_readers(CommandLine *line, FioJob job) {
+    allow_all_measuring_cpus();
+    add(line, OPTION("numjobs", job.readers));
+    add(line, formatted("--filename_format=" TEST_FILE_PREFIX "%" PRIu64 ".$jobnum",
+                        job.file->size_bytes));
+    add(line, OPTION("size", job.file->size_bytes));
+    add(line, "--time_based=1");
+    add(line, formatted("--cpus_allowed=%s", series_text(settings(), "cpus")));
+    add(line, "--cpus_allowed_policy=split");
+}
+
+// A lone reader meets each block once, and in order it starts somewhere in the file's first half.
+static void add_lone_reader(CommandLine *line, FioJob job) {
+    uint64_t blocks = job.file->size_bytes / BLOCK_BYTES;
+    uint64_t first = job.order == SEQUENTIAL ? random_below(round_random(), blocks / 2) : 0;
+    add(line, formatted("--filename=%s", job.file->name));
+    add(line, OPTION("offset", first * BLOCK_BYTES));
+    add(line, OPTION("size", (blocks - first) * BLOCK_BYTES));
+}
+
+void fio_run(FioJob job, uint64_t budget_ns) {
+    // fio gives ':' and '$' in a path meanings of its own, so it gets the folder as a descriptor.
+    int folder = open(job.file->folder, O_RDONLY | O_DIRECTORY);
+    if (folder < 0)
+        fail_errno("cannot open %s", job.file->folder);
+    CommandLine line = {0};
+    add(&line, tool_require("fio", "fio"));
+    add(&line, "--output-format=json");
+    add(&line, "--readonly");
+    add(&line, "--name=osmeter");
+    add(&line, "--clocksource=clock_gettime"); // ours too, and it needs no calibration
+    add(&line, "--disk_util=0");
+    add(&line, "--allow_file_create=0");
+    add(&line, formatted("--directory=/proc/self/fd/%d/.", folder));
+    add(&line, job.by_faults ? "--ioengine=mmap" : "--ioengine=psync");
+    add(&line, job.by_faults ? "--direct=0" : "--direct=1");
+    add(&line, OPTION("invalidate", job.by_faults));
+    add(&line, job.order == RANDOM ? "--rw=randread" : "--rw=read");
+    add(&line, OPTION("bs", job.by_faults ? page_bytes() : BLOCK_BYTES));
+    add(&line, OPTION("randseed", random_below(round_random(), INT32_MAX)));
+    add(&line, OPTION_MS("ramp_time", warm_up_ns(budget_ns)));
+    add(&line, OPTION_MS("runtime", budget_ns));
+    if (job.readers)
+        add_readers(&line, job);
+    else
+        add_lone_reader(&line, job);
+    tool_run(line.words);
+    CHECK(close(folder));
+}

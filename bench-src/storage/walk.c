@@ -1,0 +1,129 @@
+#include "storage/walk.h"
+
+#include <inttypes.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "harness/bench.h"
+#include "platform/mounts.h"
+#include "platform/page_cache.h"
+
+enum { SHORTEST_WARM_UP_NS = 40000000 };
+
+Order series_order(const Series *series) {
+    return SERIES_CHOICE(series, "order", "sequential", "random");
+}
+
+Walk walk_begin(const TestFile *file, int fd, uint64_t size_bytes, Order order, uint64_t key) {
+    return (Walk){
+        .file = *file,
+        .fd = fd,
+        .order = order,
+        .step_bytes = BLOCK_BYTES,
+        .steps = size_bytes / BLOCK_BYTES,
+        .key = key,
+        .buffer = map_untouched(BLOCK_BYTES), // page-aligned, as direct reads need
+    };
+}
+
+void walk_by_pages(Walk *walk) {
+    walk->steps = walk->steps * walk->step_bytes / page_bytes();
+    walk->step_bytes = page_bytes();
+}
+
+void walk_end(Walk *walk) {
+    CHECK(munmap(walk->buffer, BLOCK_BYTES));
+}
+
+// A permutation of 0 to count - 1 that needs no table, however large the file. Each line can be
+// undone within `bits` bits, and a result that is too large is mixed again until it fits.
+static uint64_t shuffled(uint64_t index, uint64_t count, uint64_t key) {
+    unsigned bits = 64 - (unsigned)__builtin_clzll((count - 1) | 1);
+    uint64_t mask = (UINT64_C(1) << bits) - 1;
+    do {
+        for (unsigned stage = 0; stage < 4; stage++) {
+            index = (index + (key >> 12 * stage)) * 0x9e3779b97f4a7c15 & mask;
+            index ^= index >> (bits + 1) / 2;
+        }
+    } while (index >= count);
+    return index;
+}
+
+static uint64_t read_stamp(const Walk *walk, uint64_t offset_bytes) {
+    if (walk->mapping)
+        return *(const volatile uint64_t *)(const void *)(walk->mapping + offset_bytes);
+    ssize_t got = pread(walk->fd, walk->buffer, BLOCK_BYTES, (off_t)offset_bytes);
+    if (got < 0)
+        fail_errno("cannot read %s", walk->file.path);
+    if (got != BLOCK_BYTES)
+        fail("%s ends early, at %" PRIu64 " bytes", walk->file.path, offset_bytes + (uint64_t)got);
+    return *(const uint64_t *)walk->buffer;
+}
+
+void walk_step(Walk *walk) {
+    // A sequential walk starts anywhere, or the drive's cache would hold it from the last round.
+    uint64_t index = walk->taken++ % walk->steps;
+    uint64_t step = walk->order == RANDOM ? shuffled(index, walk->steps, walk->key)
+                                          : (index + walk->key % walk->steps) % walk->steps;
+    uint64_t offset_bytes = step * walk->step_bytes, stamp = read_stamp(walk, offset_bytes);
+    walk->wrong_blocks += stamp != test_file_stamp(&walk->file, offset_bytes / BLOCK_BYTES);
+    walk->empty_blocks += stamp == 0;
+}
+
+uint64_t warm_up_ns(uint64_t budget_ns) {
+    return budget_ns / 4 > SHORTEST_WARM_UP_NS ? budget_ns / 4 : SHORTEST_WARM_UP_NS;
+}
+
+// Takes at least one step. Returns the time taken.
+static uint64_t walk_for(Walk *walk, uint64_t budget_ns, uint64_t last_step) {
+    uint64_t start_ns = monotonic_ns(), elapsed_ns;
+    do {
+        walk_step(walk);
+        elapsed_ns = monotonic_ns() - start_ns;
+    } while (elapsed_ns < budget_ns && walk->taken < last_step);
+    return elapsed_ns;
+}
+
+Timed walk_timed(Walk *walk, uint64_t budget_ns) {
+    walk_for(walk, warm_up_ns(budget_ns), walk->steps / 4);
+    uint64_t untimed = walk->taken;
+    Usage before = usage_now();
+    uint64_t elapsed_ns = walk_for(walk, budget_ns, walk->steps);
+    return (Timed){walk->taken - untimed, elapsed_ns, usage_since(before)};
+}
+
+void sample_timed(Timed timed) {
+    sample_count("count", timed.count);
+    sample_count("elapsed_ns", timed.elapsed_ns);
+    sample_usage(timed.usage);
+}
+
+static void add_count(Series *findings, const char *name, uint64_t count) {
+    series_add(findings, formatted("%s=%" PRIu64, name, count));
+}
+
+Series walk_findings(const Walk *walk) {
+    struct stat status;
+    CHECK(fstat(walk->fd, &status));
+    Series findings = {0};
+    series_add(&findings, formatted("filesystem=%s", filesystem_type(walk->file.folder)));
+    add_count(&findings, "file_bytes", walk->file.size_bytes);
+    add_count(&findings, "allocated_bytes", (uint64_t)status.st_blocks * 512);
+    add_count(&findings, "block_bytes", walk->step_bytes);
+    add_count(&findings, "walked_count", walk->taken);
+    add_count(&findings, "wrong_blocks", walk->wrong_blocks);
+    add_count(&findings, "empty_blocks", walk->empty_blocks);
+    return findings;
+}
+
+void sample_findings(Series findings) {
+    for (size_t i = 0; i < findings.count; i++) {
+        const char *name = findings.pairs[i].key, *value = findings.pairs[i].value;
+        if (*value && !value[strspn(value, "0123456789")])
+            sample_count(name, parse_number(name, value));
+        else
+            sample_text(name, value);
+    }
+}

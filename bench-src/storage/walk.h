@@ -1,0 +1,52 @@
+// A walk reads a test file's blocks one at a time, and checks that each holds what was written.
+// It meets no block twice until it has met them all.
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "harness/series.h"
+#include "platform/usage.h"
+#include "storage/test_file.h"
+
+typedef enum { SEQUENTIAL, RANDOM } Order;
+
+typedef struct {
+    TestFile file;
+    int fd;
+    const char *mapping; // if set, a step touches a page of it and does not call read
+    Order order;
+    uint64_t step_bytes, steps; // steps in one lap
+    uint64_t key;               // decides the first block, or the random order
+    uint64_t taken;
+    uint64_t wrong_blocks, empty_blocks; // the empty ones are among the wrong
+    void *buffer;
+} Walk;
+
+// What a walk's timed part took.
+typedef struct {
+    uint64_t count, elapsed_ns;
+    Usage usage;
+} Timed;
+
+Order series_order(const Series *series);
+
+// A walk over the first size_bytes of the open file. The caller closes the file after walk_end().
+Walk walk_begin(const TestFile *file, int fd, uint64_t size_bytes, Order order, uint64_t key);
+// Takes one step to a page, where pages are larger than blocks.
+void walk_by_pages(Walk *walk);
+void walk_step(Walk *walk);
+void walk_end(Walk *walk);
+
+// How long to read before timing. An idle disk that is throttled, as cloud volumes are, lets a
+// burst of reads through at once; the warm-up uses that up.
+uint64_t warm_up_ns(uint64_t budget_ns);
+// Warms up, then reads for the budget or to the end of the lap.
+Timed walk_timed(Walk *walk, uint64_t budget_ns);
+
+// count, elapsed_ns and the usage.
+void sample_timed(Timed timed);
+// What shows that the file is a real one. Its counts cover the warm-up too.
+Series walk_findings(const Walk *walk);
+// Records each pair, whether found here or by the peer.
+void sample_findings(Series findings);
