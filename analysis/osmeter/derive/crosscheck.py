@@ -40,16 +40,17 @@ def crosscheck(
 def _readings(tool: Series, read: Callable[[Sample], float]) -> tuple[list[float], str]:
     """The tool's usable figures, and the first reason for a missing one."""
     readings, reasons = [], [tool.problem.reason] if tool.problem else []
+    name = str(tool.params["tool"])
     for sample in tool.samples:
         try:
             reading = read(sample)
             if sample["exit_status"] != 0:
-                raise Refused(f"it ended with status {sample['exit_status']:.0f}")
+                raise Refused(name, f"it ended with status {sample['exit_status']:.0f}")
             if not 0 < reading < math.inf:
-                raise Refused("its figure is not positive")
+                raise Refused(name, "its figure is not positive")
             readings.append(reading)
         except Refused as refusal:
-            reasons.append(f"{tool.params['tool']} gave no figure: {refusal}")
+            reasons.append(str(refusal))
     return readings, reasons[0] if reasons else ""
 
 

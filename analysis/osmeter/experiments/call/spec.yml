@@ -1,0 +1,42 @@
+title: Procedure calls
+section: cpu
+position: 40
+method_version: 1
+method: >-
+  A loop calls a function that cannot be inlined and that adds up its 0 to 7 integer arguments.
+  Batches alternate with the same loop without the call, and that baseline is subtracted. Both are
+  compiled unoptimised (O0) and optimised (O2). The cost per argument is the least-squares slope
+  across the eight counts within each round. Structures are passed by value, at O2.
+evidence: >-
+  Each callee returns one more than the sum of its arguments, so the caller's total gives the number
+  of calls that returned. It must equal the number timed.
+metrics:
+  call.args: {title: Procedure call, unit: ns, absolute_margin: 0.35}
+  call.per_arg: {title: Cost of one more argument, unit: ns, absolute_margin: 0.1}
+  call.struct: {title: Call with a structure by value, unit: ns, absolute_margin: 0.35}
+headline:
+  - metric: call.args
+    params: {args: 0, opt: O2}
+    label: Procedure call
+    names: [procedure call, function call, procedure call overhead, call overhead]
+  - metric: call.per_arg
+    params: {opt: O2}
+    label: Each argument
+    names: [per argument, each argument, argument overhead, increment overhead of an argument]
+profiles:
+  smoke:
+    seconds: 0.1
+    series:
+      - {opt: [O0, O2], args: &counts [0, 1, 2, 3, 4, 5, 6, 7], ms: 1}
+      - {bytes: &sizes [8, 16, 32, 64, 128], ms: 1}
+  quick:
+    seconds: 1.6
+    series:
+      - {opt: O0, args: *counts, ms: 4}
+      - {opt: O2, args: *counts, ms: 10}
+      - {bytes: *sizes, ms: 4}
+  full:
+    seconds: 9
+    series:
+      - {opt: [O0, O2], args: *counts, ms: 40}
+      - {bytes: *sizes, ms: 40}

@@ -1,0 +1,25 @@
+title: Clock rates
+section: cpu
+position: 10
+method_version: 1
+method: >-
+  The CPU's time counter (TSC or CNTVCT) is read against the kernel's raw monotonic clock. Its ticks
+  are not cycles, so the core's own clock is found apart, by timing a chain of adds of which each
+  needs the result of the one before. Every round of every experiment repeats that chain, and a
+  row's cycles use the rate found during its own experiment.
+evidence: >-
+  The CPU must declare its counter invariant. The core's clock in the last pass must be within
+  tolerance of that in the first.
+metrics:
+  clock.rate: {title: Clock rate, unit: Hz, better: neither}
+headline:
+  - metric: clock.rate
+    params: {clock: core}
+    label: Core clock
+    names: [core clock, cpu clock, clock rate, clock speed, cpu frequency]
+tolerances:
+  steady_clock: 0.10
+profiles:
+  smoke: {seconds: 0.1, series: [{clock: [counter, core], ms: 5}]}
+  quick: {seconds: 0.6, series: [{clock: [counter, core], ms: 20}]}
+  full: {seconds: 2.2, series: [{clock: [counter, core], ms: 100}]}

@@ -1,0 +1,23 @@
+title: Loop overhead
+section: cpu
+position: 30
+method_version: 1
+method: >-
+  An empty counting loop is timed at eight trip counts, taking turns. The figure is the slope of the
+  least-squares line through their median times, so no fixed cost is in it. It is compiled twice:
+  unoptimised (O0), where the counter lives in memory, and optimised (O2), where a compiler barrier
+  keeps the loop.
+evidence: The times must lie on a straight line.
+metrics:
+  loop.iteration: {title: One iteration of a loop, unit: ns, absolute_margin: 0.1}
+headline:
+  - metric: loop.iteration
+    params: {opt: O2}
+    label: Loop iteration
+    names: [loop iteration, loop overhead, loop, for loop, empty loop]
+tolerances:
+  linear_fit: 0.02  # the share of the variance that the line may leave unexplained
+profiles:
+  smoke: {seconds: 0.1, series: [{opt: [O0, O2], ms: 5}]}
+  quick: {seconds: 0.6, series: [{opt: [O0, O2], ms: 20}]}
+  full: {seconds: 1.6, series: [{opt: [O0, O2], ms: 100}]}

@@ -1,0 +1,45 @@
+title: Context switches
+section: cpu
+position: 70
+method_version: 1
+method: >-
+  Two processes or two threads, pinned to one CPU and already running, pass one byte back and forth
+  through two pipes. A round trip holds two switches. Batches alternate with the same writes and
+  reads made by one task alone; a switch is half of what is left after subtracting those. The second
+  method hands over a flag and calls sched_yield, and subtracts the cost of a yield that finds
+  nothing else to run.
+evidence: >-
+  The kernel must count two switches for each round trip, and both tasks must be on the same CPU.
+  perf bench times the same round trip there.
+metrics:
+  context_switch: {title: Context switch, unit: ns}
+  switch.round_trip: {title: Pipe round trip, unit: ns}
+headline:
+  - metric: context_switch
+    params: {kind: process, method: pipe}
+    label: Process switch
+    names: [process switch, process context switch, context switch]
+  - metric: context_switch
+    params: {kind: thread, method: pipe}
+    label: Thread switch
+    names: [thread switch, thread context switch, kernel thread context switch]
+tolerances:
+  kernel_switches: 0.10
+  perf: 0.20
+profiles:
+  smoke:
+    seconds: 0.2
+    series:
+      - {kind: [process, thread], method: [pipe, yield], ms: 5}
+      - {tool: perf, kind: process, loops: 500}
+  quick:
+    seconds: 3.8
+    series:
+      - {kind: [process, thread], method: pipe, ms: 70}
+      - {kind: [process, thread], method: yield, ms: 15}
+      - {tool: perf, kind: [process, thread], loops: 10000}
+  full:
+    seconds: 14
+    series:
+      - {kind: [process, thread], method: [pipe, yield], ms: 200}
+      - {tool: perf, kind: [process, thread], loops: 40000}

@@ -1,0 +1,39 @@
+"""Each kind of task, timed to three moments."""
+
+from collections.abc import Iterator
+from operator import itemgetter
+
+from osmeter.derive.crosscheck import crosscheck
+from osmeter.derive.evidence import expect, unavailable
+from osmeter.derive.figure import Figure, figure_of
+from osmeter.derive.measured import Measured, Series
+from osmeter.readers import hyperfine
+
+
+def _creation(series: Series, until: str) -> Figure:
+    params = {**series.pick("kind"), "until": until}
+    figure = figure_of(series, "task.create", params, itemgetter(f"{until}_ns"))
+    expect(figure, "children_ran", itemgetter("count"), otherwise="not every new task ran")
+    if all("kernel_forks" in sample for sample in series.samples):
+        # The count is the whole machine's, so others may add to it.
+        otherwise = "the kernel created fewer tasks than were timed"
+        expect(
+            figure, "kernel_forks", itemgetter("count"), relation="at least", otherwise=otherwise
+        )
+    else:
+        unavailable(figure, "kernel_forks", "/proc/stat does not count tasks here")
+    return figure
+
+
+def derive(measured: Measured) -> Iterator[Figure]:
+    for series in measured.ours():
+        yield _creation(series, "returned")
+        yield _creation(series, "started")
+        reaped = _creation(series, "reaped")
+        crosscheck(
+            reaped,
+            measured.tool("hyperfine", kind=series.params["kind"]),
+            lambda s: hyperfine.read(s.output()).results[0].median_ns,
+            measured.spec.tolerances["hyperfine"],
+        )
+        yield reaped

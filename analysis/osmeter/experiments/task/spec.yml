@@ -1,0 +1,46 @@
+title: Task creation
+section: cpu
+position: 60
+method_version: 1
+method: >-
+  One task is created at a time, on the creator's CPU: a process by fork, a thread by pthread_create,
+  and a small static program by posix_spawn. The new task's first act is to read the clock. Each
+  creation is timed until the call returns, until the task first runs, and until it has been reaped;
+  a round's figure is the median. The C library is musl, linked statically, unless the manifest
+  names the system's toolchain. A large or dynamically linked process costs more.
+evidence: >-
+  Every new task must leave its reading of the clock, and the kernel's count of tasks created must
+  rise by as many. hyperfine starts and reaps the same program on the same CPU.
+metrics:
+  task.create: {title: Task creation, unit: ns}
+headline:
+  - metric: task.create
+    params: {kind: process, until: started}
+    label: Process creation
+    names: [process creation, fork, create process, user process creation]
+  - metric: task.create
+    params: {kind: thread, until: started}
+    label: Thread creation
+    names: [thread creation, kernel thread creation, pthread, pthread_create, create thread]
+  - metric: task.create
+    params: {kind: exec, until: started}
+    label: Program start (exec)
+    names: [exec, program start, fork and exec, posix_spawn, spawn]
+tolerances:
+  hyperfine: 0.25  # its figure includes setting up each run in a larger, dynamic process
+profiles:
+  smoke:
+    seconds: 0.1
+    series:
+      - {kind: &kinds [process, thread, exec], ms: 2}
+      - {tool: hyperfine, kind: exec, runs: 5}
+  quick:
+    seconds: 2.6
+    series:
+      - {kind: *kinds, ms: 60}
+      - {tool: hyperfine, kind: exec, runs: 150}
+  full:
+    seconds: 12
+    series:
+      - {kind: *kinds, ms: 300}
+      - {tool: hyperfine, kind: exec, runs: 500}

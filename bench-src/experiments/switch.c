@@ -1,0 +1,154 @@
+// Two tasks on one CPU hand a turn back and forth, by a pipe or by yielding. The partner is
+// running before timing starts, so its creation is no part of the figure.
+#include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
+#include <stdatomic.h>
+#include <unistd.h>
+
+#include "harness/bench.h"
+#include "platform/pages.h"
+
+enum Turn { OURS, THEIRS, FINISHED };
+
+typedef struct {
+    bool by_pipe;
+    int there[2], back[2], alone[2];
+    atomic_int turn;
+    uint64_t yields, partner_yields, partner_switches;
+    int partner_cpu;
+} Pair;
+
+static uint64_t switches_so_far(void) {
+    Usage usage = usage_of_thread();
+    return usage.voluntary_switches + usage.involuntary_switches;
+}
+
+static void send_byte(int fd, char byte) {
+    if (CHECK(write(fd, &byte, 1)) != 1)
+        fail("a pipe took no byte");
+}
+
+static char receive_byte(int fd) {
+    char byte;
+    if (CHECK(read(fd, &byte, 1)) != 1)
+        fail("the partner closed its pipe");
+    return byte;
+}
+
+static int yield_while(Pair *pair, int turn, uint64_t *yields) {
+    int now;
+    for (; (now = atomic_load(&pair->turn)) == turn; ++*yields)
+        CHECK(sched_yield());
+    return now;
+}
+
+static void *be_partner(void *state) {
+    Pair *pair = state;
+    pin_to(pair->partner_cpu);
+    uint64_t before = switches_so_far();
+    if (pair->by_pipe)
+        while (receive_byte(pair->there[0]) != FINISHED)
+            send_byte(pair->back[1], OURS);
+    else
+        while (yield_while(pair, OURS, &pair->partner_yields) != FINISHED)
+            atomic_store(&pair->turn, OURS);
+    pair->partner_switches = switches_so_far() - before;
+    pair->partner_cpu = current_cpu();
+    return NULL;
+}
+
+static void pipe_round_trips(void *state, uint64_t count) {
+    Pair *pair = state;
+    for (uint64_t i = 0; i < count; i++) {
+        send_byte(pair->there[1], THEIRS);
+        receive_byte(pair->back[0]);
+    }
+}
+
+// The same two writes and two reads, with nobody to wake and nothing to wait for.
+static void pipe_alone(void *state, uint64_t count) {
+    Pair *pair = state;
+    for (uint64_t i = 0; i < 2 * count; i++) {
+        send_byte(pair->alone[1], OURS);
+        receive_byte(pair->alone[0]);
+    }
+}
+
+static void yield_round_trips(void *state, uint64_t count) {
+    Pair *pair = state;
+    for (uint64_t i = 0; i < count; i++) {
+        atomic_store(&pair->turn, THEIRS);
+        yield_while(pair, THEIRS, &pair->yields);
+    }
+}
+
+// Before the partner exists, a yield finds nothing else to run.
+static double lone_yield_ns(void) {
+    enum { GROUPS = 31, YIELDS = 8 };
+    double means[GROUPS], overhead_ns = clock_overhead_ns();
+    for (size_t group = 0; group < GROUPS; group++) {
+        uint64_t start = monotonic_ns();
+        for (size_t i = 0; i < YIELDS; i++)
+            CHECK(sched_yield());
+        means[group] = ((double)(monotonic_ns() - start) - overhead_ns) / (double)YIELDS;
+    }
+    return quantile(means, GROUPS, 0.5);
+}
+
+static void take_turns(Pair *pair, uint64_t budget_ns) {
+    uint64_t before = switches_so_far();
+    if (pair->by_pipe)
+        time_against(pipe_round_trips, pipe_alone, pair, budget_ns);
+    else
+        time_body(yield_round_trips, pair, budget_ns);
+    sample_count("own_switches", switches_so_far() - before);
+    atomic_store(&pair->turn, FINISHED);
+    send_byte(pair->there[1], FINISHED);
+}
+
+static void run_pair(const Series *series, bool threads) {
+    Pair *pair = map_shared(sizeof *pair);
+    pair->by_pipe = SERIES_CHOICE(series, "method", "pipe", "yield") == 0;
+    pair->partner_cpu = measuring_cpu(series_number_or(series, "partner", 0));
+    int *const pipes[] = {pair->there, pair->back, pair->alone};
+    for (size_t i = 0; i < 3; i++)
+        CHECK(pipe2(pipes[i], O_CLOEXEC));
+    if (!pair->by_pipe)
+        sample_real("lone_yield_ns", lone_yield_ns());
+
+    if (threads) {
+        pthread_t partner;
+        CHECK_ERROR_NUMBER(pthread_create(&partner, NULL, be_partner, pair));
+        take_turns(pair, series_budget_ns(series));
+        CHECK_ERROR_NUMBER(pthread_join(partner, NULL));
+    } else {
+        pid_t partner = fork_child();
+        if (partner == 0) {
+            be_partner(pair);
+            _exit(0);
+        }
+        take_turns(pair, series_budget_ns(series));
+        wait_for_success(partner);
+    }
+    sample_count("partner_switches", pair->partner_switches);
+    sample_count("partner_cpu", (uint64_t)pair->partner_cpu);
+    sample_count("yields", pair->yields + pair->partner_yields);
+    for (size_t i = 0; i < 6; i++)
+        CHECK(close(pipes[i / 2][i % 2]));
+}
+
+static void measure(const Series *series) {
+    bool threads = SERIES_CHOICE(series, "kind", "process", "thread") == 1;
+    if (!series_text_or(series, "tool", NULL)) {
+        run_pair(series, threads);
+        return;
+    }
+    SERIES_CHOICE(series, "tool", "perf");
+    TOOL_RUN(tool_require("perf", "linux-perf"), "bench", "sched", "pipe", "--loop",
+             series_text_or(series, "loops", "10000"), threads ? "--threaded" : NULL);
+}
+
+EXPERIMENT(switch, .summary = "A context switch between two tasks on one CPU",
+           .example = "kind=process method=pipe",
+           .options = "partner= tool= loops=", .measure = measure)

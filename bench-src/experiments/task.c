@@ -1,0 +1,145 @@
+// Creating a process, a thread or a program. The new task shares the creator's CPU, and its first
+// act is to read the clock.
+#include <fcntl.h>
+#include <pthread.h>
+#include <spawn.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "harness/bench.h"
+#include "platform/pages.h"
+#include "platform/procfs.h"
+
+enum { WARM_UP_TASKS = 3, FEWEST_TASKS = 5, MOST_TASKS = 8192 };
+enum Moment { BEGAN, RETURNED, STARTED, REAPED, MOMENTS };
+
+typedef struct {
+    uint64_t *at_ns; // by Moment, in memory that a forked child shares
+    char **program;
+    posix_spawn_file_actions_t program_output;
+    int program_pipe[2];
+} Creator;
+
+static void create_process(Creator *creator) {
+    creator->at_ns[BEGAN] = monotonic_ns();
+    pid_t child = CHECK(fork());
+    if (child == 0) {
+        creator->at_ns[STARTED] = monotonic_ns();
+        _exit(0);
+    }
+    creator->at_ns[RETURNED] = monotonic_ns();
+    wait_for_success(child);
+    creator->at_ns[REAPED] = monotonic_ns();
+}
+
+static void *note_start(void *at_ns) {
+    *(uint64_t *)at_ns = monotonic_ns();
+    return NULL;
+}
+
+static void create_thread(Creator *creator) {
+    pthread_t thread;
+    creator->at_ns[BEGAN] = monotonic_ns();
+    CHECK_ERROR_NUMBER(pthread_create(&thread, NULL, note_start, &creator->at_ns[STARTED]));
+    creator->at_ns[RETURNED] = monotonic_ns();
+    CHECK_ERROR_NUMBER(pthread_join(thread, NULL));
+    creator->at_ns[REAPED] = monotonic_ns();
+}
+
+static void create_program(Creator *creator) {
+    pid_t child;
+    creator->at_ns[BEGAN] = monotonic_ns();
+    CHECK_ERROR_NUMBER(posix_spawnp(&child, creator->program[0], &creator->program_output, NULL,
+                                    creator->program, environ));
+    creator->at_ns[RETURNED] = monotonic_ns();
+    wait_for_success(child);
+    creator->at_ns[REAPED] = monotonic_ns();
+    read_exactly(creator->program_pipe[0], &creator->at_ns[STARTED], sizeof(uint64_t));
+}
+
+// The program that `exec` and hyperfine both start.
+static int write_start_time(int argc, char **argv) {
+    uint64_t now_ns = monotonic_ns();
+    if (argc != 1)
+        bad_usage("%s takes no arguments", argv[0]);
+    write_exactly(STDOUT_FILENO, &now_ns, sizeof now_ns);
+    return 0;
+}
+
+static const Creator *prepared(void) {
+    static Creator creator;
+    if (creator.at_ns)
+        return &creator;
+    creator.at_ns = map_shared(MOMENTS * sizeof(uint64_t));
+    creator.program = SELF_COMMAND("started");
+    CHECK(pipe2(creator.program_pipe, O_CLOEXEC | O_NONBLOCK));
+    CHECK_ERROR_NUMBER(posix_spawn_file_actions_init(&creator.program_output));
+    CHECK_ERROR_NUMBER(posix_spawn_file_actions_adddup2(&creator.program_output,
+                                                        creator.program_pipe[1], STDOUT_FILENO));
+    return &creator;
+}
+
+static void time_tasks(void (*create)(Creator *), uint64_t budget_ns) {
+    // Shared memory, which fork does not copy: our own results must not make it dearer.
+    double(*times_ns)[MOST_TASKS] = map_shared(MOMENTS * sizeof *times_ns);
+    Creator creator = *prepared();
+    for (int i = 0; i < WARM_UP_TASKS; i++)
+        create(&creator);
+
+    uint64_t forks_before, forks_after, ran = 0, stop_ns = monotonic_ns() + budget_ns;
+    bool kernel_counts = read_labelled_number("/proc/stat", "processes", &forks_before);
+    double overhead_ns = clock_overhead_ns();
+    size_t count = 0;
+    for (; count < FEWEST_TASKS || (count < MOST_TASKS && monotonic_ns() < stop_ns); count++) {
+        create(&creator);
+        const uint64_t *at_ns = creator.at_ns;
+        ran += at_ns[BEGAN] <= at_ns[STARTED] && at_ns[STARTED] <= at_ns[REAPED];
+        for (int moment = RETURNED; moment < MOMENTS; moment++)
+            times_ns[moment][count] = (double)(at_ns[moment] - at_ns[BEGAN]) - overhead_ns;
+    }
+    if (kernel_counts && read_labelled_number("/proc/stat", "processes", &forks_after) &&
+        forks_after)
+        sample_count("kernel_forks", forks_after - forks_before);
+    sample_count("count", count);
+    sample_count("children_ran", ran);
+    sample_real("returned_ns", quantile(times_ns[RETURNED], count, 0.5));
+    sample_real("started_ns", quantile(times_ns[STARTED], count, 0.5));
+    sample_real("reaped_ns", quantile(times_ns[REAPED], count, 0.5));
+}
+
+// hyperfine splits its command as a shell would, so each word is quoted.
+static void quote_command(char *const *argv, char *command) {
+    for (; *argv; argv++) {
+        *command++ = '\'';
+        for (const char *c = *argv; *c; c++)
+            command += *c == '\'' ? sprintf(command, "'\\''") : sprintf(command, "%c", *c);
+        command += sprintf(command, "' ");
+    }
+}
+
+static void run_hyperfine(const Series *series) {
+    SERIES_CHOICE(series, "tool", "hyperfine");
+    char **program = prepared()->program;
+    size_t length = 1;
+    for (char **word = program; *word; word++)
+        length += 4 * strlen(*word) + 3;
+    char *command = allocate(length, 1);
+    quote_command(program, command);
+    TOOL_RUN(tool_require("hyperfine", "hyperfine"), "-N", "--style", "none", "--warmup", "3",
+             "--runs", series_text_or(series, "runs", "100"), "--export-json", "/dev/stdout",
+             "--command-name", "osmeter-bench started", command);
+}
+
+static void measure(const Series *series) {
+    void (*const creators[])(Creator *) = {create_process, create_thread, create_program};
+    unsigned kind = SERIES_CHOICE(series, "kind", "process", "thread", "exec");
+    if (series_text_or(series, "tool", NULL))
+        run_hyperfine(series);
+    else
+        time_tasks(creators[kind], series_budget_ns(series));
+}
+
+COMMAND(started, .run = write_start_time)
+EXPERIMENT(task, .summary = "Creating a process, a thread or a program", .example = "kind=process",
+           .options = "tool= runs=", .measure = measure)

@@ -1,0 +1,25 @@
+// Memory with a known page size. The system's setting could otherwise supply huge pages unasked.
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { CACHE_LINE_BYTES = 64 };
+
+typedef struct {
+    char *start; // aligned for a huge page
+    size_t size_bytes;
+    bool huge;
+    char *mapping;
+    size_t mapping_bytes;
+} Pages;
+
+// Untouched private memory. Huge pages are only a request: see sample_pages().
+Pages map_pages(size_t size_bytes, bool huge);
+void unmap_pages(Pages *pages);
+// Records resident_bytes and huge_bytes of the mapping, as the kernel reports them.
+void sample_pages(const Pages *pages);
+
+// Zeroed memory that forked children share.
+void *map_shared(size_t size_bytes);
+bool has_several_memory_nodes(void);
