@@ -1,0 +1,90 @@
+"""Each loop's bandwidth, and the peak for each operation and thread count."""
+
+import statistics
+from collections.abc import Iterator
+from dataclasses import replace
+
+from osmeter.derive.crosscheck import crosscheck
+from osmeter.derive.evidence import attest, expect, expect_none
+from osmeter.derive.figure import Figure, figure_of
+from osmeter.derive.measured import Measured, Series
+from osmeter.experiments.memory_bandwidth.plan import last_cache_bytes
+from osmeter.params import format_params
+from osmeter.readers import likwid
+from osmeter.units import format_size
+
+_FEWEST_CACHES = 2
+
+
+def _bandwidth(series: Series, measured: Measured) -> Figure:
+    params = series.pick("op", "threads", "kernel", "streams", "stride")
+    if series.samples:
+        params["kernel"] = series.samples[0].text("kernel")
+    figure = figure_of(
+        series, "memory.bandwidth", params, lambda s: s["bytes"] / s["elapsed_ns"] * 1e9
+    )
+    threads, size = series.number("threads"), series.number("size")
+    expect_none(figure, "wrong_checksums", otherwise="the loop did not move the right data")
+    expect_none(figure, "page_faults", otherwise="pages were faulted in while timing")
+    expect(figure, "distinct_cpus", lambda _: threads, otherwise="threads shared a CPU")
+    expect(
+        figure,
+        "resident_bytes",
+        lambda _: size,
+        relation="at least",
+        tolerance=0.01,
+        otherwise="part of the buffer was never in RAM",
+    )
+    cache = last_cache_bytes(measured.machine, threads)
+    if cache and series.samples:
+        attest(
+            figure,
+            "past_last_cache",
+            size >= _FEWEST_CACHES * cache,
+            ours=size,
+            theirs=cache,
+            otherwise=f"a buffer of {format_size(size)} is too small to rule out the last cache "
+            f"of {format_size(cache)}",
+            # A guest is told the size of a cache that it gets only a share of.
+            miss="fail" if measured.machine.virtualization in (None, "none") else "inconclusive",
+        )
+    if params["streams"] == 1:
+        crosscheck(
+            figure,
+            measured.tool(
+                "likwid-bench", op=params["op"], kernel=params["kernel"], threads=threads
+            ),
+            lambda s: likwid.read(s.output()).bytes_per_s,
+            measured.spec.tolerances["likwid-bench"],
+        )
+    return figure
+
+
+def _peak(rivals: list[Figure]) -> Figure:
+    """One loop's rounds throughout: the best of each round would be biased upwards by noise."""
+
+    def rank(figure: Figure) -> tuple[bool, bool, float]:
+        trusted = all(check.verdict != "fail" for check in figure.checks)
+        return bool(figure.rounds), trusted, statistics.median(figure.rounds.values() or [0])
+
+    best = max(rivals, key=rank)
+    return replace(
+        best,
+        metric="memory.bandwidth.peak",
+        params={key: best.params[key] for key in ("op", "threads")},
+        checks=list(best.checks),
+        notes=[f"by the {best.params['kernel']} loop in {best.params['streams']} stream(s)"],
+    )
+
+
+def derive(measured: Measured) -> Iterator[Figure]:
+    # `vector` turns into a loop's own name, which the profile may have listed too.
+    figures = {
+        format_params(f.params): f for f in (_bandwidth(s, measured) for s in measured.ours())
+    }
+    yield from figures.values()
+    groups: dict[tuple[object, object], list[Figure]] = {}
+    for figure in figures.values():
+        if "stride" not in figure.params:
+            groups.setdefault((figure.params["op"], figure.params["threads"]), []).append(figure)
+    yield from map(_peak, groups.values())

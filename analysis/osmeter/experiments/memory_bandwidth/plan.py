@@ -1,0 +1,46 @@
+"""Fits buffer sizes, thread counts and vector loops to the host."""
+
+from collections.abc import Iterator
+
+from osmeter.bundle.machine import Machine
+from osmeter.params import Param, Params
+
+_VECTOR_KERNELS = {"x86_64": ("sse2", "avx2", "avx512"), "aarch64": ("neon",)}
+_MIB = 2**20
+
+
+def _kernels(name: str, architecture: str) -> list[str]:
+    if name.startswith("every"):
+        return [kernel + name.removeprefix("every") for kernel in _VECTOR_KERNELS[architecture]]
+    return [name] if architecture == "x86_64" or not name.startswith("avx") else []
+
+
+def _thread_counts(wanted: Param, cpus: int) -> list[int]:
+    if wanted == "each":
+        return sorted({2**n for n in range(cpus.bit_length())} | {cpus})
+    return [cpus if wanted == "all" else int(wanted)]
+
+
+def last_cache_bytes(machine: Machine, threads: int) -> int:
+    """All the last-level cache that so many threads reach: a group of cores may have its own."""
+    caches = [cache for cache in machine.cpu.caches if cache.kind != "Instruction"]
+    last = max(caches, key=lambda cache: cache.level, default=None)
+    if last is None:
+        return 0
+    groups = (machine.cpu.logical_cpus or 1) // max(1, len(last.shared_cpus))
+    return last.size_bytes * max(1, min(threads, groups))
+
+
+def _fitted(params: Params, machine: Machine) -> Iterator[Params]:
+    caches = int(params.pop("caches", 0))
+    most_bytes = (machine.memory.usable_bytes() or 2**40) // 2 // _MIB * _MIB
+    for kernel in _kernels(str(params["kernel"]), machine.architecture or "x86_64"):
+        for threads in _thread_counts(params.get("threads", 1), len(machine.measuring_cpus) or 1):
+            size = min(
+                most_bytes, max(int(params["size"]), caches * last_cache_bytes(machine, threads))
+            )
+            yield {"laps": 1, **params, "kernel": kernel, "threads": threads, "size": size}
+
+
+def fit(series: list[Params], machine: Machine) -> list[Params]:
+    return [fitted for params in series for fitted in _fitted(params, machine)]

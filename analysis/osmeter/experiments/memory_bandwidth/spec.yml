@@ -1,0 +1,63 @@
+title: Memory bandwidth
+section: memory
+position: 90
+method_version: 1
+method: >-
+  Threads start together, each pinned to its own CPU, and make whole laps of their shares of a buffer
+  that is several times the last cache and filled with non-zero data. The figure is all their bytes
+  over the time from the first start to the last finish; a copy counts each byte once. The loops are
+  scalar, the C library's, and vector ones chosen at run time, with ordinary and non-temporal (_nt)
+  stores. With several streams a loop works in that many places at once, and prefetches. A strided
+  read takes one word of each stride and counts the 64-byte lines that this moves. The peak is the
+  loop with the highest median.
+evidence: >-
+  The sum of all that was read must be the known one, and 4,096 marked words in each share must hold
+  what was written or copied. The buffer must be resident, no page may fault while timing, and no two
+  threads may share a CPU. In the full profile likwid-bench runs its like loops on the same CPU.
+metrics:
+  memory.bandwidth: {title: Memory bandwidth, unit: B/s, better: higher}
+  memory.bandwidth.peak: {title: Peak memory bandwidth, unit: B/s, better: higher}
+headline:
+  - metric: memory.bandwidth.peak
+    params: {op: read, threads: 1}
+    label: RAM read bandwidth
+    names: [read bandwidth, RAM read bandwidth, memory read bandwidth, RAM read, memory read]
+  - metric: memory.bandwidth.peak
+    params: {op: write, threads: 1}
+    label: RAM write bandwidth
+    names: [write bandwidth, RAM write bandwidth, memory write bandwidth, RAM write, memory write]
+  - metric: memory.bandwidth.peak
+    params: {op: copy, threads: 1}
+    label: RAM copy bandwidth
+    names: [copy bandwidth, RAM copy bandwidth, memory copy, memcpy]
+tolerances:
+  likwid-bench: 0.20
+# `size` grows to `caches` times the last cache. `threads: all` is every measuring CPU, and
+# `each` is 1, 2, 4 and so on up to that. `every` and `every_nt` are the architecture's vector loops.
+profiles:
+  smoke:
+    seconds: 0.5
+    series:
+      - {op: [read, write, copy], kernel: [scalar, vector], streams: 1, threads: 1, size: 32MiB}
+      - {op: [write, copy], kernel: [libc, vector_nt], streams: 1, threads: 1, size: 32MiB}
+      - {op: read, kernel: vector, streams: 4, threads: [1, all], size: 32MiB}
+      - {op: read, kernel: scalar, streams: 1, stride: 128, threads: 1, size: 32MiB}
+  quick:
+    seconds: 10
+    series:
+      - {op: [read, write], kernel: scalar, streams: 1, threads: 1, size: 256MiB, caches: 3}
+      - {op: [write, copy], kernel: libc, streams: 1, threads: 1, size: 256MiB, caches: 3}
+      - {op: read, kernel: vector, streams: 4, threads: [1, all], size: 256MiB, caches: 3}
+      - {op: write, kernel: vector_nt, streams: 1, threads: [1, all], size: 256MiB, caches: 3}
+      - {op: copy, kernel: vector_nt, streams: 4, threads: [1, all], size: 256MiB, caches: 3}
+  full:
+    seconds: 110
+    series:
+      - {op: [read, write, copy], kernel: [scalar, every], streams: 1, threads: 1, size: 1GiB, caches: 4}
+      - {op: [write, copy], kernel: [libc, every_nt], streams: 1, threads: 1, size: 1GiB, caches: 4}
+      - {op: read, kernel: vector, streams: [2, 8], threads: 1, size: 1GiB, caches: 4}
+      - {op: [read, write, copy], kernel: vector, streams: 4, threads: each, size: 1GiB, caches: 4}
+      - {op: [write, copy], kernel: vector_nt, streams: [1, 4], threads: each, size: 1GiB, caches: 4}
+      - {op: read, kernel: scalar, streams: 1, stride: [64, 128, 256, 1024], threads: 1, size: 1GiB, caches: 4}
+      - {tool: likwid-bench, test: load_avx, op: read, kernel: avx2, size: 1GiB, caches: 4, laps: 3}
+      - {tool: likwid-bench, test: store_mem_avx, op: write, kernel: avx2_nt, size: 1GiB, caches: 4, laps: 3}

@@ -1,0 +1,1 @@
+"""Memory latency and the cache levels."""

@@ -1,0 +1,61 @@
+title: Memory latency
+section: memory
+position: 80
+method_version: 1
+method: >-
+  Each load's address is the result of the load before it. The pointers form one pseudo-random cycle
+  through every cache line of the working set, which no prefetcher can follow. The cycle is written
+  in the order of the walk, so the caches start as a whole lap would leave them, and the walk is
+  bounded in time. Huge pages keep TLB misses out of the curve; base pages show them, and fixed
+  strides show the prefetcher. Levels are the curve's plateaus, and a level's size is where the curve
+  is half way (on a log scale) to the next. The kernel's cache sizes only set how far the sweep goes.
+evidence: >-
+  The cycle must be as long as the buffer has lines. The kernel must report the page size that was
+  asked for, and no page fault while timing. The sizes found are set against the kernel's afterwards.
+metrics:
+  memory.latency: {title: Load latency, unit: ns}
+  memory.level.latency: {title: Latency of a level, unit: ns}
+  memory.level.size: {title: Size of a cache level, unit: B, better: higher, margin: 0.42}
+headline:
+  - metric: memory.level.latency
+    params: {level: L1}
+    label: L1 latency
+    names: [L1 latency, L1, L1 cache, L1 access]
+  - metric: memory.level.latency
+    params: {level: L2}
+    label: L2 latency
+    names: [L2 latency, L2, L2 cache, L2 access]
+  - metric: memory.level.latency
+    params: {level: L3}
+    label: L3 latency
+    names: [L3 latency, L3, L3 cache, L3 access, LLC]
+  - metric: memory.level.latency
+    params: {level: RAM}
+    label: RAM latency
+    names: [RAM latency, DRAM, main memory, memory latency, RAM access]
+tolerances:
+  huge_bytes: 0.10
+  kernel_cache_size: 0.5
+# `up_to` drops the sizes beyond that many times the last cache.
+profiles:
+  smoke:
+    seconds: 0.5
+    series:
+      - {pattern: random, pages: huge, size: {from: 4KiB, to: 64MiB}, ms: 1, warm_ms: 2}
+      - {pattern: random, pages: base, size: 1MiB, ms: 1, warm_ms: 1}
+      - {pattern: stride, pages: huge, stride: 128, size: 1MiB, ms: 1, warm_ms: 1}
+  quick:
+    seconds: 9
+    series:
+      - {pattern: random, pages: huge, size: {from: 4KiB, to: 64MiB, per_doubling: 2}, ms: 5, warm_ms: 20}
+      - {pattern: random, pages: huge, size: [128MiB, 256MiB], ms: 20, warm_ms: 2}
+      - {pattern: random, pages: huge, size: [512MiB, 1GiB], ms: 20, warm_ms: 2, up_to: 4}
+      - {pattern: random, pages: base, size: {from: 16KiB, to: 32MiB}, ms: 2, warm_ms: 5}
+  full:
+    seconds: 110
+    series:
+      - {pattern: random, pages: huge, size: {from: 4KiB, to: 64MiB, per_doubling: 4}, ms: 15, warm_ms: 100}
+      - {pattern: random, pages: huge, size: {from: 96MiB, to: 512MiB, per_doubling: 2}, ms: 50, warm_ms: 100}
+      - {pattern: random, pages: huge, size: [1GiB, 2GiB, 4GiB], ms: 50, warm_ms: 100, up_to: 6}
+      - {pattern: random, pages: base, size: {from: 4KiB, to: 512MiB}, ms: 10, warm_ms: 30}
+      - {pattern: stride, pages: huge, stride: [32, 128, 1024, 8192], size: {from: 16KiB, to: 512MiB}, ms: 5, warm_ms: 20}
