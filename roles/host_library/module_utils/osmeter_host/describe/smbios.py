@@ -24,7 +24,7 @@ KINDS = {
 SEE_ELSEWHERE = 0xFFFF
 # How firmware names a slot; the group is the part that names its channel.
 CHANNEL_NAMES = (
-    r"^(.*CHANNEL[ _-]?[A-Z0-9]+?)(?:[ _-]?DIMM[ _-]?\d+)?\b",  # P0_Node0_Channel1_Dimm0
+    r"((?:[A-Z]+\d+[ _-])*CHANNEL[ _-]?(?:\d+|[A-Z]))",  # P0_Node0_Channel1_Dimm0
     r"\| ((?:(?:CPU|P)\d+[ _-])?DIMM[ _-]?[A-Z])\d$",  # CPU1_DIMM_B2, P2-DIMMA1
 )
 

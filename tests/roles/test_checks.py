@@ -1,0 +1,92 @@
+import time
+
+import pytest
+
+from osmeter_host.checks import preflight
+from osmeter_host.request import Client, Request
+from tests.support.fake_programs import add_grub, add_packages, add_ufw
+
+SERVER = {"needs": ["peer"], "address": "127.0.0.1", "clients": [Client("127.0.0.2", 5300)]}
+
+
+def problems(host, space_bytes=0, **request):
+    found, _ = preflight(host, Request(**request), space_bytes)
+    assert all(problem.fix for problem in found)
+    return [(problem.problem, problem.fatal) for problem in found]
+
+
+def test_a_sound_host_has_no_problem_and_is_told_what_will_change(host):
+    add_grub(host)
+    add_ufw(host)
+    add_packages(host, "apt-get", {})
+    before = host.with_interrupts({24: "eth0"}).files()
+    request = Request(tune=True, reboot=True, tools=["fio"], data_dir="/var/lib/new", **SERVER)
+    assert preflight(host, request, 0) == (
+        [],
+        [
+            "install fio (packages stay after restore)",
+            "add `isolcpus=managed_irq,domain,1-3,5-7` to the kernel command line, and reboot",
+            "move interrupts to CPUs 0,4",
+            "open TCP 5300, 5301 to 127.0.0.2 in ufw",
+        ],
+    )
+    assert host.files() == before
+
+
+@pytest.mark.parametrize(
+    ("asked", "text", "fatal"),
+    [
+        ({"data_dir": "/proc/cmdline/x"}, "/proc/cmdline is a file", True),
+        ({"data_dir": "/var", "needs": ["data_dir"], "space_bytes": 1 << 60}, "MiB free", True),
+        ({**SERVER, "address": "192.0.2.77"}, "no interface has it", True),
+        ({**SERVER, "address": "server.example"}, "not the numeric address", True),
+        ({"address": "127.0.0.1", "server_address": "name"}, "no route", True),
+        ({"address": "127.0.0.9", "server_address": "127.0.0.1"}, "leaves from 127.0.0.1", False),
+        ({"tools": ["fio", "perf"], "is_controller": True}, "will be skipped: fio.", False),
+        ({"tune": True, "kernel_args": "a=$b"}, "holds 'a=$b'", True),
+        ({"tune": True, "kernel_args": "nosmt"}, "osmeter_reboot is false", False),
+        ({"tune": True, "reboot": True}, "No CPUs will be isolated", False),
+    ],
+)
+def test_each_problem_is_named(host, asked, text, fatal):
+    ((problem, is_fatal),) = problems(host, **asked)
+    assert text in problem
+    assert is_fatal == fatal
+
+
+def test_every_problem_is_listed_at_once(host):
+    found = problems(host, data_dir="/proc/cmdline", kernel_args=";", server_address="::1")
+    assert [fatal for _, fatal in found] == [True] * 3
+
+
+def test_a_data_folder_in_memory_is_a_warning(host):
+    host.put({"/proc/self/mountinfo": "1 1 0:1 / /var rw - tmpfs tmpfs rw"})
+    assert "on tmpfs" in problems(host, data_dir="/var/lib", needs=["data_dir"])[0][0]
+
+
+def test_a_firewall_that_osmeter_does_not_manage_is_a_warning(host):
+    host.programs["nft"] = lambda *_: "type filter hook input priority filter; policy drop;"
+    assert "other than ufw" in problems(host, **SERVER)[0][0]
+
+
+def test_a_host_that_is_left_alone_says_what_will_not_be_done(host):
+    add_ufw(host)
+    firewall, tuning = problems(host, tune=True, controller_boot_id=host.boot_id(), **SERVER)
+    assert "ufw is on and will not be opened" in firewall[0]
+    assert "will not be tuned" in tuning[0]
+
+
+def test_a_client_that_may_not_connect_out_is_a_warning(host):
+    add_ufw(host)
+    host.put({"/etc/default/ufw": 'DEFAULT_OUTPUT_POLICY="DROP"'})
+    found = problems(host, needs=["peer"], address="127.0.0.1", server_address="127.0.0.1")
+    assert "outgoing" in found[0][0]
+
+
+@pytest.mark.parametrize(
+    ("after", "busy"), [("900 0 0 10 0 0 0", True), ("10 0 0 900 0 0 0", False)]
+)
+def test_a_loaded_machine_is_busy_only_while_it_still_works(host, monkeypatch, after, busy):
+    host.put({"/proc/loadavg": "3.0 1.0 1.0", "/proc/stat": "cpu 10 0 0 10 0 0 0"})
+    monkeypatch.setattr(time, "sleep", lambda _: host.put({"/proc/stat": f"cpu {after}"}))
+    assert bool(problems(host)) == busy

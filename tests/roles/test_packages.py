@@ -1,0 +1,45 @@
+import pytest
+
+from osmeter_host.provisioning import provision
+from osmeter_host.request import Client, Request
+from tests.support.fake_programs import add_nfs, add_packages, add_systemd
+
+
+def install(host, *tools, **options):
+    return provision(host, Request(tools=list(tools), **options), "before_reboot")
+
+
+@pytest.mark.parametrize(("manager", "package"), [("apt-get", "iputils-ping"), ("dnf", "iputils")])
+def test_missing_tools_are_installed_once_and_listed_at_restore(host, manager, package):
+    add_packages(host, manager, {package: "ping"})
+    host.programs["fio"] = lambda *_: "fio-3.33"
+    assert install(host, "fio", "ping", "perf").changed
+    assert not install(host, "fio", "ping", "perf").changed
+    assert host.restore().report == [f"Packages left installed: {package}, lib{package}."]
+    assert not host.exists("/var/lib/osmeter")
+
+
+def test_a_package_that_the_distribution_lacks_costs_only_itself(host):
+    installed = add_packages(host, "dnf", {"fio": "fio"})
+    assert install(host, "fio", "hyperfine").warnings == [
+        "packages: hyperfine: Unable to find hyperfine"
+    ]
+    assert "fio" in installed
+    assert not install(host, "fio", "hyperfine").changed
+
+
+def test_an_nfs_server_that_was_brought_in_is_switched_off_again(host):
+    add_nfs(host)
+    del host.programs["exportfs"]
+    add_packages(host, "apt-get", {"nfs-kernel-server": "exportfs"})
+    units = add_systemd(host, {"rpcbind.socket": "active"})
+    install(host, clients=[Client("192.0.2.1", 5300)], needs=["nfs"])
+    units["nfs-server.service"] = "active"
+    host.new_boot_id()
+    assert host.restore().failures == []
+    assert ("systemctl", "disable", "--now", "nfs-server.service") in host.commands
+    assert units == {"rpcbind.socket": "active", "nfs-server.service": "inactive"}
+
+
+def test_an_unknown_package_manager_is_a_warning(host):
+    assert install(host, "fio").warnings == ["packages: the host has neither apt-get nor dnf"]

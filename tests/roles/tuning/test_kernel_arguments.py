@@ -1,0 +1,192 @@
+import pytest
+
+from osmeter_host.host import HostError, Outcome
+from osmeter_host.provisioning import provision
+from osmeter_host.request import Request
+from osmeter_host.tuning.kernel_arguments import parse_kernel_args
+from tests.support.fake_programs import ENTRY, add_grub, add_grubby
+
+ISOLATION = "isolcpus=managed_irq,domain,1-3,5-7"
+MENU = "/boot/grub/grub.cfg"
+
+
+def add_efi_grub_without_entries(host):
+    add_grub(host, "grub2-mkconfig", "/boot/efi/EFI/rocky/grub.cfg")
+    host.put({ENTRY: "options stale"}).programs["grubby"] = lambda *_: pytest.fail("BLS is off")
+
+
+LOADERS = [add_grub, add_grubby, add_efi_grub_without_entries]
+
+
+def boot(host, **options):
+    """Both stages, with the reboot between them if one is asked for."""
+    request = Request(**{"tune": True, "reboot": True, **options})
+    first = provision(host, request, "before_reboot")
+    if first.reboot_needed:
+        host.reboot()
+    second = provision(host, request, "after_reboot", boot_problem=first.boot_problem)
+    return first.reboot_needed, {setting.name: setting for setting in second.tuning}
+
+
+@pytest.mark.parametrize("add_loader", LOADERS)
+def test_one_reboot_adds_the_arguments_and_another_takes_them_away(host, add_loader):
+    add_loader(host)
+    before, old = host.files(), host.kernel_arguments()
+    rebooted, settings = boot(host, kernel_args="nosoftlockup a.b=1")
+    assert rebooted
+    assert set(host.kernel_arguments()) == {*old, ISOLATION, "nosoftlockup", "a.b=1"}
+    assert (settings["isolcpus"].found, settings["isolcpus"].controlled) == ("1-3,5-7", True)
+    assert settings["kernel_args"].controlled
+    assert boot(host, kernel_args="nosoftlockup a.b=1") == (False, settings)
+    assert host.restore().reboot_needed
+    host.reboot()
+    assert not host.restore().changed
+    assert host.files() == before
+
+
+@pytest.mark.parametrize("add_loader", LOADERS)
+def test_other_arguments_on_a_host_kept_tuned_replace_the_earlier_ones(host, add_loader):
+    add_loader(host)
+    old = host.kernel_arguments()
+    boot(host, kernel_args="a=1")
+    assert boot(host, kernel_args="b=2")[0]
+    assert set(host.kernel_arguments()) == {*old, ISOLATION, "b=2"}
+
+
+@pytest.mark.parametrize(
+    ("options", "reason"),
+    [({"reboot": False}, "osmeter_reboot is false"), ({"is_controller": True}, "never rebooted")],
+)
+def test_without_a_reboot_the_boot_loader_is_left_alone(host, options, reason):
+    add_grub(host)
+    menu = host.with_interrupts({24: "eth0"}).read(MENU)
+    rebooted, settings = boot(host, **options)
+    assert not rebooted
+    assert host.read(MENU) == menu
+    assert not settings["isolcpus"].controlled
+    assert reason in settings["isolcpus"].note
+    assert settings["irq_affinity"].controlled
+
+
+def test_a_restore_that_may_not_reboot_leaves_the_reboot_to_a_later_one(host):
+    add_grub(host)
+    boot(host)
+    first = host.restore(may_reboot=False)
+    assert not first.reboot_needed
+    assert f"In force until the next reboot: {ISOLATION}." in first.report
+    assert "isolcpus" not in host.read(MENU)
+    assert host.restore().reboot_needed
+
+
+def test_arguments_that_never_went_live_need_no_reboot_to_undo(host):
+    add_grub(host)
+    before = host.files()
+    provision(host, Request(tune=True, reboot=True), "before_reboot")
+    assert not host.restore().reboot_needed
+    assert host.files() == before
+
+
+def test_the_providers_own_isolation_is_used_with_no_reboot(host):
+    add_grub(host)
+    host.put({"/proc/cmdline": "ro isolcpus=3,7", "/sys/devices/system/cpu/isolated": "3,7"})
+    rebooted, settings = boot(host)
+    assert (rebooted, settings["isolcpus"].controlled) == (False, True)
+    assert not host.restore().reboot_needed
+
+
+def test_the_users_own_isolation_replaces_the_chosen_one(host):
+    add_grub(host)
+    assert boot(host, kernel_args="isolcpus=2,6")[1]["isolcpus"].found == "2,6"
+    assert ISOLATION not in host.kernel_arguments()
+
+
+@pytest.mark.parametrize(
+    ("files", "reason"),
+    [
+        ({MENU: "linux /vmlinuz root=LABEL=x ro by.hand=1"}, "would lose by.hand=1;"),
+        ({"/etc/default/grub.d/zzz.cfg": "GRUB_CMDLINE_LINUX=x"}, f"lack {ISOLATION}"),
+    ],
+)
+def test_a_menu_that_fails_its_check_is_never_installed(host, files, reason):
+    add_grub(host)
+    before = host.put(files).files()
+    rebooted, settings = boot(host)
+    assert not rebooted
+    assert reason in settings["isolcpus"].note
+    assert host.files() == before
+
+
+def test_a_generator_that_fails_leaves_nothing_behind(host):
+    add_grub(host)
+    host.programs["grub-mkconfig"] = lambda *_: Outcome(1, errors="cannot find a device for /")
+    before = host.files()
+    assert "cannot find a device" in boot(host)[1]["isolcpus"].note
+    assert host.files() == before
+
+
+def test_another_boot_loader_is_reported(host):
+    assert "no GRUB" in boot(host)[1]["isolcpus"].note
+
+
+def test_a_reboot_that_ignores_the_menu_is_caught(host):
+    add_grub(host)
+    host.reboot = host.new_boot_id
+    isolcpus = boot(host)[1]["isolcpus"]
+    assert (isolcpus.found, isolcpus.controlled) == ("none", False)
+
+
+def test_an_argument_that_the_provider_overrides_is_not_controlled(host):
+    add_grub(host)
+    host.put({"/etc/default/grub.d/late.cfg": 'GRUB_CMDLINE_LINUX_DEFAULT="quiet pti=on"'})
+    setting = boot(host, kernel_args="pti=off")[1]["kernel_args"]
+    assert (setting.found, setting.controlled) == ("pti=on", False)
+
+
+def test_a_menu_that_changed_meanwhile_is_regenerated_rather_than_overwritten(host):
+    add_grub(host)
+    boot(host)
+    host.put({"/etc/default/grub.d/later.cfg": 'GRUB_CMDLINE_LINUX_DEFAULT="added.later"'})
+    host.programs["grub-mkconfig"]("-o", MENU)
+    host.restore()
+    assert "added.later" in host.read(MENU)
+    assert "isolcpus" not in host.read(MENU)
+
+
+def test_a_kernel_installed_meanwhile_gets_the_old_arguments_back(host):
+    add_grubby(host)
+    old = host.read(ENTRY)
+    boot(host, kernel_args="mitigations=off")
+    host.put({"/boot/loader/entries/newer.conf": host.read(ENTRY)})
+    host.restore()
+    assert host.read(ENTRY) == host.read("/boot/loader/entries/newer.conf") == old
+
+
+@pytest.mark.parametrize(
+    "value",
+    [
+        'a="b"',
+        "a=$(id)",
+        "a=`id`",
+        "a;b",
+        "a\\",
+        "a='b'",
+        "#a",
+        "--",
+        "a&",
+        "é",
+        "a" * 1025,
+        [1],
+        5,
+    ],
+)
+def test_arguments_that_a_shell_would_read_are_refused_before_any_change(host, value):
+    add_grub(host)
+    before = host.files()
+    with pytest.raises(HostError, match="osmeter_kernel_args"):
+        boot(host, kernel_args=value)
+    assert host.files() == before
+
+
+@pytest.mark.parametrize("value", ["a=1,2 b", " a=1,2\n b\n", ["a=1,2", "b"], "a=1,2 b b"])
+def test_arguments_may_be_one_text_or_a_list(value):
+    assert parse_kernel_args(value) == ["a=1,2", "b"]
