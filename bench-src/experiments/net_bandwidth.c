@@ -4,6 +4,7 @@
 // sender writes a zero, which no payload holds, so both ends know the total exactly.
 #include <errno.h>
 #include <inttypes.h>
+#include <sys/ioctl.h>
 
 #include "harness/bench.h"
 #include "peer/client.h"
@@ -16,7 +17,7 @@ enum {
     DRAIN_LIMIT_MS = 8000,
     SLOW_START_ROUND_TRIPS = 20, // doubling so often fills any link
     SHORTEST_WARM_UP_NS = 10000000,
-    RATE_GUESS_NS = 10000000,
+    LEAST_IPERF3_BYTES = 8 << 20, // it stops at its last write, so this must overflow the buffer
 };
 static const uint64_t LONGEST_WINDOW_NS = 20000000000;
 
@@ -87,6 +88,12 @@ static bool receive_for(const Stream *stream, Progress *progress, uint64_t durat
     return true;
 }
 
+static uint64_t unread_bytes(int fd) {
+    int count;
+    CHECK(ioctl(fd, FIONREAD, &count));
+    return (uint64_t)count;
+}
+
 static bool receive_stream(const Stream *stream, Series *counts) {
     ConnectionCounts before = connection_counts(stream->fd);
     Progress progress = {0};
@@ -94,9 +101,13 @@ static bool receive_stream(const Stream *stream, Series *counts) {
         !receive_for(stream, &progress, stream->warm_up_ns))
         return false;
     Progress start = progress;
+    uint64_t unread_at_start = unread_bytes(stream->fd);
     if (!receive_for(stream, &progress, stream->window_ns))
         return false;
-    note(counts, "window_bytes", progress.bytes - start.bytes);
+    // A receiver that catches up on a backlog reads faster than the link delivers.
+    uint64_t read = progress.bytes - start.bytes;
+    uint64_t arrived = read + unread_bytes(stream->fd) - unread_at_start;
+    note(counts, "window_bytes", arrived < read ? arrived : read);
     note(counts, "window_ns", progress.at_ns - start.at_ns);
     if (!wire_signal(stream->fd) || !receive_for(stream, &progress, UINT64_MAX))
         return false;
@@ -125,11 +136,14 @@ static void serve_stream(PeerCall *call) {
         peer_reply_text(call, counts.pairs[i].key, counts.pairs[i].value);
 }
 
+static uint64_t slow_start_ns(const Peer *peer) {
+    return SLOW_START_ROUND_TRIPS * connection_counts(peer->fd).least_round_trip_ns;
+}
+
 // Returns the counts of both ends.
 static Series transfer(Peer *peer, bool down, size_t payload_bytes, uint64_t window_ns) {
-    uint64_t slow_start_ns = SLOW_START_ROUND_TRIPS * connection_counts(peer->fd).round_trip_ns;
     uint64_t warm_up_ns = window_ns / 8 > SHORTEST_WARM_UP_NS ? window_ns / 8 : SHORTEST_WARM_UP_NS;
-    Stream stream = {peer->fd, payload_bytes, warm_up_ns + slow_start_ns, window_ns};
+    Stream stream = {peer->fd, payload_bytes, warm_up_ns + slow_start_ns(peer), window_ns};
     peer_ask(peer, 0, "stream direction=%s payload=%zu warm_up_ns=%" PRIu64 " window_ns=%" PRIu64,
              down ? "down" : "up", payload_bytes, stream.warm_up_ns, window_ns);
     Series counts = {0};
@@ -142,31 +156,41 @@ static Series transfer(Peer *peer, bool down, size_t payload_bytes, uint64_t win
 }
 
 // iperf3 counts its time in whole seconds, so it is given the bytes that should fill the window.
-static void run_iperf3(Peer *peer, bool down, size_t payload_bytes, uint64_t window_ns) {
-    tool_require("iperf3", "iperf3");
-    Series guess = transfer(peer, down, payload_bytes, RATE_GUESS_NS);
+// Its figure includes slow start, which must be a small part of that.
+static void follow_with_iperf3(Peer *peer, bool down, size_t payload_bytes, uint64_t window_ns,
+                               const Series *ours) {
     double bytes_per_ns =
-        (double)series_number(&guess, "window_bytes") / (double)series_number(&guess, "window_ns");
-    uint64_t total_bytes = payload_bytes + (uint64_t)(bytes_per_ns * (double)window_ns);
-    iperf3_run(peer, down, payload_bytes, total_bytes, window_ns);
+        (double)series_number(ours, "window_bytes") / (double)series_number(ours, "window_ns");
+    uint64_t duration_ns = window_ns + 5 * slow_start_ns(peer);
+    uint64_t total_bytes = (uint64_t)(bytes_per_ns * (double)duration_ns);
+    if (total_bytes < LEAST_IPERF3_BYTES)
+        total_bytes = LEAST_IPERF3_BYTES;
+    uint64_t expected_ns = (uint64_t)((double)total_bytes / bytes_per_ns);
+    iperf3_run(peer, down, payload_bytes, total_bytes, expected_ns);
 }
 
 static void measure(const Series *series) {
     bool down = SERIES_CHOICE(series, "direction", "up", "down");
     size_t payload_bytes = series_number_in(series, "payload", 1, LARGEST_PAYLOAD_BYTES);
     uint64_t window_ns = series_number_in(series, "ms", 1, LONGEST_WINDOW_NS / 1000000) * 1000000;
-    Peer peer = peer_connect_on_path(series);
-    if (series_text_or(series, "tool", NULL)) {
+    bool with_tool = series_text_or(series, "tool", NULL);
+    if (with_tool)
         SERIES_CHOICE(series, "tool", "iperf3");
-        run_iperf3(&peer, down, payload_bytes, window_ns);
-    } else {
+    uint64_t pairs = with_tool ? series_number_or(series, "pairs", 1) : 1;
+    // A slow link makes each pair long, and is steady enough to need fewer.
+    uint64_t stop_ns = monotonic_ns() + pairs * 4 * window_ns;
+    do {
+        Peer peer = peer_connect_on_path(series);
         Series counts = transfer(&peer, down, payload_bytes, window_ns);
+        if (with_tool)
+            follow_with_iperf3(&peer, down, payload_bytes, window_ns, &counts);
+        peer_close(&peer);
         peer_sample_counts(&counts);
-    }
-    peer_close(&peer);
+        sample_emit();
+    } while (pairs-- > 1 && monotonic_ns() < stop_ns);
 }
 
 PEER_SERVICE(stream, serve_stream)
 EXPERIMENT(net_bandwidth, .summary = "The bandwidth of one TCP stream, counted by its receiver",
            .example = "path=loopback direction=up payload=131072 ms=200",
-           .options = "tool=", .measure = measure)
+           .options = "tool= pairs=", .measure = measure)

@@ -138,7 +138,8 @@ static void run_ping(const Peer *peer, size_t bytes, uint64_t count, uint64_t in
              address_text(&peer->local), address_text(&peer->address));
 }
 
-static void measure_icmp(const Series *series, const Peer *peer) {
+// Returns our own trips at the pace that ping will keep.
+static Trips measure_icmp(const Series *series, const Peer *peer, uint64_t ping_interval_ns) {
     size_t bytes = series_number_in(series, "bytes", SMALLEST_ICMP_BYTES, LARGEST_ICMP_BYTES);
     Address target = address_with_port(peer->address, 0);
     Pinger pinger = pinger_open(&target, &peer->local, bytes);
@@ -146,22 +147,28 @@ static void measure_icmp(const Series *series, const Peer *peer) {
     fill(&echo);
     const char *host = address_text(&target);
     uint64_t budget_ns = series_budget_ns(series);
-    uint64_t ping_interval_ns = getuid() == 0 ? 0 : PING_USER_INTERVAL_NS;
-    Trips warm = make_icmp_trips(&echo, host, WARM_UP_NS, 0);
+    make_icmp_trips(&echo, host, WARM_UP_NS, 0);
 
-    if (series_text_or(series, "tool", NULL)) {
-        SERIES_CHOICE(series, "tool", "ping");
-        pinger_close(&pinger); // or each of ping's replies would be copied to it too
-        uint64_t count = budget_ns / (ping_interval_ns + (uint64_t)warm.mean_ns + 1);
-        run_ping(peer, bytes, count > FEWEST_TRIPS ? count : FEWEST_TRIPS, ping_interval_ns);
-        return;
-    }
     Trips trips = make_icmp_trips(&echo, host, budget_ns, 0);
     record_trips(trips);
     if (ping_interval_ns)
         trips = make_icmp_trips(&echo, host, budget_ns, ping_interval_ns);
     sample_real("mean_at_ping_pace_ns", trips.mean_ns);
     pinger_close(&pinger);
+    return trips;
+}
+
+static void measure_by_turns_with_ping(const Series *series, const Peer *peer,
+                                       uint64_t ping_interval_ns) {
+    SERIES_CHOICE(series, "tool", "ping");
+    uint64_t pairs = series_number_or(series, "pairs", 1);
+    // At a slow pace each pair is long, so there are fewer.
+    uint64_t stop_ns = monotonic_ns() + pairs * 4 * series_budget_ns(series);
+    do {
+        Trips ours = measure_icmp(series, peer, ping_interval_ns);
+        run_ping(peer, series_number(series, "bytes"), ours.sent, ping_interval_ns);
+        sample_emit();
+    } while (pairs-- > 1 && monotonic_ns() < stop_ns);
 }
 
 static void measure(const Series *series) {
@@ -170,13 +177,17 @@ static void measure(const Series *series) {
         bad_usage("ping checks ICMP: give proto=icmp");
     // For ICMP too, so that echoes go only to a host that is running our peer.
     Peer peer = peer_connect_on_path(series);
-    if (icmp)
-        measure_icmp(series, &peer);
-    else
+    uint64_t ping_interval_ns = getuid() == 0 ? 0 : PING_USER_INTERVAL_NS;
+    if (!icmp)
         measure_tcp(series, &peer);
+    else if (series_text_or(series, "tool", NULL))
+        measure_by_turns_with_ping(series, &peer, ping_interval_ns);
+    else
+        measure_icmp(series, &peer, ping_interval_ns);
     peer_close(&peer);
 }
 
 PEER_SERVICE(echo, serve_echo)
 EXPERIMENT(net_rtt, .summary = "The round trip of one message, over TCP or ICMP",
-           .example = "path=loopback proto=tcp bytes=56", .options = "tool=", .measure = measure)
+           .example = "path=loopback proto=tcp bytes=56",
+           .options = "tool= pairs=", .measure = measure)

@@ -19,14 +19,14 @@ ConnectionCounts connection_counts(int fd) {
     struct tcp_info info = {0};
     socklen_t size = sizeof info;
     if (getsockopt(fd, IPPROTO_TCP, TCP_INFO, &info, &size) < 0 ||
-        size < offsetof(struct tcp_info, tcpi_segs_in) || info.tcpi_segs_out == 0)
+        size < offsetof(struct tcp_info, tcpi_data_segs_in) || info.tcpi_segs_out == 0)
         return (ConnectionCounts){0};
     return (ConnectionCounts){
         .known = true,
         .received_bytes = info.tcpi_bytes_received,
         .sent_segments = info.tcpi_segs_out,
         .retransmits = info.tcpi_total_retrans,
-        .round_trip_ns = (uint64_t)info.tcpi_rtt * 1000,
+        .least_round_trip_ns = (uint64_t)info.tcpi_min_rtt * 1000,
     };
 }
 

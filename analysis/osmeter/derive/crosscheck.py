@@ -9,7 +9,7 @@ from osmeter.derive.figure import Check, Figure
 from osmeter.derive.measured import Sample, Series
 from osmeter.readers.refusal import Refused
 from osmeter.stats.interval import FEWEST_ROUNDS
-from osmeter.stats.ratio import judge, log_ratio
+from osmeter.stats.ratio import Estimate, judge, log_ratio
 
 
 def crosscheck(
@@ -55,11 +55,14 @@ def _readings(tool: Series, read: Callable[[Sample], float]) -> tuple[list[float
 
 
 def _judged(check: Check, ours: list[float], theirs: list[float], tolerance: float) -> Check:
-    estimate = log_ratio(theirs, ours)
+    check = replace(check, ours=statistics.median(ours), theirs=statistics.median(theirs))
+    return verdict_on(check, log_ratio(theirs, ours), tolerance)
+
+
+def verdict_on(check: Check, estimate: Estimate, tolerance: float) -> Check:
+    """The check, judged by the log of our figure over the tool's."""
     ratio = math.exp(estimate.value)
-    check = replace(
-        check, ours=statistics.median(ours), theirs=statistics.median(theirs), ratio=ratio
-    )
+    check = replace(check, ratio=ratio)
     if estimate.low is None or estimate.high is None:
         note = f"a verdict needs {FEWEST_ROUNDS} rounds on each side"
         return replace(check, verdict="inconclusive", note=note)

@@ -4,10 +4,10 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 
-from osmeter.derive.crosscheck import crosscheck
 from osmeter.derive.evidence import attest, expect, unavailable
 from osmeter.derive.figure import Figure, combine, figure_of
-from osmeter.derive.measured import Measured, Series
+from osmeter.derive.measured import Measured, Sample, Series
+from osmeter.derive.paired import crosscheck_in_pairs
 from osmeter.readers import iperf3
 
 # These report a fixed speed that limits nothing.
@@ -16,17 +16,22 @@ _VIRTUAL_DRIVERS = {None, "veth", "tun", "virtio_net", "vif", "vmxnet3", "hv_net
 
 def derive(measured: Measured) -> Iterator[Figure]:
     for path in dict.fromkeys(series.params["path"] for series in measured.ours()):
-        figures = [_bandwidth(series, measured) for series in measured.ours(path=path)]
+        on_path = measured.ours(path=path)
+        figures = [_bandwidth(series, measured) for series in on_path]
         yield from figures
-        yield _peak(figures)
+        # The short windows that draw the curve would win by luck, on a link that allows bursts.
+        longest = max(series.number("ms") for series in on_path)
+        yield _peak([f for f, s in zip(figures, on_path, strict=True) if s.number("ms") == longest])
+
+
+def _bytes_per_s(sample: Sample) -> float:
+    return sample["window_bytes"] / sample["window_ns"] * 1e9
 
 
 def _bandwidth(series: Series, measured: Measured) -> Figure:
     params = series.pick("path", "direction", "payload")
     tolerances = measured.spec.tolerances
-    figure = figure_of(
-        series, "net.bandwidth", params, lambda s: s["window_bytes"] / s["window_ns"] * 1e9
-    )
+    figure = figure_of(series, "net.bandwidth", params, _bytes_per_s)
     lost = "what arrived is not what was sent"
     expect(figure, "received_bytes", lambda s: s["sent_bytes"], otherwise=lost)
     if all("kernel_bytes" in sample and "segments" in sample for sample in series.samples):
@@ -43,11 +48,12 @@ def _bandwidth(series: Series, measured: Measured) -> Figure:
             unavailable(figure, counter, "this kernel keeps no counts for a connection")
     if params["path"] == "remote" and figure.rounds:
         _check_link_speed(figure, measured)
-    crosscheck(
+    crosscheck_in_pairs(
         figure,
         measured.tool("iperf3", **params),
         lambda s: iperf3.read(s.output()).bytes_per_s,
         tolerances["iperf3"],
+        beside=_bytes_per_s,
     )
     return figure
 

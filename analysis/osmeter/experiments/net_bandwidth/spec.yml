@@ -6,11 +6,12 @@ method: >-
   One TCP stream is written and read in calls of one payload each, with the kernel's default buffers
   and congestion control. Up is from the client to the server. The receiver lets slow start pass,
   then counts the bytes that it reads in a window of its own timing. The peak is the payload and
-  direction with the highest median. On loopback the two ends have a CPU each.
+  direction with the highest median, from 128 KiB up. On loopback the two ends have a CPU each.
 evidence: >-
   The bytes read must equal the bytes written, and the receiving kernel's count. Few segments may be
   sent twice, and the figure may not exceed the link's speed. iperf3 sends one stream with the same
-  payload between the same CPUs and addresses, and its receiver's figure is compared.
+  payload between the same CPUs and addresses, by turns with ours, and its receiver's figure is
+  compared.
 needs: [peer]
 metrics:
   net.bandwidth: {title: TCP bandwidth, unit: B/s, better: higher, margin: 0.25}
@@ -38,15 +39,16 @@ profiles:
       - {path: &paths [loopback, remote], direction: [up, down], payload: 128KiB, ms: 20}
       - {tool: iperf3, path: *paths, direction: up, payload: 128KiB, ms: 20}
   quick:
-    seconds: 19
+    seconds: 20
     series:
       - {path: *paths, direction: up, payload: [512, 8KiB], ms: 30}
-      - {path: *paths, direction: up, payload: [128KiB, 1MiB], ms: 120}
-      - {path: *paths, direction: down, payload: 1MiB, ms: 120}
-      - {tool: iperf3, path: *paths, direction: up, payload: 1MiB, ms: 150}
+      - {path: *paths, direction: up, payload: [128KiB, 1MiB], ms: 100}
+      - {path: *paths, direction: down, payload: 1MiB, ms: 100}
+      - {tool: iperf3, path: *paths, direction: up, payload: 1MiB, ms: 50, pairs: 4}
   full:
-    seconds: 110
+    seconds: 120
     series:
-      - {path: *paths, direction: [up, down], payload: {from: 512, to: 64KiB}, ms: 70}
-      - {path: *paths, direction: [up, down], payload: {from: 128KiB, to: 1MiB}, ms: 200}
-      - {tool: iperf3, path: *paths, direction: [up, down], payload: [128KiB, 1MiB], ms: 300}
+      - {path: *paths, direction: [up, down], payload: {from: 512, to: 64KiB}, ms: 50}
+      - {path: *paths, direction: [up, down], payload: {from: 128KiB, to: 1MiB}, ms: 150}
+      - {tool: iperf3, path: *paths, direction: [up, down], payload: 1MiB, ms: 80, pairs: 5}
+      - {tool: iperf3, path: *paths, direction: up, payload: 128KiB, ms: 80, pairs: 4}

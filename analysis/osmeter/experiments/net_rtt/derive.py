@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from osmeter.derive.crosscheck import crosscheck
 from osmeter.derive.evidence import expect, unavailable
 from osmeter.derive.figure import Figure, figure_of, inherited_checks
 from osmeter.derive.measured import Measured, Sample, Series
+from osmeter.derive.paired import crosscheck_in_pairs
 from osmeter.readers import ping
 
 # ping cuts its mean down to whole microseconds, of which a loopback echo takes only a few.
@@ -53,11 +53,12 @@ def _check_icmp(figure: Figure, series: Series, measured: Measured) -> None:
         tolerance=tolerances["lost_replies"],
         otherwise="echoes were lost, perhaps to a rate limit",
     )
-    crosscheck(
+    crosscheck_in_pairs(
         figure,
         measured.tool("ping", **figure.params),
         _ping_mean_ns,
         tolerances["ping"],
+        beside=lambda s: s["mean_at_ping_pace_ns"],
         ours=[sample["mean_at_ping_pace_ns"] for sample in series.samples],
     )
 

@@ -11,7 +11,7 @@ method: >-
 evidence: >-
   Each message is numbered, and every reply must match it byte for byte. For TCP, the kernel's count
   of bytes received must agree. ping -U times ICMP from user space to user space on the same CPU,
-  with the same size and pace, and its mean is compared with our mean.
+  with the same size and pace, by turns with our own echoes; its mean is compared with our mean.
 needs: [peer]
 metrics:
   net.rtt: {title: Round trip, unit: ns, margin: 0.25}
@@ -46,16 +46,16 @@ profiles:
       - {path: &paths [loopback, remote], proto: [tcp, icmp], bytes: 56, ms: 10}
       - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 10}
   quick:
-    seconds: 4.5
+    seconds: 5
     series:
       - {path: *paths, proto: tcp, bytes: 56, ms: 70}
       - {path: *paths, proto: tcp, bytes: [1KiB, 16KiB], ms: 10}
-      - {path: *paths, proto: icmp, bytes: 56, ms: 40}
-      - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 40}
+      - {path: *paths, proto: icmp, bytes: 56, ms: 30}
+      - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 8, pairs: 5}
   full:
     seconds: 25
     series:
       - {path: *paths, proto: [tcp, icmp], bytes: 56, ms: 200}
       - {path: *paths, proto: tcp, bytes: [1, 256, 1KiB, 4KiB, 16KiB, 64KiB], ms: 60}
       - {path: *paths, proto: icmp, bytes: 1KiB, ms: 60}
-      - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 200}
+      - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 25, pairs: 7}
