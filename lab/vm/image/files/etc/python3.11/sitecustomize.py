@@ -10,10 +10,10 @@ import os
 import zipimport
 
 FOLDER = f"/var/tmp/lab-bytecode-{os.geteuid()}"
-compile_source = zipimport._compile_source
+compile_source = zipimport._compile_source  # type: ignore[attr-defined]
 
 
-def compile_once(path, source):
+def compile_once(path: str, source: bytes) -> object:
     kept = f"{FOLDER}/{_imp.source_hash(0, source).hex()}"
     try:
         with open(kept, "rb") as file:
@@ -21,11 +21,11 @@ def compile_once(path, source):
     except (OSError, EOFError):
         code = compile_source(path, source)
         os.makedirs(FOLDER, exist_ok=True)
-        with open(f"{kept}.{os.getpid()}", "wb") as file:
-            marshal.dump(code, file)
-        os.replace(file.name, kept)
-    _imp._fix_co_filename(code, path)
+        with open(f"{kept}.{os.getpid()}", "wb") as new:
+            marshal.dump(code, new)
+        os.replace(new.name, kept)
+    _imp._fix_co_filename(code, path)  # type: ignore[attr-defined]
     return code
 
 
-zipimport._compile_source = compile_once
+zipimport._compile_source = compile_once  # type: ignore[attr-defined]

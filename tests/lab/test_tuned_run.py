@@ -1,0 +1,207 @@
+"""One story on fresh guests: --check, a tuned run, a second provisioning, and the restore.
+
+Each stage is a fixture that starts from the snapshot of the stage before. With LAB_REUSE=1 the
+tuned run of an earlier pass is kept, so that what follows it can be tried again in minutes.
+"""
+
+import os
+import re
+
+import pytest
+
+from lab.vm import access, bed
+from lab.vm.layout import CLIENT, GUESTS, SERVER, SLOW_DIR, SLOW_READS_PER_SECOND
+from osmeter.derive.verify import verify
+from tests.support.guest_state import RESTORED, differences, read_states
+from tests.support.lab_commands import Rehearsal, matching, new_rehearsal
+
+pytestmark = [pytest.mark.lab, pytest.mark.timeout(3600)]
+
+EXPERIMENTS = "page_fault,net_bandwidth,file_read,remote_read"
+TRUE_LATENCY_NS = 1e9 / SLOW_READS_PER_SECOND
+# Each guest's first core is left to the system, and its second is isolated.
+HOUSEKEEPING = {CLIENT: "0-1", SERVER: "0"}
+ISOLATED = {CLIENT: "2-3", SERVER: "1"}
+each_guest = pytest.mark.parametrize("guest", GUESTS, ids=lambda guest: guest.group)
+
+
+@pytest.fixture(scope="module")
+def before(guests):
+    bed.up()
+    return read_states()
+
+
+@pytest.fixture(scope="module")
+def tuned_run(before):
+    if os.environ.get("LAB_REUSE") and bed.has_snapshot("tuned"):
+        return Rehearsal("tuned")
+    bed.up()
+    arguments = ["--profile", "quick", "--only", EXPERIMENTS, "--data-dir", SLOW_DIR]
+    run = new_rehearsal("tuned").run("osmeter", "run", *arguments, osmeter_keep_tuned=True)
+    bed.save("tuned")
+    return run
+
+
+@pytest.fixture(scope="module")
+def bundle(tuned_run):
+    with tuned_run.bundle() as opened:
+        yield opened
+
+
+@pytest.fixture(scope="module")
+def tuned(tuned_run):
+    bed.up("tuned")
+    return read_states()
+
+
+@pytest.fixture(scope="module")
+def provisioned_twice(tuned):
+    bed.up("tuned")
+    variables = {"osmeter_only": EXPERIMENTS, "osmeter_profile": "smoke"}
+    run = new_rehearsal("twice").run(
+        "ansible-playbook", "tests/lab/provision_twice.yml", osmeter_keep_tuned=True, **variables
+    )
+    return run.output, read_states()
+
+
+@pytest.fixture(scope="module")
+def restored(tuned):
+    bed.up("tuned")
+    return new_rehearsal("restore").run("osmeter", "restore").output, read_states()
+
+
+def setting(bundle, guest, name):
+    (found,) = (each for each in bundle.machines[guest.name].tuning if each.name == name)
+    return found
+
+
+def checks_against(bundle, against, metric, **params):
+    found = [c for c in matching(bundle.checks, metric, **params) if c.against == against]
+    assert found, f"no check of {metric} against {against}"
+    return found
+
+
+def test_check_mode_foretells_the_changes_and_makes_none(before):
+    bed.up()
+    output = new_rehearsal("check").run("ansible-playbook", "run-all.yml", "--check").output
+    assert "isolcpus" in output
+    assert differences(before, read_states()) == []
+
+
+def test_the_bundle_is_complete_and_verifies(tuned_run, bundle):
+    assert bundle.manifest.complete
+    assert [row for row in bundle.summary if row.status in ("failed", "skipped")] == []
+    assert (bundle.folder / "report" / "index.html").exists()
+    assert verify(tuned_run.bundle_path) == []
+
+
+@each_guest
+def test_a_missing_package_is_installed_from_the_local_repository(guest, before, tuned, bundle):
+    assert "iperf3" in tuned[guest]["packages"] - before[guest]["packages"]
+    assert "iperf3" in bundle.machines[guest.name].tools
+
+
+@each_guest
+def test_isolcpus_is_live_despite_the_providers_drop_in(guest, before, tuned, bundle):
+    (old,), (new,) = before[guest]["command line"], tuned[guest]["command line"]
+    (added,) = set(new.split()) - set(old.split())
+    assert re.fullmatch(f"isolcpus=([a-z_]+,)*{ISOLATED[guest]}", added)
+    assert set(old.split()) < set(new.split())
+    assert f"isolated:{ISOLATED[guest]}" in tuned[guest]["kernel settings"]
+    assert bundle.machines[guest.name].kernel_cmdline == new
+    assert setting(bundle, guest, "isolcpus").controlled
+
+
+@each_guest
+def test_each_irq_is_moved_or_listed_as_unmovable(guest, tuned, bundle):
+    masks = re.findall(r"/(\d+)/smp_affinity_list:(\S+)", "\n".join(tuned[guest]["irq masks"]))
+    strays = {irq for irq, cpus in masks if cpus not in (HOUSEKEEPING[guest], *HOUSEKEEPING[guest])}
+    listed = set(re.findall(r"(?:IRQ|,) (\d+)", setting(bundle, guest, "irq_affinity").note))
+    assert 0 < len(strays) < len(masks) / 2
+    assert listed == strays
+    accepting = f"""for irq in {" ".join(strays)}; do
+        if echo 0 2>/dev/null >/proc/irq/$irq/smp_affinity_list; then echo $irq; fi; done"""
+    assert access.shell(guest, accepting) == ""
+
+
+@each_guest
+def test_irqbalance_and_the_update_timers_are_paused(guest, before, tuned):
+    stopped = before[guest]["running services"] - tuned[guest]["running services"]
+    units = {"irqbalance.service", "apt-daily.timer", "apt-daily-upgrade.timer"}
+    assert {line.split()[0] for line in stopped} == units
+
+
+def test_what_the_guest_cannot_set_is_recorded_as_not_controlled(bundle):
+    for name in ("turbo", "governor"):
+        assert not setting(bundle, CLIENT, name).controlled
+        assert setting(bundle, CLIENT, name).note
+
+
+def test_the_run_goes_through_a_default_deny_firewall(before, bundle):
+    assert "-P INPUT DROP" in before[SERVER]["firewall"]
+    assert all(row.value > 0 for row in matching(bundle.summary, "net.bandwidth", path="remote"))
+    (check,) = checks_against(bundle, "iperf3", "net.bandwidth", path="remote")
+    assert check.theirs > 0
+
+
+def test_the_kernel_counts_one_nfs_read_for_each_block(bundle):
+    rows = matching(bundle.summary, "file.read", where="remote")
+    counts = checks_against(bundle, "read_requests", "file.read", where="remote")
+    assert {row.params["server_cache"] for row in rows} == {"cold", "warm"}
+    assert [(check.verdict, check.ratio) for check in counts] == [("pass", 1)] * len(rows)
+
+
+def test_the_nfs_servers_disk_is_read_when_its_cache_is_cold(bundle):
+    cold = {"where": "remote", "server_cache": "cold"}
+    checks = checks_against(bundle, "server_device_bytes", "file.read", **cold)
+    assert {check.verdict for check in checks} == {"pass"}
+
+
+def test_fio_confirms_the_nfs_reads(bundle):
+    """The disk paces cold random reads. The emulator paces the rest, which may be inconclusive."""
+    paced = {"where": "remote", "server_cache": "cold", "order": "random"}
+    assert [c.verdict for c in checks_against(bundle, "fio", "file.read", **paced)] == ["pass"]
+    checks = checks_against(bundle, "fio", "file.read", where="remote")
+    assert {check.verdict for check in checks} <= {"pass", "inconclusive"}
+
+
+@pytest.mark.parametrize(
+    ("metric", "params"),
+    [("file.read", {"where": "local"}), ("page_fault", {"kind": "major"})],
+    ids=["read", "fault"],
+)
+def test_a_throttled_disk_is_found_at_its_true_latency(metric, params, bundle):
+    for row in matching(bundle.summary, metric, **params):
+        assert row.value == pytest.approx(TRUE_LATENCY_NS, rel=0.10), row
+        assert row.status == "ok", row
+
+
+def test_keeping_the_tuning_keeps_nothing_else(before, tuned):
+    readings = ["exports", "mounts", "firewall", "listening ports", "our processes", "slow disk"]
+    assert differences(before, tuned, readings) == []
+
+
+def test_a_second_provisioning_changes_nothing(tuned, provisioned_twice):
+    output, state = provisioned_twice
+    plays = [play for play in output.split("\nPLAY [") if play.startswith("Provision the hosts")]
+    assert ["\nchanged: " in play for play in plays] == [True, False]
+    assert differences(tuned, state) == []
+
+
+def test_the_export_and_the_ports_are_open_to_the_client_alone(provisioned_twice):
+    listing = provisioned_twice[0].partition("listing.stdout_lines")[2].partition("\nPLAY [")[0]
+    assert "Default: deny (incoming)" in listing
+    rules = re.findall(r"([\d,]+)/tcp +ALLOW IN +(\S+)", listing)
+    assert [source for ports, source in rules if ports != "22"] == [CLIENT.address]
+    ((client, options),) = re.findall(r"/export\s+(\S+)\((\S+)\)", listing)
+    assert client == CLIENT.address
+    assert {"ro", "root_squash"} <= set(options.split(","))
+
+
+@pytest.mark.parametrize("reading", RESTORED)
+def test_restore_leaves_no_difference_from_before(reading, before, restored):
+    assert differences(before, restored[1], [reading]) == []
+
+
+def test_restore_lists_the_packages_that_it_left(restored):
+    assert "iperf3" in restored[0]
