@@ -14,16 +14,20 @@
 
 enum {
     LARGEST_PAYLOAD_BYTES = 1 << 20, // iperf3's limit too
+    LONGEST_WINDOW_MS = 20000,
+    NS_PER_MS = 1000000,
     DRAIN_LIMIT_MS = 8000,
     SLOW_START_ROUND_TRIPS = 20, // doubling so often fills any link
     SHORTEST_WARM_UP_NS = 10000000,
     LEAST_IPERF3_BYTES = 8 << 20, // it stops at its last write, so this must overflow the buffer
 };
-static const uint64_t LONGEST_WINDOW_NS = 20000000000;
 
 typedef struct {
     int fd;
+    bool down;
     size_t payload_bytes;
+    // The receiver sleeps until a whole payload is there, which spares the sender most wake-ups.
+    bool batched;
     uint64_t warm_up_ns, window_ns;
 } Stream;
 
@@ -97,6 +101,8 @@ static uint64_t unread_bytes(int fd) {
 static bool receive_stream(const Stream *stream, Series *counts) {
     ConnectionCounts before = connection_counts(stream->fd);
     Progress progress = {0};
+    if (stream->batched)
+        wire_set_option(stream->fd, SOL_SOCKET, SO_RCVLOWAT, (int)stream->payload_bytes);
     if (!wire_signal(stream->fd) || !receive_for(stream, &progress, 0) ||
         !receive_for(stream, &progress, stream->warm_up_ns))
         return false;
@@ -109,6 +115,7 @@ static bool receive_stream(const Stream *stream, Series *counts) {
     uint64_t arrived = read + unread_bytes(stream->fd) - unread_at_start;
     note(counts, "window_bytes", arrived < read ? arrived : read);
     note(counts, "window_ns", progress.at_ns - start.at_ns);
+    wire_set_option(stream->fd, SOL_SOCKET, SO_RCVLOWAT, 1);
     if (!wire_signal(stream->fd) || !receive_for(stream, &progress, UINT64_MAX))
         return false;
 
@@ -119,35 +126,47 @@ static bool receive_stream(const Stream *stream, Series *counts) {
     return wire_signal(stream->fd);
 }
 
-static void serve_stream(PeerCall *call) {
-    const Series *arguments = &call->arguments;
-    bool down = SERIES_CHOICE(arguments, "direction", "up", "down");
-    Stream stream = {
-        .fd = call->fd,
-        .payload_bytes = series_number_in(arguments, "payload", 1, LARGEST_PAYLOAD_BYTES),
-        .warm_up_ns = series_number_in(arguments, "warm_up_ns", 0, LONGEST_WINDOW_NS),
-        .window_ns = series_number_in(arguments, "window_ns", 1, LONGEST_WINDOW_NS),
+// From a series, or from the request that repeats it to the peer.
+static Stream stream_of(const Series *series) {
+    bool has_reads = series_text_or(series, "reads", NULL);
+    return (Stream){
+        .down = SERIES_CHOICE(series, "direction", "up", "down"),
+        .payload_bytes = series_number_in(series, "payload", 1, LARGEST_PAYLOAD_BYTES),
+        .batched = has_reads && SERIES_CHOICE(series, "reads", "plain", "batched"),
+        .window_ns = series_number_in(series, "ms", 1, LONGEST_WINDOW_MS) * NS_PER_MS,
     };
+}
+
+static uint64_t slow_start_ns(int fd) {
+    return SLOW_START_ROUND_TRIPS * connection_counts(fd).least_round_trip_ns;
+}
+
+// Plays one end, and returns false if the stream broke off.
+static bool run_stream(Stream stream, int fd, bool sending, Series *counts) {
+    uint64_t share_ns = stream.window_ns / 8;
+    stream.fd = fd;
+    stream.warm_up_ns =
+        slow_start_ns(fd) + (share_ns > SHORTEST_WARM_UP_NS ? share_ns : SHORTEST_WARM_UP_NS);
+    return sending ? send_stream(&stream, counts) : receive_stream(&stream, counts);
+}
+
+static void serve_stream(PeerCall *call) {
+    Stream stream = stream_of(&call->arguments);
     peer_reply_now(call);
     Series counts = {0};
-    if (!(down ? send_stream : receive_stream)(&stream, &counts))
+    if (!run_stream(stream, call->fd, stream.down, &counts))
         fail("the stream broke off");
     for (size_t i = 0; i < counts.count; i++)
         peer_reply_text(call, counts.pairs[i].key, counts.pairs[i].value);
 }
 
-static uint64_t slow_start_ns(const Peer *peer) {
-    return SLOW_START_ROUND_TRIPS * connection_counts(peer->fd).least_round_trip_ns;
-}
-
 // Returns the counts of both ends.
-static Series transfer(Peer *peer, bool down, size_t payload_bytes, uint64_t window_ns) {
-    uint64_t warm_up_ns = window_ns / 8 > SHORTEST_WARM_UP_NS ? window_ns / 8 : SHORTEST_WARM_UP_NS;
-    Stream stream = {peer->fd, payload_bytes, warm_up_ns + slow_start_ns(peer), window_ns};
-    peer_ask(peer, 0, "stream direction=%s payload=%zu warm_up_ns=%" PRIu64 " window_ns=%" PRIu64,
-             down ? "down" : "up", payload_bytes, stream.warm_up_ns, window_ns);
+static Series transfer(Peer *peer, Stream stream) {
+    peer_ask(peer, 0, "stream direction=%s payload=%zu reads=%s ms=%" PRIu64,
+             stream.down ? "down" : "up", stream.payload_bytes,
+             stream.batched ? "batched" : "plain", stream.window_ns / NS_PER_MS);
     Series counts = {0};
-    if (!(down ? receive_stream : send_stream)(&stream, &counts))
+    if (!run_stream(stream, peer->fd, !stream.down, &counts))
         peer_lost(peer);
     Series theirs = peer_await(peer);
     for (size_t i = 0; i < theirs.count; i++)
@@ -157,33 +176,30 @@ static Series transfer(Peer *peer, bool down, size_t payload_bytes, uint64_t win
 
 // iperf3 counts its time in whole seconds, so it is given the bytes that should fill the window.
 // Its figure includes slow start, which must be a small part of that.
-static void follow_with_iperf3(Peer *peer, bool down, size_t payload_bytes, uint64_t window_ns,
-                               const Series *ours) {
+static void follow_with_iperf3(Peer *peer, Stream stream, const Series *ours) {
     double bytes_per_ns =
         (double)series_number(ours, "window_bytes") / (double)series_number(ours, "window_ns");
-    uint64_t duration_ns = window_ns + 5 * slow_start_ns(peer);
+    uint64_t duration_ns = stream.window_ns + 5 * slow_start_ns(peer->fd);
     uint64_t total_bytes = (uint64_t)(bytes_per_ns * (double)duration_ns);
     if (total_bytes < LEAST_IPERF3_BYTES)
         total_bytes = LEAST_IPERF3_BYTES;
-    uint64_t expected_ns = (uint64_t)((double)total_bytes / bytes_per_ns);
-    iperf3_run(peer, down, payload_bytes, total_bytes, expected_ns);
+    double expected_s = bytes_per_ns > 0 ? (double)total_bytes / bytes_per_ns / 1e9 : 0;
+    iperf3_run(peer, stream.down, stream.payload_bytes, total_bytes, expected_s);
 }
 
 static void measure(const Series *series) {
-    bool down = SERIES_CHOICE(series, "direction", "up", "down");
-    size_t payload_bytes = series_number_in(series, "payload", 1, LARGEST_PAYLOAD_BYTES);
-    uint64_t window_ns = series_number_in(series, "ms", 1, LONGEST_WINDOW_NS / 1000000) * 1000000;
+    Stream stream = stream_of(series);
     bool with_tool = series_text_or(series, "tool", NULL);
     if (with_tool)
         SERIES_CHOICE(series, "tool", "iperf3");
     uint64_t pairs = with_tool ? series_number_or(series, "pairs", 1) : 1;
     // A slow link makes each pair long, and is steady enough to need fewer.
-    uint64_t stop_ns = monotonic_ns() + pairs * 4 * window_ns;
+    uint64_t stop_ns = monotonic_ns() + pairs * 4 * stream.window_ns;
     do {
         Peer peer = peer_connect_on_path(series);
-        Series counts = transfer(&peer, down, payload_bytes, window_ns);
+        Series counts = transfer(&peer, stream);
         if (with_tool)
-            follow_with_iperf3(&peer, down, payload_bytes, window_ns, &counts);
+            follow_with_iperf3(&peer, stream, &counts);
         peer_close(&peer);
         peer_sample_counts(&counts);
         sample_emit();
@@ -193,4 +209,4 @@ static void measure(const Series *series) {
 PEER_SERVICE(stream, serve_stream)
 EXPERIMENT(net_bandwidth, .summary = "The bandwidth of one TCP stream, counted by its receiver",
            .example = "path=loopback direction=up payload=131072 ms=200",
-           .options = "tool= pairs=", .measure = measure)
+           .options = "reads= tool= pairs=", .measure = measure)

@@ -64,7 +64,7 @@ static void give_up(int signal_number) {
 }
 
 void iperf3_run(Peer *peer, bool reverse, size_t payload_bytes, uint64_t total_bytes,
-                uint64_t expected_ns) {
+                double expected_s) {
     char *program = tool_require("iperf3", "iperf3");
     // iperf3 itself would wait two minutes for a blocked port.
     Address side = acceptor_start(peer);
@@ -77,7 +77,7 @@ void iperf3_run(Peer *peer, bool reverse, size_t payload_bytes, uint64_t total_b
     // Nor does it notice a link that has gone dead.
     awaited_peer = peer;
     CHECK(sigaction(SIGALRM, &(struct sigaction){.sa_handler = give_up}, NULL));
-    unsigned series_limit_s = alarm(GRACE_S + (unsigned)(4 * expected_ns / 1000000000));
+    unsigned series_limit_s = alarm(GRACE_S + (unsigned)(4 * expected_s));
     TOOL_RUN(program, "--client", address_text(&side), "--port",
              formatted("%u", address_port(&side)), "--bind", address_text(&peer->local), "--json",
              "--interval", "0", "--length", formatted("%zu", payload_bytes), "--bytes",

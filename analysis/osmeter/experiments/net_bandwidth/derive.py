@@ -29,7 +29,7 @@ def _bytes_per_s(sample: Sample) -> float:
 
 
 def _bandwidth(series: Series, measured: Measured) -> Figure:
-    params = series.pick("path", "direction", "payload")
+    params = series.pick("path", "direction", "payload", "reads")
     tolerances = measured.spec.tolerances
     figure = figure_of(series, "net.bandwidth", params, _bytes_per_s)
     lost = "what arrived is not what was sent"
@@ -83,7 +83,9 @@ def _median(figure: Figure) -> float:
 
 
 def _describe(figure: Figure) -> str:
-    return f"{figure.params['direction']}, in payloads of {figure.params['payload']:,} bytes"
+    params = figure.params
+    batched = ", with batched reads" if params.get("reads") == "batched" else ""
+    return f"{params['direction']}, in payloads of {params['payload']:,} bytes{batched}"
 
 
 def _peak(figures: list[Figure]) -> Figure:

@@ -5,8 +5,10 @@ method_version: 1
 method: >-
   One TCP stream is written and read in calls of one payload each, with the kernel's default buffers
   and congestion control. Up is from the client to the server. The receiver lets slow start pass,
-  then counts the bytes that it reads in a window of its own timing. The peak is the payload and
-  direction with the highest median, from 128 KiB up. On loopback the two ends have a CPU each.
+  then counts the bytes that it reads in a window of its own timing. With batched reads it sleeps
+  until a whole payload has arrived, which spares the sender most wake-ups. The peak is the large
+  payload, direction and way of reading with the highest median. On loopback the two ends have a
+  CPU each.
 evidence: >-
   The bytes read must equal the bytes written, and the receiving kernel's count. Few segments may be
   sent twice, and the figure may not exceed the link's speed. iperf3 sends one stream with the same
@@ -41,14 +43,15 @@ profiles:
   quick:
     seconds: 20
     series:
-      - {path: *paths, direction: up, payload: [512, 8KiB], ms: 30}
-      - {path: *paths, direction: up, payload: [128KiB, 1MiB], ms: 100}
-      - {path: *paths, direction: down, payload: 1MiB, ms: 100}
+      - {path: *paths, direction: up, payload: [512, 8KiB, 128KiB], ms: 25}
+      - {path: *paths, direction: [up, down], payload: 1MiB, ms: 90}
+      - {path: *paths, direction: up, payload: 1MiB, reads: batched, ms: 90}
       - {tool: iperf3, path: *paths, direction: up, payload: 1MiB, ms: 50, pairs: 4}
   full:
     seconds: 120
     series:
       - {path: *paths, direction: [up, down], payload: {from: 512, to: 64KiB}, ms: 50}
       - {path: *paths, direction: [up, down], payload: {from: 128KiB, to: 1MiB}, ms: 150}
-      - {tool: iperf3, path: *paths, direction: [up, down], payload: 1MiB, ms: 80, pairs: 5}
-      - {tool: iperf3, path: *paths, direction: up, payload: 128KiB, ms: 80, pairs: 4}
+      - {path: *paths, direction: [up, down], payload: 1MiB, reads: batched, ms: 150}
+      - {tool: iperf3, path: *paths, direction: [up, down], payload: 1MiB, ms: 70, pairs: 5}
+      - {tool: iperf3, path: *paths, direction: up, payload: 128KiB, ms: 50, pairs: 4}
