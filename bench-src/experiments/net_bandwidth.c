@@ -19,7 +19,7 @@ enum {
     DRAIN_LIMIT_MS = 8000,
     SLOW_START_ROUND_TRIPS = 20, // doubling so often fills any link
     SHORTEST_WARM_UP_NS = 10000000,
-    LEAST_IPERF3_BYTES = 8 << 20, // it stops at its last write, so this must overflow the buffer
+    LEAST_IPERF3_BYTES = 16 << 20, // it stops at its last write, so this must dwarf the buffer
 };
 
 typedef struct {
