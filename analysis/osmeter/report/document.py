@@ -9,6 +9,7 @@ if TYPE_CHECKING:
 
 Tone = Literal["plain", "good", "warning", "bad", "muted"]
 COLUMN_WIDTH_IN = 3.4
+FILE_STEM = "osmeter-report"  # not "report", which may be the name of the user's own paper
 
 
 @dataclass(frozen=True)

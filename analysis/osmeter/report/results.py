@@ -4,9 +4,11 @@ import re
 import statistics
 from collections import Counter
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Literal
 
 from osmeter.bundle.machine import Machine
+from osmeter.bundle.manifest import Parameters
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import CheckRow, Keyed, RowKey, SummaryRow
 from osmeter.catalog.discovery import spec_of
@@ -29,12 +31,12 @@ class Results:
     by_experiment: dict[str, list[SummaryRow]]  # "" holds rows that this osmeter does not know
     checks: dict[RowKey, list[CheckRow]]
     core_hz: float | None
+    parameters: Parameters
     notes: HostNotes = field(default_factory=HostNotes)
     server_notes: HostNotes = field(default_factory=HostNotes)
-    cache_limit_bytes: int | None = None
     suffix: str = ""  # tells this host's files and anchors from another's
 
-    @property
+    @cached_property
     def all_rows(self) -> list[SummaryRow]:
         return [row for rows in self.by_experiment.values() for row in rows]
 
@@ -106,7 +108,7 @@ def results_of(bundle: Bundle, notes: Notes) -> list[Results]:
             core_hz=_core_hz([row for group in by_experiment.values() for row in group]),
             notes=notes.hosts.get(host, HostNotes()),
             server_notes=notes.hosts.get(server or "", HostNotes()),
-            cache_limit_bytes=bundle.manifest.parameters.cache_limit_bytes,
+            parameters=bundle.manifest.parameters,
             suffix=_suffix(host, number).rstrip("-") if len(rows) > 1 else "",
         )
         found.append(results)

@@ -1,6 +1,6 @@
 """Rows and their figures in words, with no more digits than the interval supports."""
 
-from osmeter.bundle.rows import Keyed, SummaryRow
+from osmeter.bundle.rows import DISTURBED, Keyed, SummaryRow
 from osmeter.catalog.discovery import headline_of, metric_of
 from osmeter.params import Param, Params
 from osmeter.units import (
@@ -34,6 +34,11 @@ def row_label(row: Keyed) -> str:
     if headline:
         return headline.label
     return f"{metric_title(row)} ({params_text(row.params)})" if row.params else metric_title(row)
+
+
+def own_note(row: SummaryRow) -> str:
+    """The row's note, less what the audit added to every row of its experiment."""
+    return row.note.partition(DISTURBED)[0].rstrip("; ")
 
 
 def some(names: list[str]) -> str:
@@ -142,3 +147,24 @@ def ratio_text(top: SummaryRow, bottom: SummaryRow, scale: float = 1.0) -> str:
         return rough_number(ratio, 2)
     low, high = scale * top.low / bottom.high, scale * top.high / (bottom.low or 1)
     return format_number(ratio, supported_decimals(ratio, low, high))
+
+
+def in_cycles(row: SummaryRow) -> str:
+    """As `quote`, with the cycles too."""
+    return quote(row) + (f" ({cycles_text(median_cycles(row))})" if median_cycles(row) else "")
+
+
+def cycles_text(number: str) -> str:
+    return number and f"{number} {'cycle' if number == '1' else 'cycles'}"
+
+
+def exact(value: float) -> SummaryRow:
+    """A figure with no doubt of its own, to take a ratio against."""
+    return SummaryRow("", "", {}, unit="ratio", value=value, low=value, high=value)
+
+
+def too_close(one: SummaryRow, other: SummaryRow) -> str:
+    """A sentence to add when the run cannot tell two rows apart."""
+    if one.low is None or one.high is None or other.low is None or other.high is None:
+        return ""
+    return " Their intervals overlap." if one.low <= other.high and other.low <= one.high else ""

@@ -3,7 +3,7 @@
 from osmeter.bundle.rows import SummaryRow
 from osmeter.catalog.discovery import headline_of
 from osmeter.report import wording
-from osmeter.report.compose.verdict import TONES, own_note
+from osmeter.report.compose.verdict import TONES
 from osmeter.report.document import Block, Bullets, Cell, Column, Paragraph, Row, Table
 from osmeter.report.prediction import predicted
 from osmeter.report.results import Results
@@ -22,12 +22,8 @@ def _name_cell(row: SummaryRow) -> Cell:
     return Cell(title, wording.params_text(row.params))
 
 
-def _in_cycles(text: str) -> str:
-    return text and f"{text} {'cycle' if text == '1' else 'cycles'}"
-
-
 def _median_cell(row: SummaryRow) -> Cell:
-    return Cell(wording.median_text(row), _in_cycles(wording.median_cycles(row)))
+    return Cell(wording.median_text(row), wording.cycles_text(wording.median_cycles(row)))
 
 
 def _numeric(*titles: str) -> list[Column]:
@@ -43,13 +39,12 @@ def _prediction_row(results: Results, row: SummaryRow) -> Row | None:
         if not value:
             return Cell("" if value is None else "0")
         cycles = value * results.core_hz / 1e9 if results.core_hz and row.unit == "ns" else None
-        aside = _in_cycles(wording.rough_number(cycles)) if cycles else ""
+        aside = wording.cycles_text(wording.rough_number(cycles)) if cycles else ""
         return Cell(wording.rough(value, row.unit), aside)
 
-    ratio = ""
-    if guess.total and row.value is not None:
-        exact = SummaryRow("", "", {}, unit=row.unit, value=guess.total)
-        ratio = f"{wording.ratio_text(row, exact)} ×" if row.value else ""
+    ratio = (
+        f"{wording.rough_number(row.value / guess.total, 2)} ×" if guess.total and row.value else ""
+    )
     parts = [cell(guess.hardware), cell(guess.software), cell(guess.total)]
     return Row([_name_cell(row), *parts, _median_cell(row), Cell(ratio)], guess.basis)
 
@@ -77,7 +72,7 @@ def _measured_table(
             Cell(str(row.rounds or "")),
             status_cell(results, row),
         ]
-        lines.append(Row(cells, own_note(row) if folded or row.status == "ok" else ""))
+        lines.append(Row(cells, wording.own_note(row) if folded or row.status == "ok" else ""))
     numbers = _numeric("Median", "95% interval", "Mean ± SD", "Rounds")
     return Table(name, caption, [Column("Operation"), *numbers, Column("Status")], lines, folded)
 
@@ -86,7 +81,7 @@ def _gaps(rows: list[SummaryRow]) -> list[Paragraph]:
     about: dict[tuple[str, str], list[SummaryRow]] = {}
     for row in rows:
         if row.status != "ok":
-            about.setdefault((row.status, own_note(row)), []).append(row)
+            about.setdefault((row.status, wording.own_note(row)), []).append(row)
     return [
         Paragraph(
             f"{wording.some([wording.row_label(row) for row in group])} — "

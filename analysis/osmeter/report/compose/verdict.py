@@ -6,7 +6,7 @@ from osmeter.bundle.manifest import Manifest
 from osmeter.bundle.rows import DISTURBED, SummaryRow
 from osmeter.report.document import Banner, Block, Bullets, Paragraph, Section, Tone
 from osmeter.report.results import Results, Standing
-from osmeter.report.wording import count, row_label, sentence, some
+from osmeter.report.wording import count, own_note, row_label, sentence, some
 
 TONES: dict[Standing, Tone] = {
     "confirmed": "good",
@@ -16,11 +16,6 @@ TONES: dict[Standing, Tone] = {
     "skipped": "muted",
 }
 _REASONS_SHOWN = 6  # for each status
-
-
-def own_note(row: SummaryRow) -> str:
-    """The row's note, less what the audit added to every row of its experiment."""
-    return row.note.partition(DISTURBED)[0].rstrip("; ")
 
 
 def _counts(tally: Counter[Standing]) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 class HardwareField(NamedTuple):
     title: str
-    dimension: str  # one of quantities.DIMENSIONS, or "text"
+    dimension: str  # a bundle's unit, T/s, rpm, bits, count or text
     example: str
 
 

@@ -1,0 +1,64 @@
+"""`osmeter report`."""
+
+import importlib
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from osmeter.errors import Finding, unknown_choice
+
+_RENDERERS = {"html": "html", "pdf": "pdf", "latex": "latex", "md": "markdown"}
+
+
+def command(
+    path: Annotated[
+        Path, typer.Argument(metavar="BUNDLE", help="A bundle, as a folder or packed.")
+    ],
+    formats: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--format", metavar="FORMAT", help="html (default), pdf, latex or md; may be repeated."
+        ),
+    ] = None,
+    notes_path: Annotated[
+        Path | None,
+        typer.Option(
+            "--notes",
+            metavar="FILE",
+            help="Your own predictions, hardware figures and discussion. "
+            "Without it, a template, notes.yml, is written beside the report.",
+        ),
+    ] = None,
+    out: Annotated[
+        Path | None,
+        typer.Option(
+            "--out", "-o", metavar="DIR", help="The folder to write to; by default BUNDLE/report."
+        ),
+    ] = None,
+) -> None:
+    """Write a bundle's report: machines, predictions, measurements, evidence and figures."""
+    chosen = list(dict.fromkeys(name.lower() for name in formats or ["html"]))
+    for name in chosen:
+        if name not in _RENDERERS:
+            raise unknown_choice("format", name, _RENDERERS)
+
+    from osmeter.bundle.opening import open_bundle
+    from osmeter.report.compose.whole import compose, damage_of
+    from osmeter.report.destination import report_folder
+    from osmeter.report.notes.reading import read_notes
+    from osmeter.report.notes.template import write_template
+
+    with open_bundle(path) as bundle:
+        folder = report_folder(path, out)
+        document = compose(bundle, read_notes(notes_path, bundle) if notes_path else None)
+        for name in chosen:
+            renderer = importlib.import_module(f"osmeter.report.{_RENDERERS[name]}")
+            print(renderer.write_document(document, folder))
+        if notes_path is None:
+            template = write_template(bundle, folder)
+            hint = f"To add your own predictions and words, edit {template} and pass it to --notes."
+            print(hint, file=sys.stderr)
+        if damage := damage_of(bundle):
+            raise Finding(f"{damage} The report says so too.")

@@ -1,0 +1,19 @@
+"""Sequential against random."""
+
+from osmeter.report.results import Results
+from osmeter.report.wording import quote, ratio_text, too_close
+
+
+def _sequential(results: Results) -> str:
+    random, ordered = (
+        results.row("file.read", where="local", order=order) for order in ("random", "sequential")
+    )
+    return (
+        f"A block takes {quote(ordered)} in order and {quote(random)} at random: "
+        f"{ratio_text(random, ordered)} times as long.{too_close(random, ordered)} "
+        "The order is the file's, not the medium's: the file system, a virtual disk and a flash "
+        "translation layer may each place neighbouring blocks apart."
+    )
+
+
+QUESTIONS = {"Is sequential access really sequential?": _sequential}

@@ -1,0 +1,22 @@
+"""What the choice of loop and of threads is worth."""
+
+from osmeter.report.results import Results
+from osmeter.report.wording import quote, ratio_text
+
+
+def _tuning(results: Results) -> str:
+    sentences = []
+    for op in ("read", "write"):
+        best = results.row("memory.bandwidth.peak", op=op, threads=1)
+        plain = results.row("memory.bandwidth", op=op, threads=1, kernel="scalar", stride=None)
+        sentences.append(
+            f"The best loop {op}s {quote(best)} on one thread, {ratio_text(best, plain)} times the "
+            f"{quote(plain)} of a scalar loop."
+        )
+    most = max(results.rows("memory.bandwidth.peak", op="read"), key=lambda r: r.params["threads"])
+    if most.params["threads"] != 1:
+        sentences.append(f"{most.params['threads']} threads together read {quote(most)}.")
+    return " ".join(sentences)
+
+
+QUESTIONS = {"How much do the loop and the threads matter?": _tuning}

@@ -1,0 +1,24 @@
+"""Each core keeps only so many lines in flight, until the memory bus is the limit."""
+
+from contextlib import suppress
+
+from osmeter.params import Params
+from osmeter.report import costs
+from osmeter.report.prediction import Known, Prediction, Term
+from osmeter.report.results import Unknown
+
+
+def predict(metric: str, params: Params, known: Known) -> Prediction:
+    threads = params.get("threads", 1)
+    count = threads if isinstance(threads, int) else len(known.results.machine.measuring_cpus)
+    limit = max(count, 1) * costs.core_bandwidth(known)
+    with suppress(Unknown):
+        limit = min(limit, costs.memory_bus(known), key=lambda term: term.value)
+    # The peak is taken to use non-temporal stores, which write a line without reading it first.
+    reads_first = not str(params.get("kernel", "_nt")).endswith("_nt")
+    op = params.get("op")
+    crossings = 1 if op == "read" else 1 + (op == "copy") + reads_first
+    if crossings == 1:
+        return Prediction(limit)
+    lost = -limit.value * (1 - 1 / crossings)
+    return Prediction(limit, Term(lost, f"each byte counted crosses the bus {crossings} times"))

@@ -1,0 +1,46 @@
+"""Latency against the buffer's size: with the levels named, and by stride."""
+
+from collections.abc import Iterator
+
+from osmeter.report.charts.axis import Axis
+from osmeter.report.charts.curves import Curves
+from osmeter.report.charts.default import Chart, grouped, named
+from osmeter.report.results import Results
+from osmeter.report.wording import param_text, quote
+
+_SIZE = Axis("Buffer size", "B", log=True)
+_TIME = Axis("Time per load", "ns", log=True)
+
+
+def _name_levels(chart: Curves, results: Results, sizes: list[int]) -> None:
+    start = float(min(sizes))
+    ends = named(results.rows("memory.level.size"), "level")
+    for level, row in named(results.rows("memory.level.latency"), "level").items():
+        end = (ends[level].value if level in ends else None) or max(sizes)
+        chart.plateau(level, (start * end) ** 0.5, row.value or 0)
+        if level in ends:
+            chart.edge(quote(ends[level]), end)
+        start = end
+
+
+def plots(results: Results) -> Iterator[Chart]:
+    by_pages = grouped(results.rows("memory.latency", pattern="random"), "pages")
+    caption = (
+        "Latency of dependent loads in random order. The levels and their sizes are found from "
+        "the curve; the prediction steps at the sizes that the kernel reports."
+    )
+    levels = Curves(results, "memory-latency", caption, "size", _SIZE, _TIME)
+    longest = max(by_pages.values(), key=len, default=[])
+    for pages, rows in by_pages.items():
+        levels.add(f"{pages} pages", rows, predict=rows is longest)
+    if longest:
+        _name_levels(levels, results, [int(row.params["size"]) for row in longest])
+    yield levels
+
+    caption = "Latency by stride. The prefetcher hides the levels from a short, fixed stride."
+    strides = Curves(results, "memory-latency-strides", caption, "size", _SIZE, _TIME)
+    for rows in grouped(results.rows("memory.latency", pattern="stride"), "stride").values():
+        strides.add(f"stride {param_text('stride', rows[0].params['stride'])}", rows)
+    if not strides.is_empty():
+        strides.add("random", longest, predict=False)
+    yield strides

@@ -1,0 +1,24 @@
+"""A system call against a procedure call, and against its own first use."""
+
+from osmeter.report.results import Results
+from osmeter.report.wording import quote, ratio_text
+
+
+def _against_a_procedure(results: Results) -> str:
+    system = results.row("syscall", call="getppid", state="warm")
+    procedure = results.row("call.args", args=0, opt="O2")
+    return (
+        f"getppid takes {quote(system)} and a call with no arguments {quote(procedure)}: "
+        f"{ratio_text(system, procedure)} times as long."
+    )
+
+
+def _first(results: Results) -> str:
+    first, warm = (results.row("syscall", call="getppid", state=s) for s in ("first", "warm"))
+    return f"The first getppid takes {quote(first)}, {ratio_text(first, warm)} times a warm one."
+
+
+QUESTIONS = {
+    "How does a system call compare with a procedure call?": _against_a_procedure,
+    "What does the first call cost?": _first,
+}

@@ -1,0 +1,139 @@
+"""The notes file's YAML as entries that know their line. Every value stays the text it was typed as."""
+
+import difflib
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
+
+from osmeter.errors import BadInput, printable
+from osmeter.readers.decoding import decode
+
+MAX_BYTES = 256 * 1024
+_ADVICE = {
+    "'\\t'": "Indent with spaces, not tabs.",
+    "mapping values": "If the text holds a colon, put it in quotes; otherwise check the indent.",
+    "end of stream": "A quote or a bracket is not closed.",
+    "escape": "Use 'single quotes' round text with a backslash.",
+}
+_OTHER_ADVICE = (
+    "Check the indent, and that each name is followed by a colon and a space. "
+    "Put text that starts with a symbol in quotes."
+)
+
+
+def plain_name(text: str) -> str:
+    """A name without its case, spacing and punctuation."""
+    return "_".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+@dataclass(frozen=True)
+class Entry:
+    path: Path
+    name: str
+    line: int
+    node: yaml.Node | None
+
+    def mistake(self, text: str) -> BadInput:
+        return BadInput(printable(f"{self.path}, line {self.line}: {text}"))
+
+    @property
+    def is_text(self) -> bool:
+        return isinstance(self.node, yaml.ScalarNode)
+
+    @property
+    def is_empty(self) -> bool:
+        node = self.node
+        if isinstance(node, yaml.ScalarNode):
+            return node.value.strip() == "" or (not node.style and node.value in ("~", "null"))
+        return node is None or not node.value
+
+    def text(self) -> str:
+        if not isinstance(self.node, yaml.ScalarNode):
+            raise self.mistake(
+                f"'{self.name}' takes text. If the text holds a colon, or starts with a bracket, "
+                "a brace or a dash, put it in quotes."
+            )
+        return "\n".join(map(printable, self.node.value.replace("\t", " ").strip().split("\n")))
+
+    def paragraphs(self) -> str:
+        """The text, with an empty line between paragraphs whichever way YAML folded it."""
+        literal = isinstance(self.node, yaml.ScalarNode) and self.node.style == "|"
+        return self.text() if literal else self.text().replace("\n", "\n\n")
+
+    def texts(self) -> list[str]:
+        """A list of texts, or a single one."""
+        if not isinstance(self.node, yaml.SequenceNode):
+            return [self.text()]
+        items = (Entry(self.path, self.name, n.start_mark.line + 1, n) for n in self.node.value)
+        return [item.text() for item in items if not item.is_empty]
+
+    def entries(self, example: str) -> list["Entry"]:
+        """Those under this one that have a value."""
+        if not isinstance(self.node, yaml.MappingNode):
+            raise self.mistake(f"{self.name} must hold lines like '{example}', with that space.")
+        found: dict[str, Entry] = {}
+        for key, value in self.node.value:
+            line = key.start_mark.line + 1
+            entry = Entry(self.path, Entry(self.path, "a name", line, key).text(), line, value)
+            if entry.is_empty:
+                continue
+            if entry.name in found:
+                raise entry.repeats(found[entry.name])
+            found[entry.name] = entry
+        return list(found.values())
+
+    def repeats(self, earlier: "Entry") -> BadInput:
+        return self.mistake(f"'{self.name}' was already given on line {earlier.line}. Keep one.")
+
+    def choose(self, names: dict[str, str], what: str, choices: str) -> str:
+        """What this entry's name means. `names` maps each accepted spelling to its meaning."""
+        if self.name in names:
+            return names[self.name]
+        spellings = {plain_name(name): name for name in reversed(names)}
+        if plain_name(self.name) in spellings:
+            return names[spellings[plain_name(self.name)]]
+        close = difflib.get_close_matches(plain_name(self.name)[:80], spellings, n=1)
+        hint = f" Did you mean '{spellings[close[0]]}'?" if close else ""
+        raise self.mistake(f"unknown {what} '{self.name[:80]}'.{hint} {choices}")
+
+    def fields(
+        self, names: Iterable[str], what: str, example: str, aliases: dict[str, str] | None = None
+    ) -> dict[str, "Entry"]:
+        """The entries under this one, by their proper names."""
+        proper = {name: name for name in names}
+        choices = f"Valid choices: {', '.join(proper)}."
+        found: dict[str, Entry] = {}
+        for entry in self.entries(example):
+            name = entry.choose(proper | (aliases or {}), what, choices)
+            if name in found:
+                raise entry.repeats(found[name])
+            found[name] = entry
+        return found
+
+
+def load(path: Path) -> Entry:
+    if not path.exists():
+        raise BadInput(
+            f"{path} does not exist. `osmeter report` without --notes writes a template to fill in."
+        )
+    with path.open("rb") as file:
+        content = file.read(MAX_BYTES + 1)
+    if len(content) > MAX_BYTES:
+        raise BadInput(f"{path} is larger than the limit of {MAX_BYTES // 1024} KiB for notes.")
+    text = decode(content)
+    try:
+        return Entry(path, "The notes", 1, yaml.compose(text, Loader=yaml.BaseLoader))
+    except yaml.MarkedYAMLError as error:
+        unclosed = "end of stream" in str(error.problem) or "simple key" in str(error.context)
+        mark = (error.context_mark if unclosed else None) or error.problem_mark
+        advice = next((v for k, v in _ADVICE.items() if k in str(error.problem)), _OTHER_ADVICE)
+        place = Entry(path, "", mark.line + 1 if mark else 1, None)
+        raise place.mistake(f"this is not YAML: {error.problem}. {advice}") from error
+    except yaml.reader.ReaderError as error:
+        place = Entry(path, "", text.count("\n", 0, error.position) + 1, None)
+        raise place.mistake("there is a control character. Save it as plain text.") from error
+    except RecursionError as error:
+        raise BadInput(f"{path} is nested too deeply to be a notes file.") from error

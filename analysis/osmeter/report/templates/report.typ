@@ -1,0 +1,118 @@
+#let report = json("document.json")
+#let grey = rgb("#5b6472")
+#let inks = (plain: black, good: rgb("#0a6b4b"), warning: rgb("#9a5200"), bad: rgb("#b3261e"), muted: grey)
+
+#set document(title: report.title, author: report.authors, date: none)
+#set page(paper: "a4", margin: (x: 19mm, y: 20mm), numbering: "1")
+#set text(font: "Libertinus Serif", size: 10.5pt, lang: "en")
+#set par(justify: true, leading: 0.58em, spacing: 0.95em)
+#set heading(numbering: (..parts) => if parts.pos().len() < 3 { numbering("1.1", ..parts) })
+#show heading: set block(above: 1.5em, below: 0.8em)
+
+// A digest or a host's name may be wider than its column.
+#let breakable(words) = words.replace(regex("\S{16,}"), word => {
+  word.text.clusters().chunks(8).map(array.join).join(sym.zws)
+})
+#let toned(words, tone) = text(fill: inks.at(tone), words)
+#let loose(words) = words.replace(regex("\S{60,}"), word => breakable(word.text))
+
+#let prose(paragraph) = if paragraph.lead == "" {
+  toned(loose(paragraph.text), paragraph.tone)
+} else {
+  strong(toned(paragraph.lead, paragraph.tone))
+  " "
+  loose(paragraph.text)
+}
+
+#let fitted(words) = layout(room => {
+  let widest = calc.max(0pt, ..words.split().map(word => measure(word).width))
+  if widest > room.width { breakable(words) } else { words }
+})
+
+#let cell-content(cell) = {
+  let line(words) = if words.contains(regex("\S{16,}")) { fitted(words) } else { words }
+  let first = toned(line(cell.text), cell.tone)
+  stack(
+    spacing: 0.5em,
+    if cell.link == "" { first } else { link(label(cell.link), first) },
+    ..if cell.aside != "" { (text(size: 0.9em, fill: grey, line(cell.aside)),) },
+  )
+}
+
+#let caption(kind, words) = {
+  counter(kind).step()
+  set par(justify: false)
+  text(size: 9pt)[#strong[#kind #context counter(kind).display().] #loose(words)]
+}
+
+#let show-table(data) = {
+  let width = data.columns.len()
+  let rule = 0.3pt + luma(215)
+  let cells = ()
+  for row in data.rows {
+    if row.group != "" {
+      cells.push(table.header(level: 2, repeat: false, table.cell(colspan: width, strong(row.group))))
+    }
+    cells += row.cells.map(cell => table.cell(breakable: false, stroke: (top: rule), cell-content(cell)))
+    if row.note != "" {
+      let note = text(size: 0.92em, fill: grey, loose(row.note))
+      cells.push(table.cell(colspan: width, breakable: false, inset: (top: 1pt), note))
+    }
+  }
+  let gap = report.gap_em * 0.5em
+  block(breakable: data.rows.len() > 6, above: 1.3em, below: 1.4em, {
+    block(sticky: true, below: 0.6em, caption("Table", data.caption))
+    set text(size: 8.4pt, number-width: "tabular")
+    set par(justify: false, leading: 0.45em)
+    table(
+      columns: data.shares.map(share => share * (100% - 2 * gap * width) + 2 * gap),
+      align: (x, y) => (if data.columns.at(x).numeric { right } else { left }) + if y == 0 { bottom } else { top },
+      inset: (x: gap, y: 2.9pt),
+      stroke: none,
+      table.header(
+        table.hline(stroke: 0.8pt),
+        ..data.columns.map(column => strong(fitted(column.title))),
+        table.hline(stroke: 0.5pt),
+      ),
+      ..cells,
+      table.hline(stroke: 0.8pt),
+    )
+  })
+}
+
+#let show-picture(picture) = block(breakable: false, width: 100%, {
+  image(picture.name + ".svg", width: 100%, alt: picture.caption)
+  v(0.4em, weak: true)
+  caption("Figure", picture.caption)
+})
+
+#let show-block(data) = if data.kind == "Paragraph" {
+  par(prose(data))
+} else if data.kind == "Bullets" {
+  list(..data.items.map(prose))
+} else if data.kind == "Banner" {
+  block(width: 100%, inset: 9pt, radius: 3pt, fill: inks.at(data.tone).lighten(92%), {
+    text(size: 12.5pt, strong(toned(data.headline, data.tone)))
+    linebreak()
+    data.text
+  })
+} else if data.kind == "Gallery" {
+  for pair in data.pictures.chunks(2) {
+    let columns = (48%,) * pair.len()
+    align(center, grid(columns: columns, column-gutter: 4%, align: left, ..pair.map(show-picture)))
+  }
+} else {
+  show-table(data)
+}
+
+#align(center, {
+  set par(justify: false)
+  block(text(size: 19pt, strong(loose(report.title))))
+  if report.authors.len() > 0 { block(text(size: 12pt, loose(report.authors.join(", ")))) }
+  block(text(fill: grey, loose(report.subtitle)))
+})
+
+#for section in report.sections {
+  [#heading(level: section.depth, loose(section.title)) #label(section.anchor)]
+  for data in section.blocks { show-block(data) }
+}
