@@ -80,11 +80,17 @@ class Bed:
             (self.folder / program).write_text(f'#!/bin/sh\nexec {command} "$@"\n')
             (self.folder / program).chmod(0o755)
 
-    def inventory(self, user: str = "root", **variables: Any) -> Path:
+    def inventory(
+        self,
+        user: str = "root",
+        for_hosts: dict[str, dict[str, str]] | None = None,
+        **variables: Any,
+    ) -> Path:
         """Writes one, with `variables` for all hosts. The users are root, sudoer and student."""
 
         def entry(host: Host) -> dict[str, str]:
-            return {"ansible_host": host.ssh_address, "osmeter_address": host.test_address}
+            own = (for_hosts or {}).get(host.name, {})
+            return {"ansible_host": host.ssh_address, "osmeter_address": host.test_address, **own}
 
         clients = {host.name: entry(host) for host in self.clients}
         for index, client in enumerate(clients.values() if len(self.servers) > 1 else []):

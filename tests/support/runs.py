@@ -31,12 +31,17 @@ def playbook_command(inventory, *arguments):
     return [program, project_root() / "run-all.yml", "-i", inventory, *arguments]
 
 
+def playbook_environment():
+    """With a Python named, the playbook neither makes .venv nor installs system packages."""
+    return {**os.environ, "OSMETER_PYTHON": sys.executable, "LC_ALL": "C.UTF-8"}
+
+
 def ansible_playbook(inventory, *arguments, cwd):
-    """As a user would, from a folder with no ansible.cfg. It installs no system packages."""
+    """As a user would, from a folder with no ansible.cfg."""
     return subprocess.run(
         playbook_command(inventory, *arguments),
         cwd=cwd,
-        env={**os.environ, "OSMETER_PYTHON": sys.executable, "LC_ALL": "C.UTF-8"},
+        env=playbook_environment(),
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,

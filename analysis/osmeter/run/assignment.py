@@ -60,10 +60,10 @@ def _assign_rights(run: Run, name: str, probe: Probe, sudo: dict[str, object]) -
     asked = host.variables.tune
     host.tune = not host.shares_kernel if asked is None else asked
     host.reboot = host.variables.reboot and not host.shares_kernel
-    if not host.privileged and (host.tune or run.purpose == "restore" and not host.shares_kernel):
+    if not host.privileged and (host.tune or (run.purpose == "restore" and not host.shares_kernel)):
         text = (
-            f"sudo does not work ({str(sudo.get('refusal')).rstrip('.')}), so nothing can be tuned, "
-            "installed or restored. Log in as root, allow sudo without a password, or set "
+            f"sudo does not work ({str(sudo.get('refusal')).rstrip('.')}), so nothing can be "
+            "tuned, installed or restored. Log in as root, allow sudo without a password, or set "
             "ansible_become_password. osmeter_tune=false runs without it."
         )
         run.problems.append(Problem(name, text, status=2 if asked else 0))

@@ -97,7 +97,7 @@ def _steps(
                 limit_s=limit_s,
                 uses_server=shared,
             )
-        turns = max(Counter(shared and run.clients[n] or n for n in takers).values())
+        turns = max(Counter((shared and run.clients[n]) or n for n in takers).values())
         timed.append((title, piece.seconds * turns + _STEP_OVERHEAD_S))
         # With few forks, Ansible may run even independent clients one after another.
         lease_s = limit_s * len(takers) + run.options.grace_seconds

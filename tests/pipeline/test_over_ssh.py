@@ -1,0 +1,158 @@
+"""Runs on the namespace bed: real SSH, and real TCP between the hosts."""
+
+import subprocess
+import time
+
+import pytest
+
+from osmeter.bundle.opening import Bundle
+from osmeter.derive.verify import verify
+from tests.support.beds import running_bed, traces
+from tests.support.runs import Running, ansible_playbook, osmeter, wait_until
+
+NETWORK = ("--profile", "smoke", "--only", "net_rtt")
+
+
+@pytest.fixture
+def bed():
+    with running_bed() as bed:
+        yield bed
+
+
+def remote_rows(bundle, host):
+    rows = (row for row in bundle.summary if row.host == host)
+    return [row for row in rows if row.params.get("path") == "remote"]
+
+
+def test_a_pair_reached_through_sudo_gives_remote_rows_and_is_left_clean(bed, tmp_path):
+    inventory = bed.inventory(
+        "sudoer", osmeter_profile="smoke", osmeter_only="net_rtt,net_bandwidth,net_connect"
+    )
+    done = ansible_playbook(inventory, cwd=tmp_path)
+    assert done.returncode == 0, done.stdout[-4000:]
+    bundle = Bundle(tmp_path / "results" / "latest")
+    assert bundle.manifest.clients == {"client1": "server1"}
+    assert {row.metric for row in remote_rows(bundle, "client1") if row.value} >= {
+        "net.rtt",
+        "net.bandwidth",
+        "net.setup",
+    }
+    for host in bed.hosts:
+        machine = bundle.machines[host.name]
+        assert (machine.hostname, machine.link.address) == (host.name, host.test_address)
+        assert not [setting for setting in machine.tuning if setting.controlled]
+        assert traces(host) == []
+    assert done.stdout.index("can be released") < done.stdout.index("PLAY [Put the hosts back]")
+
+
+def test_four_pairs_give_one_bundle_with_four_clients(tmp_path):
+    with running_bed(clients=4, servers=4) as bed:
+        done = osmeter("run", "-i", bed.inventory(), *NETWORK, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    verify(tmp_path / "results" / "latest")
+    bundle = Bundle(tmp_path / "results" / "latest")
+    assert bundle.manifest.clients == {f"client{n}": f"server{n}" for n in range(1, 5)}
+    for client in bundle.manifest.clients:
+        assert any(row.value for row in remote_rows(bundle, client))
+
+
+@pytest.mark.slow
+def test_clients_that_share_a_server_take_turns_over_ipv6(tmp_path):
+    def measuring(host):
+        return any("osmeter-bench plan" in line for line in host.processes().values())
+
+    with running_bed(clients=2, ipv6=True) as bed:
+        first, second = bed.clients
+        with Running("-i", bed.inventory(), "--only", "net_rtt", cwd=tmp_path) as run:
+            run.wait_for("[1/3]")
+            seen = set()
+            while run.process.poll() is None:
+                # Looking at the first again rules out a change of turns between two looks.
+                before, other, after = measuring(first), measuring(second), measuring(first)
+                seen.add((before and after, other))
+            assert run.finish() == (0, "")
+    assert seen >= {(True, False), (False, True)}
+    assert (True, True) not in seen
+    bundle = Bundle(tmp_path / "results" / "latest")
+    assert bundle.machines["server1"].link.address.startswith("fd00:")
+    assert all(any(row.value for row in remote_rows(bundle, c.name)) for c in bed.clients)
+
+
+def test_a_user_without_sudo_gets_a_run(bed, tmp_path):
+    arguments = ("--profile", "smoke", "--only", "syscall,net_connect,file_read")
+    done = osmeter("run", "-i", bed.inventory("student"), *arguments, cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    bundle = Bundle(tmp_path / "results" / "latest")
+    assert bundle.machines["client1"].privileged is False
+    assert {row.metric for row in bundle.summary if row.value} >= {"syscall", "net.setup"}
+    assert [traces(host) for host in bed.hosts] == [[], []]
+
+
+def test_a_blocked_port_is_named_within_15_seconds_and_the_run_can_be_resumed(bed, tmp_path):
+    (server,) = bed.servers
+    server.block(5310)
+    with Running("-i", bed.inventory(), *NETWORK, cwd=tmp_path) as run:
+        run.wait_for("PLAY [Measure]")
+        began = time.monotonic()
+        run.wait_for("cannot reach the peer")
+        assert time.monotonic() - began < 15
+        status, message = run.finish()
+    assert status == 3
+    assert f"server1 ({server.test_address} port 5310)" in message
+    assert "firewall" in message
+    assert [traces(host) for host in bed.hosts] == [[], []]
+    folder = (tmp_path / "results" / "latest").resolve()
+    verify(folder)
+    assert not Bundle(folder).manifest.complete
+    assert (folder / "report" / "index.html").exists()
+
+    server.unblock()
+    done = osmeter("run", "-i", bed.inventory(), "--resume", cwd=tmp_path)
+    assert done.returncode == 0, done.stderr
+    assert Bundle(folder).manifest.complete
+
+
+@pytest.mark.slow
+def test_a_taken_port_is_named_within_15_seconds(bed, tmp_path):
+    (server,) = bed.servers
+    listen = "import socket, sys; s = socket.create_server(('', 5310)); sys.stdin.read()"
+    command = [*server.enter(), "/usr/bin/python3", "-c", listen]
+    with subprocess.Popen(command, stdin=subprocess.PIPE):
+        wait_until(lambda: ":5310" in server.run("ss -ltn"))
+        with Running("-i", bed.inventory(), *NETWORK, cwd=tmp_path) as run:
+            run.wait_for("PLAY [Measure]")
+            began = time.monotonic()
+            run.wait_for("PLAY [Seal the bundle]")
+            assert time.monotonic() - began < 15
+            status, message = run.finish()
+    assert status == 3
+    assert "server1: The peer for client1 did not start on port 5310" in message
+    assert "osmeter_base_port" in message
+    assert "firewall" not in message
+
+
+def test_doctor_lists_every_hosts_problem_at_once_and_changes_nothing(tmp_path):
+    with running_bed(clients=5) as bed:
+        bed.clients[1].block(22, "reject with tcp reset")
+        changes = {
+            "client1": {"ansible_user": "nobody-here"},
+            "client3": {"ansible_python_interpreter": "/no/python"},
+            "client4": {"osmeter_address": "198.19.0.200", "osmeter_remote_dir": "/mnt/none"},
+            "client5": {"ansible_user": "student", "osmeter_data_dir": "/usr/data"},
+        }
+        inventory = bed.inventory(for_hosts=changes)
+        done = osmeter("doctor", "-i", inventory, cwd=tmp_path)
+        assert [trace for host in bed.hosts for trace in traces(host)] == []
+    assert done.returncode == 1
+    lines = done.stderr.splitlines()
+    for host, words in [
+        ("client1", "ansible_user"),
+        ("client2", "sshd runs"),
+        ("client3", "no Python"),
+        ("client4", "not one of its addresses"),
+        ("client4", "/mnt/none"),
+        ("client5", "/usr/data"),
+    ]:
+        assert any(line.startswith(f"- {host}: ") and words in line for line in lines), done.stderr
+    assert "takes about" in done.stdout
+    assert list(tmp_path.iterdir()) == []
