@@ -24,6 +24,7 @@ build: setup ## Compile build/osmeter-bench with the pinned compiler (or with CC
 
 test: lint build ## Run the linters and the tests
 	@scripts/packages.sh run test || echo "osmeter: going on; tests that need those will be skipped."
+	@scripts/packages.sh perf 2>/dev/null || echo "osmeter: going on without perf."
 	$(BIN)/pytest
 
 lint: setup-dev ## Run the linters and the type checker

@@ -12,7 +12,7 @@ from osmeter.bundle.machine import Machine
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import fit_series, plan_text
 from osmeter.derive.measured import Measured, Series
-from osmeter.derive.raw import parse_piece
+from osmeter.derive.raw import RawPiece, parse_piece
 from osmeter.derive.tabulate import Tables
 from osmeter.params import includes
 
@@ -40,15 +40,23 @@ class Result:
     status: int
     records: list
     server: Machine | None = None
+    rounds_per_pass: int | None = None  # to treat the rounds as several passes
 
     def samples(self, **params):
         wanted = (r for r in self.records if r["type"] == "sample")
         return [r["values"] for r in wanted if includes(r["series"], params)]
 
+    def _pieces(self):
+        piece = parse_piece("\n".join(map(json.dumps, self.records)).encode())
+        if self.rounds_per_pass is None:
+            return [piece]
+        in_rounds = (record for record in piece.records if hasattr(record, "round"))
+        return [RawPiece(-(-r.round // self.rounds_per_pass), [r]) for r in in_rounds]
+
     def tables(self):
         series = [Series(params) for params in self.series]
         measured = Measured(specs()[self.experiment], self.machine, self.server, series)
-        measured.add([parse_piece("\n".join(map(json.dumps, self.records)).encode())], self.out)
+        measured.add(self._pieces(), self.out)
         tables = Tables()
         tables.add(measured)
         return tables

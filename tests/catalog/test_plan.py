@@ -1,0 +1,84 @@
+import subprocess
+
+import pytest
+
+from osmeter.bundle.machine import Cache, Cpu, Machine, Memory
+from osmeter.catalog.discovery import headlines, load_spec, specs
+from osmeter.catalog.plan import check_profile, fit_series, select_experiments, sweep
+from osmeter.catalog.spec import PROFILES
+from osmeter.derive.measured import Measured, Series
+from osmeter.derive.tabulate import Tables
+from osmeter.errors import BadInput
+
+GIB = 2**30
+
+
+def server(**memory):
+    last = Cache(level=3, kind="Unified", size_bytes=32 * 2**20, shared_cpus=list(range(6)))
+    return Machine(
+        host="a",
+        architecture="x86_64",
+        measuring_cpus=list(range(12)),
+        cpu=Cpu(logical_cpus=12, caches=[last]),
+        memory=Memory(**{"total_bytes": 16 * GIB, "available_bytes": 15 * GIB, **memory}),
+    )
+
+
+def test_the_binary_and_the_specs_name_the_same_experiments(binary):
+    listing = subprocess.check_output([binary, "list"], text=True)
+    assert {line.split()[0] for line in listing.splitlines()} == set(specs())
+
+
+def test_an_unknown_name_gets_the_valid_choices():
+    with pytest.raises(BadInput, match=r"Did you mean 'quick'\?.*smoke, quick, full"):
+        check_profile("quik")
+    with pytest.raises(BadInput, match=r"Unknown experiment 'fork'.*task"):
+        select_experiments(["syscall", "fork"])
+
+
+def test_chosen_experiments_keep_their_running_order():
+    assert select_experiments(["task", "clock", "task"]) == ["clock", "task"]
+
+
+def test_a_misspelt_key_in_a_spec_is_named(tmp_path):
+    (tmp_path / "spec.yml").write_text("titel: x\n")
+    with pytest.raises(BadInput, match="titel"):
+        load_spec(tmp_path / "spec.yml")
+
+
+def test_a_sweep_keeps_its_ends_and_whole_cache_lines():
+    assert sweep(4096, 16384, 2) == [4096, 5632, 8192, 11264, 16384]
+
+
+@pytest.mark.parametrize("profile", ["quick", "full"])
+def test_a_run_that_never_started_still_has_every_headline_row_once(profile):
+    tables = Tables()
+    for name, spec in specs().items():
+        series = [Series(params) for params in fit_series(name, profile, server())]
+        tables.add(Measured(spec, server(), None, series))
+    assert sum(PROFILES[profile]) == 10
+    assert len({row.key for row in tables.summary}) == len(tables.summary)
+    assert [(h.metric, h.params) for h in headlines() if not tables_have(tables, h)] == []
+    assert all(row.value is None and row.note for row in tables.summary)
+
+
+def tables_have(tables, headline):
+    wanted = headline.metric, headline.params
+    return any(row.headline and (row.metric, row.params) == wanted for row in tables.summary)
+
+
+def test_buffers_stay_inside_a_container_s_limit():
+    for name in ("memory_latency", "memory_bandwidth"):
+        sizes = [s["size"] for s in fit_series(name, "full", server(limit_bytes=GIB))]
+        assert GIB // 8 <= max(sizes) <= GIB // 2
+
+
+def test_bandwidth_runs_from_one_thread_to_all():
+    threads = {s["threads"] for s in fit_series("memory_bandwidth", "full", server())}
+    assert threads == {1, 2, 4, 8, 12}
+
+
+def test_without_huge_pages_the_whole_curve_uses_base_pages():
+    series = fit_series("memory_latency", "quick", server(transparent_huge_pages="never"))
+    assert {s["pages"] for s in series} == {"base"}
+    assert len({s["size"] for s in series}) == len(series) > 30

@@ -1,0 +1,51 @@
+import subprocess
+import sys
+
+import pytest
+
+from osmeter.derive.seal import seal
+from tests.support.sealed import sealed_bundle
+
+
+def osmeter(*arguments):
+    command = [sys.executable, "-m", "osmeter", *arguments]
+    done = subprocess.run(command, capture_output=True, text=True)
+    assert "Traceback" not in done.stderr
+    return done
+
+
+@pytest.fixture
+def bundle(binary, tmp_path):
+    return sealed_bundle(binary, tmp_path / "bundle", host="[bold]a\x1b[2J")
+
+
+def test_show_lists_headline_rows_and_all_lists_the_rest(bundle):
+    brief, whole = osmeter("show", bundle).stdout, osmeter("show", bundle, "--all").stdout
+    assert "Timer read" in brief
+    assert ("clock=gettimeofday" in brief, "clock=gettimeofday" in whole) == (False, True)
+    assert brief.startswith("[bold]a?[2J: ")
+
+
+def test_show_explains_a_gap(bundle):
+    for path in bundle.glob("raw/*/loop.*"):
+        path.unlink()
+    seal(bundle)
+    shown = osmeter("show", bundle).stdout
+    assert "failed: the run ended before this was measured" in shown
+    assert "The run is incomplete" in shown
+
+
+def test_verify_s_status_tells_intact_from_damaged_from_not_a_bundle(bundle, tmp_path):
+    assert osmeter("verify", bundle).returncode == 0
+    (bundle / "checks.csv").write_text("")
+    assert osmeter("verify", bundle).returncode == 1
+    for path in (tmp_path, tmp_path / "absent", bundle / "summary.csv"):
+        assert osmeter("verify", path).returncode == 2
+
+
+def test_help_and_show_load_no_heavy_library(bundle):
+    for arguments in (["--help"], ["show", bundle]):
+        command = [sys.executable, "-X", "importtime", "-m", "osmeter", *arguments]
+        imports = subprocess.run(command, capture_output=True, text=True, check=True).stderr
+        assert "osmeter.cli.app" in imports
+        assert not [n for n in ("numpy", "scipy", "matplotlib", "ansible") if f" {n}" in imports]

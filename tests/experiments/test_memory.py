@@ -1,0 +1,159 @@
+import os
+import platform
+import sys
+from pathlib import Path
+
+import pytest
+
+from osmeter.bundle.machine import Cache
+from tests.support.bench import plain_machine
+from tests.support.latency_curves import GUEST, NO_L3, curve
+
+MIB = 2**20
+CHASE = {"pattern": "random", "pages": "base", "size": MIB, "ms": 0, "warm_ms": 0}
+READ = {"op": "read", "kernel": "vector", "streams": 1, "threads": 1, "laps": 1, "size": 4 * MIB}
+VECTORS = ["sse2", "avx2", "avx512"] if platform.machine() == "x86_64" else ["neon"]
+PR_SET_THP_DISABLE = 41
+WITHOUT_HUGE_PAGES = [
+    sys.executable,
+    "-c",
+    f"import ctypes, os, sys; ctypes.CDLL(None).prctl({PR_SET_THP_DISABLE}, 1, 0, 0, 0);"
+    "os.execv(sys.argv[1], sys.argv[1:])",
+]
+
+
+def machine_with(*sizes, virtualization="none"):
+    machine = plain_machine()
+    machine.virtualization = virtualization
+    machine.cpu.caches = [
+        Cache(level=level, kind="Unified", size_bytes=size) for level, size in enumerate(sizes, 1)
+    ]
+    return machine
+
+
+def shaped_like(bench, model, machine):
+    """A real run of small buffers, with the model's curve put in place of its sizes and times."""
+    points = curve(model)
+    result = bench.run("memory_latency", [{**CHASE, "size": 4096}], rounds=6, machine=machine)
+    samples = [r for r in result.records if r["type"] == "sample"]
+    result.series = [{**CHASE, "size": size} for size in points]
+    result.records[1:1] = [
+        {**r, "series": series, "values": {**r["values"], "ns": 16 * points[series["size"]]}}
+        for r in samples
+        for series in result.series
+    ]
+    for record in samples:
+        result.records.remove(record)
+    return result
+
+
+def test_following_the_pointers_visits_every_line_once(bench):
+    sizes = [1024, 4096, 5632, 45056, 65600, MIB, 1441792]
+    series = [{**CHASE, "size": size, "warm_ms": 60_000} for size in sizes]
+    series.append({**series[-1], "pattern": "stride", "stride": 32})
+    result = bench.run("memory_latency", series, rounds=5)
+    assert all(s["lap_walked"] and s["cycle_length"] == s["slots"] for s in result.samples())
+    assert {s["slots"] for s in result.samples(size=5632)} == {88}
+    assert {row.status for row in result.rows("memory.latency")} == {"ok"}
+
+
+def test_huge_pages_that_were_refused_make_the_row_suspect(bench):
+    series = [{**CHASE, "pages": "huge", "size": 8 * MIB}]
+    row = bench.run("memory_latency", series, prefix=WITHOUT_HUGE_PAGES).row("memory.latency")
+    assert row.status == "suspect"
+    assert "did not grant huge pages" in row.note
+
+
+@pytest.mark.parametrize(
+    ("spoiled", "words"),
+    [
+        ({"cycle_length": 10}, "misses part of the buffer"),
+        ({"minor_faults": 50}, "faulted in while timing"),
+        ({"huge_bytes": 2 * MIB}, "used huge pages"),
+    ],
+)
+def test_a_spoiled_walk_is_suspect(bench, spoiled, words):
+    result = bench.run("memory_latency", [CHASE])
+    result.samples()[0].update(spoiled)
+    row = result.row("memory.latency")
+    assert (row.status, words in row.note) == ("suspect", True)
+
+
+def test_memory_that_cannot_be_had_is_skipped(bench):
+    result = bench.run(
+        "memory_latency", [{**CHASE, "size": 2**32}], prefix=["prlimit", "-v999999999"]
+    )
+    row = result.row("memory.latency")
+    assert (row.status, row.value) == ("skipped", None)
+    assert "cannot have 4096 MiB" in row.note
+
+
+def test_the_kernel_s_sizes_judge_the_levels_but_do_not_move_them(bench):
+    right = shaped_like(bench, GUEST, machine_with(32 * 1024, 512 * 1024, 32 * MIB))
+    wrong = shaped_like(bench, GUEST, machine_with(128 * 1024, 512 * 1024, 32 * MIB))
+    found, contradicted = (r.row("memory.level.size", level="L1") for r in (right, wrong))
+    assert found.value == contradicted.value
+    assert (found.status, contradicted.status) == ("ok", "suspect")
+    last = right.row("memory.level.size", level="L3")
+    assert last.status == "ok"
+    assert "may get only part of it" in last.note
+
+
+def test_a_missing_level_is_skipped_with_its_reason(bench):
+    result = shaped_like(bench, NO_L3, plain_machine())
+    missing = result.row("memory.level.latency", level="L3")
+    assert (missing.status, missing.value) == ("skipped", None)
+    assert "no plateau for L3" in missing.note
+    assert result.row("memory.level.latency", level="RAM").value == pytest.approx(110, rel=0.01)
+
+
+def test_ram_is_suspect_when_the_sweep_ends_inside_the_last_cache(bench):
+    result = shaped_like(bench, GUEST, machine_with(32 * 1024, 512 * 1024, 1024 * MIB))
+    assert result.row("memory.level.latency", level="RAM").status == "suspect"
+
+
+def test_every_loop_moves_the_right_data_in_any_order(bench):
+    threads = min(2, len(os.sched_getaffinity(0)))
+    series = [
+        {**READ, "op": op, "kernel": kernel, "streams": streams, "threads": count, "laps": 2}
+        for kernel in ["scalar", "libc", *VECTORS, *(f"{name}_nt" for name in VECTORS)]
+        for op in ("read", "write", "copy")
+        for streams, count in ((1, 1), (3, threads))
+        if op != "read" or kernel in ["scalar", *VECTORS]
+    ]
+    series += [{**READ, "kernel": "scalar", "stride": stride} for stride in (64, 192, 4096)]
+    rows = bench.run("memory_bandwidth", series, rounds=3).rows("memory.bandwidth")
+    flags = Path("/proc/cpuinfo").read_text()
+    for row in rows:
+        needed = {"avx2": "avx2", "avx512": "avx512f"}.get(row.params["kernel"].split("_")[0], "")
+        assert row.status == ("ok" if needed in flags else "skipped"), row
+    assert len(rows) == len(series)
+
+
+def test_a_copy_counts_each_byte_once_and_a_stride_counts_lines(bench):
+    series = [READ, {**READ, "op": "copy"}, {**READ, "kernel": "scalar", "stride": 256}]
+    result = bench.run("memory_bandwidth", series)
+    assert [result.samples(**s)[0]["bytes"] for s in series[1:]] == [2 * MIB, MIB]
+
+
+def test_threads_that_share_a_cpu_are_suspect(bench):
+    cpu = min(os.sched_getaffinity(0))
+    rows = bench.run("memory_bandwidth", [{**READ, "threads": 2}], cpus=cpu).rows()
+    assert [(row.status, "shared a CPU" in row.note) for row in rows] == [("suspect", True)] * 2
+
+
+def test_a_buffer_that_fits_in_the_cache_is_not_ram_bandwidth(bench):
+    result = bench.run("memory_bandwidth", [READ], machine=machine_with(1, 2, 32 * MIB))
+    row = result.row("memory.bandwidth.peak")
+    assert row.status == "suspect"
+    assert "too small to rule out the last cache" in row.note
+
+
+@pytest.mark.parametrize(
+    "spoiled", [{"wrong_checksums": 1}, {"page_faults": 9}, {"resident_bytes": 4096}]
+)
+def test_the_peak_passes_over_a_faster_loop_with_bad_evidence(bench, spoiled):
+    result = bench.run("memory_bandwidth", [READ, {**READ, "kernel": "scalar"}])
+    result.samples(kernel="vector")[0].update(spoiled, elapsed_ns=1)
+    assert [row.status for row in result.rows("memory.bandwidth")] == ["suspect", "ok"]
+    assert result.row("memory.bandwidth.peak").note.startswith("by the scalar loop")

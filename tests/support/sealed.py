@@ -1,0 +1,41 @@
+"""A small bundle, measured by the real binary and sealed, without Ansible."""
+
+import subprocess
+
+from osmeter import __version__
+from osmeter.bundle.manifest import FORMAT, Manifest, Parameters
+from osmeter.bundle.writing import host_folder_name, write_machine, write_manifest
+from osmeter.catalog.discovery import specs
+from osmeter.catalog.plan import fit_series, pieces
+from osmeter.derive.seal import ANALYSIS_VERSION, seal, timestamp
+from tests.support.bench import plain_machine
+
+
+def sealed_bundle(binary, folder, host="alpha", experiments=("timer", "loop"), passes=(3, 3)):
+    machine = plain_machine()
+    machine.host = host
+    series = {name: fit_series(name, "smoke", machine) for name in experiments}
+    manifest = Manifest(
+        format=FORMAT,
+        complete=False,
+        version=__version__,
+        analysis_version=ANALYSIS_VERSION,
+        method_versions={name: specs()[name].method_version for name in experiments},
+        profile="smoke",
+        seed=7,
+        parameters=Parameters(
+            experiments=list(experiments), rounds_per_pass=list(passes), series={host: series}
+        ),
+        clients={host: None},
+        started=timestamp(),
+    )
+    write_manifest(folder, manifest)
+    write_machine(folder, machine)
+    raw = folder / "raw" / host_folder_name(host)
+    raw.mkdir(parents=True)
+    for piece in pieces(manifest, host):
+        command = [binary, "plan", "-", "--out", raw]
+        output = subprocess.check_output(command, input=piece.plan_text.encode())
+        (raw / piece.file_name).write_bytes(output)
+    seal(folder)
+    return folder
