@@ -42,8 +42,9 @@ def spec_of(metric: str, params: Params) -> Spec | None:
     """The experiment that makes a row. Of two that share a metric, the nearer headline decides."""
 
     def nearness(spec: Spec) -> int:
-        rows = (h for h in spec.headline if h.metric == metric)
-        return max((len(h.params.items() & params.items()) for h in rows), default=0)
+        rows = (h.params for h in spec.headline if h.metric == metric)
+        shared = (len(r.items() & params.items()) + len(r.keys() & params.keys()) for r in rows)
+        return max(shared, default=0)
 
     return max((s for s in specs().values() if metric in s.metrics), key=nearness, default=None)
 
