@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import os
 import re
 import shutil
 import tarfile
@@ -16,6 +17,7 @@ MAX_ENTRIES = 20_000
 MAX_UNPACKED_BYTES = 1024**3
 MAX_DEPTH = 8
 _MAX_HEADER_BYTES = 64 * 1024
+_MAX_NAME_BYTES = 255
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -105,6 +107,8 @@ def _safe_path(entry: tarfile.TarInfo) -> PurePosixPath:
         raise _UnsafeError(f"{shown} is a link, a device or another special file")
     if path.is_absolute() or ".." in path.parts:
         raise _UnsafeError(f"{shown} leads outside the bundle")
+    if any(len(os.fsencode(part)) > _MAX_NAME_BYTES for part in path.parts):
+        raise _UnsafeError(f"{shown} is too long a name")
     if len(path.parts) > MAX_DEPTH:
         raise _UnsafeError(f"{shown} is more than {MAX_DEPTH} folders deep")
     return path

@@ -21,6 +21,7 @@ from osmeter.bundle.writing import host_folder_name, write_machine, write_manife
 
 _JSON_MEMBER = re.compile(r'("(?:[^"\\\n]|\\.)*")(\s*:\s*)?')
 _NAMING_KEY = re.compile(r'"(?:\w+_)?(?:host|hostname|nodename|user|serial|cookie|address)"')
+_KEYS_OF_SETTINGS = ('"rw"', '"ioengine"', '"protocol"', '"fio version"')
 # Any other argument's value may name a disk, a volume, a server or the machine.
 _TUNING_ARGUMENT = re.compile(
     r"isolcpus|nohz\w*|rcu_\w+|irqaffinity|mitigations|\w*pstate|\w*idle\b.*|processor\..*|tsc"
@@ -83,7 +84,8 @@ def _other_aliases(bundle: Bundle, hosts: dict[str, str]) -> dict[str, str]:
 
 
 def _is_telling(argument: re.Match[str]) -> bool:
-    return not (_TUNING_ARGUMENT.fullmatch(argument[1]) or _PLAIN_VALUE.fullmatch(argument[2]))
+    plain = _PLAIN_VALUE.fullmatch(argument[2]) and not re.search("host|user", argument[1])
+    return not (plain or _TUNING_ARGUMENT.fullmatch(argument[1]))
 
 
 def _telling_values(cmdline: str) -> Iterator[str]:
@@ -175,6 +177,8 @@ def _json_line(line: str, scrubber: Scrubber) -> str:
         nonlocal key
         if found[2]:
             key = found[1]
+            return found[0]
+        if key in _KEYS_OF_SETTINGS:
             return found[0]
         try:
             value = json.loads(found[1], strict=False)

@@ -14,6 +14,7 @@ _TARGET = re.compile(r"^[ \t]*PING6?[ \t]+([^\s(]{1,255}) ?(?:\((\S{1,300})\))?(
 _PAYLOAD = re.compile(r"(?<![\d.])(\d{1,5})(?:\(\d{1,5}\)| [^\d\s])")
 _FIELD_BREAK = re.compile(r"\uff0c|\u3001|,(?!\d)|(?<!\d),")
 _COUNT = re.compile(r"\d{1,12}")
+_DUPLICATES = re.compile(r"dupl|doubl|doppel|дубл|повтор|重复|重複|중복", re.IGNORECASE)
 _TIMES = re.compile(rf"({NUMBER})/({NUMBER})/({NUMBER})(?:/({NUMBER}))?")
 _REPLY_PROBLEM = re.compile(r"icmp_seq=\d+ (?!ttl)([^=\n]{1,200})$", re.MULTILINE)
 
@@ -48,7 +49,7 @@ def read(text: str) -> PingReading:
     if not received:
         problem = _REPLY_PROBLEM.search(text)
         raise Refused("ping", f"no reply came: {counts}. {problem[1] if problem else ''}")
-    if received > sent or "DUP!" in text or "duplicat" in counts:
+    if received > sent or "DUP!" in text or _DUPLICATES.search(counts):
         cause = "more than one host answered, as to a broadcast, so these are not round trips"
         raise Refused("ping", f"{counts}: {cause}")
     # A file that is cut inside the figures would otherwise pass for BusyBox's three.

@@ -2,7 +2,7 @@
 
 from osmeter.errors import BadInput
 
-_LONGEST_REASON = 300
+_LONGEST_REASON = 600
 
 
 class Refused(BadInput):

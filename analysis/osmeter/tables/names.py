@@ -1,10 +1,10 @@
 """Which metric, with which parameters, a row's name means."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 
-from osmeter.catalog.discovery import headlines, metric_of, specs
+from osmeter.catalog.discovery import headline_of, headlines, metric_of, specs
 from osmeter.params import Param, Params, format_params
 from osmeter.tables.cells import NoFigure
 from osmeter.tables.vocabulary import Operation, vocabulary
@@ -36,6 +36,7 @@ class Match:
     unit: Unit
     remarks: list[str] = field(default_factory=list)
     meanings: frozenset[str] = frozenset()  # those that led to it
+    assumed: bool = False  # whether the usual one of several rows was taken
     doubt: str = ""  # why it is still more than one row
 
     @property
@@ -66,9 +67,9 @@ def _rules() -> list[_Rule]:
             unit = spec.metrics[row.metric].unit
             for wording in map(read_wording, [row.label, *row.names]):
                 words = _literal(wording)
-                rules.append(
-                    _Rule(operation, [words or frozenset(wording.filler)], words, unit, True)
-                )
+                # One word needs its filler: "read overhead" is the timer, and "read" is not.
+                trigger = words if len(words) > 1 else words | wording.filler
+                rules.append(_Rule(operation, [trigger], words, unit, from_spec=True))
     return rules
 
 
@@ -88,10 +89,12 @@ def identify(name: Name) -> Match:
             )
     surroundings = [read_wording(text) for text in name.surroundings]
     surroundings += [Wording({_IMPLIED_BY_UNIT[u]}) for u in name.units if u in _IMPLIED_BY_UNIT]
+    words = {True: _literal(own), False: frozenset([*own.meanings, *own.unknown])}
     ranked = [
         ((len(match.meanings), rule.unit in name.units, not match.doubt, rule.from_spec), match)
         for rule in _rules()
-        if (match := _apply(rule, own, headings, surroundings))
+        if words[rule.from_spec] <= rule.meanings
+        and (match := _apply(rule, own, headings, surroundings))
     ]
     if not ranked:
         strange = f" ('{' '.join(own.unknown)}' is not understood)" if own.meanings else ""
@@ -104,15 +107,20 @@ def identify(name: Name) -> Match:
     (match,) = best.values()
     if match.doubt:
         raise NoFigure(match.doubt)
+    # A spec may settle a name, such as "file read", that its words alone leave open.
+    rivals = (m for rank, m in ranked if rank[0] == top[0] and m.metric == match.metric)
+    row = headline_of(match.metric, match.params)
+    if row and not match.assumed and any(rival.doubt or rival.assumed for rival in rivals):
+        return replace(match, remarks=[*match.remarks, f"taken as '{row.label}'"])
     return match
 
 
 def _apply(
     rule: _Rule, own: Wording, headings: list[Wording], surroundings: list[Wording]
 ) -> Match | None:
-    """Every word of the name must fit the rule. Words round it help when all of theirs fit."""
-    words = _literal(own) if rule.from_spec else {*own.meanings, *own.unknown}
-    if not words <= rule.meanings or _elsewhere(rule, [own], headings + surroundings):
+    """For a rule that every word of the name fits. Words round it help when all of theirs fit."""
+    words = _literal(own) if rule.from_spec else own.meanings
+    if _elsewhere(rule, [own, *headings, *surroundings]):
         return None
     helping = [h for h in headings if h.meanings <= rule.meanings and not h.unknown]
     filler = own.filler.union(*(heading.filler for heading in helping))
@@ -131,12 +139,14 @@ def _apply(
     stated, doubt = _stated(rule.operation, [own, *helping])
     params, assumed, missing = _complete(rule.operation, stated | counted)
     remarks += [f"taken as {format_params(assumed)}"] if assumed else []
-    return Match(rule.operation.metric, params, rule.unit, remarks, meanings, doubt or missing)
+    return Match(
+        rule.operation.metric, params, rule.unit, remarks, meanings, bool(assumed), doubt or missing
+    )
 
 
-def _elsewhere(rule: _Rule, own: list[Wording], around: list[Wording]) -> bool:
+def _elsewhere(rule: _Rule, layers: list[Wording]) -> bool:
     """Whether loose wording, such as "write bandwidth", stands under another domain's heading."""
-    nearest = next(filter(None, (wording.meanings & DOMAINS for wording in own + around)), None)
+    nearest = next(filter(None, (wording.meanings & DOMAINS for wording in layers)), None)
     return bool(rule.operation.domain and nearest and rule.operation.domain not in nearest)
 
 

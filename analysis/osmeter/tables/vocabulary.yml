@@ -13,12 +13,12 @@ meanings:
   contention: [contended, concurrent]
   copy: [memcpy, copying]
   counter: [rdtsc, rdtscp, tsc, cycle counter, time stamp counter, timestamp counter, cntvct]
-  create: [creation, creating, spawn, spawning, new, launch]
+  create: [creation, creating, new, launch]
   exec: [execve, execv, execl, execvp]
   fault: [page fault, pagefault, page faulting, faulting]
   file: [filesystem, file system, fs, disk, ssd, hdd, nvme, storage, drive, hard drive, hard disk]
   file cache: [page cache, buffer cache, filecache, pagecache]
-  file remote: [nfs, smb, network file, network file system]
+  file remote: [nfs, network file, network file system]
   first: [first call, first time, 1st, 1st call]
   fork: [forking]
   frequency: [freq, clock rate, clock speed]
@@ -132,7 +132,7 @@ operations:
       state: {warm: [warm], first: [first, cold]}
     assume: {call: getppid, state: warm}
   - metric: task.create
-    when: [create task, create process, create thread, fork, pthread]
+    when: [create task, create process, create thread, spawn process, spawn thread, fork, pthread]
     also: [wait, join, exit]
     params: &kinds {kind: {process: [process, fork], thread: [thread, pthread]}}
   - metric: task.create
@@ -214,7 +214,7 @@ operations:
     fixed: {where: local}
     domain: file
   - metric: file.read
-    when: [remote read, remote file, remote sequential, remote random]
+    when: [remote read, remote file, remote sequential, remote random, smb read]
     also: [network, server, cache]
     params: {<<: *orders, server_cache: {cold: [cold], warm: [warm]}}
     fixed: {where: remote}
@@ -228,3 +228,4 @@ operations:
     also: [file, read, local]
     count: {readers: [reader, process, contention]}
     params: *orders
+    assume: {order: sequential}

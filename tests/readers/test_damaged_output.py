@@ -1,0 +1,59 @@
+"""Whatever a tool's output has suffered, it is read or refused, and nothing else happens."""
+
+import contextlib
+import math
+import random
+
+import pytest
+from hypothesis import given
+
+from osmeter.readers import fio, hyperfine, iperf3, likwid, perf, ping
+from osmeter.readers.recognition import read_tool_output
+from osmeter.readers.refusal import Refused
+from tests.support import tool_texts
+from tests.support.mutation import fuzzing_rounds, mutated, randoms
+
+each_reader = pytest.mark.parametrize(
+    "reader", [fio, iperf3, hyperfine, ping, perf, likwid], ids=lambda module: module.__name__
+)
+
+
+def good_text(reader):
+    return getattr(tool_texts, reader.__name__.rpartition(".")[2].upper())
+
+
+def assert_read_or_refused(reader, source):
+    text = mutated(good_text(reader), source)
+    with contextlib.suppress(Refused):
+        reader.read(text)
+    with contextlib.suppress(Refused):
+        reading = read_tool_output(text)
+        assert reading is None or all(0 < row.value < math.inf for row in reading.rows)
+
+
+@each_reader
+def test_output_that_is_cut_off_never_gives_another_figure(reader):
+    text = good_text(reader)
+    for length in range(len(text)):
+        with contextlib.suppress(Refused):
+            assert reader.read(text[:length]) == reader.read(text)
+
+
+@each_reader
+def test_empty_output_is_refused(reader):
+    with pytest.raises(Refused, match="it is empty"):
+        reader.read("\n")
+
+
+@each_reader
+@given(source=randoms)
+def test_damaged_output_is_read_or_refused(reader, source):
+    assert_read_or_refused(reader, source)
+
+
+@pytest.mark.slow
+@pytest.mark.timeout(0)
+@each_reader
+def test_fuzzing_finds_nothing(reader):
+    for seed in fuzzing_rounds():
+        assert_read_or_refused(reader, random.Random(seed))

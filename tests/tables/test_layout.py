@@ -1,0 +1,107 @@
+"""Finding the measured figures among a table's other columns."""
+
+import pytest
+
+from osmeter.errors import BadInput
+from tests.support.table_files import figure, read_text, reasons, values
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Operation,Base Hardware Performance,Estimated Software Overhead,Predicted Time,"
+        "Measured Time\nfork,1us,2us,3us,7us",
+        "Operation Base Hardware Performance Estimated Software Overhead Predicted Time "
+        "Measured Time\nfork 1us 2us 3us 7us",
+        "Operation Measured (us) Predicted (us)\nfork 7 3",
+        "Operation,Measured,Predicted,Error\nfork,7us,3us,130%",
+        "#,Test,Trials,Min (us),Mean (us),Max (us),Std dev\n1,fork,100,5,7,9,1",
+        "Operation,Trial 1,Trial 2,Average,Unit\nfork,6,8,7,us",
+        "Operation,Expected,Ours\nfork,3us,7us",
+        "Operation,Measured (cycles),Measured (us)\nfork,21000,7",
+        "Operation,Measured mean,Measured SD\nfork,7us,1us",
+        "Operation,Predicted,Measured,\n,,Mean,SD\nfork,3us,7us,1us",
+        "Operation,Predicted,Measured\n,ms,us\nfork,3,7",
+        "Operation,Predicted,Unit,Measured,Unit\nfork,3,ms,7,us",
+        "Operation,Mean ± SD (us)\nfork,7 ± 1",
+        "name,time_us,n\nfork,7,100",
+        "Student,Operation,Result\nKim,fork,7 us",
+        "Vorgang;Messwert\nfork;7 us",
+        "fork,7,us",
+        "fork,21000 cycles,7 us",
+        "Operation,Measured\nfork,7\nAll times are in microseconds.",
+        ",Fork (us)\nPredicted,3\nMeasured,7",
+        "Fork takes 7 us on average.",
+        "fork = 7us",
+    ],
+)
+def test_the_measured_figure_is_the_one_used(tmp_path, text):
+    assert figure(read_text(tmp_path, text), "task.create", kind="process").value == 7000
+
+
+def test_columns_may_each_be_another_operation(tmp_path):
+    text = """Operation,Loopback,Remote
+Round trip,40 us,0.2 ms
+Peak bandwidth,2 GB/s,940 Mbps
+"""
+    reading = read_text(tmp_path, text)
+    assert figure(reading, "net.rtt", path="remote").value == 200_000
+    assert figure(reading, "net.bandwidth.peak", path="loopback").value == 2e9
+    assert len(reading.rows) == 4
+
+
+def test_a_table_may_lie_on_its_side(tmp_path):
+    text = "Latency (ns),L1,L2,Main memory\nPredicted,1,4,60\nMeasured,1.5,3.6,47\n"
+    assert values(read_text(tmp_path, text)) == [1.5, 3.6, 47]
+
+
+def test_a_column_of_counts_is_part_of_the_name(tmp_path):
+    reading = read_text(tmp_path, "Number of arguments,Time (ns)\n0,1.5\n1,1.6\n7,2.5\n")
+    assert figure(reading, "call.args", args=7).value == 2.5
+
+
+def test_stacked_tables_each_have_their_own_header(tmp_path):
+    text = """Operation,Predicted (ns),Measured (ns)
+System call,100,110
+
+Memory bandwidth
+Operation,Measured (GB/s),Predicted (GB/s)
+Read,12,20
+"""
+    assert values(read_text(tmp_path, text)) == [110, 12e9]
+
+
+def test_every_row_is_either_used_or_listed(tmp_path):
+    text = """Operation,Predicted,Measured
+System call,1 ns,2 ns
+Contention,see the graph,not measured
+Mutex,,
+Page fault,,
+L1,1 ns,3 ns
+Total,2 ns,5 ns
+"""
+    reading = read_text(tmp_path, text)
+    assert [row.where for row in reading.rows] == ["line 2", "line 6"]
+    assert [row.where for row in reading.unused] == ["line 3", "line 4", "line 5", "line 7"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Operation,Kim,Lee\nfork,7us,9us",
+        "Operation,Run 1,Run 2\nfork,7us,9us",
+        "fork,1us,2us,3us,7us",
+    ],
+)
+def test_columns_that_could_each_be_the_measured_one_are_refused(tmp_path, text):
+    with pytest.raises(BadInput, match="which column is the measured one"):
+        read_text(tmp_path, text)
+
+
+@pytest.mark.parametrize(
+    "text", ["Operation,Predicted\nfork,3us", "Predicted times\nOperation,Time\nfork,3us"]
+)
+def test_predictions_are_never_taken_for_measurements(tmp_path, text):
+    reading = read_text(tmp_path, text)
+    assert reading.rows == []
+    assert "redict" in reasons(reading)[0]
