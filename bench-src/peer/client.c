@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -129,8 +128,4 @@ Series peer_await(Peer *peer) {
 void peer_sample_counts(const Series *reply) {
     for (size_t i = 0; i < reply->count; i++)
         sample_count(reply->pairs[i].key, series_number(reply, reply->pairs[i].key));
-}
-
-double peer_real(const Series *reply, const char *key) {
-    return strtod(series_text(reply, key), NULL);
 }

@@ -1,8 +1,8 @@
 // An experiment's connection to the peer:
 //
 //   Peer peer = peer_connect();
-//   Series reply = peer_ask(&peer, 60, "file_size name=%s", name);
-//   sample_count("size", series_number(&reply, "size"));
+//   Series reply = peer_ask(&peer, 60, "twice of=%d", 21);
+//   sample_count("answer", series_number(&reply, "result"));
 //   peer_close(&peer);
 //
 // Whatever goes wrong ends the series, with a message that names host, port and likely cause.
@@ -38,8 +38,6 @@ __attribute__((format(printf, 4, 5))) char *peer_try(Peer *peer, unsigned limit_
 Series peer_await(Peer *peer);
 // Records each value in the sample, under its own name.
 void peer_sample_counts(const Series *reply);
-// For a value sent by peer_reply_real().
-double peer_real(const Series *reply, const char *key);
 
 // Ends the series after a wire_ call on the peer's connection has failed.
 __attribute__((noreturn)) void peer_lost(const Peer *peer);

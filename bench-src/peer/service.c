@@ -4,7 +4,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "harness/outcome.h"
@@ -34,17 +33,10 @@ void peer_reply_text(PeerCall *call, const char *key, const char *value) {
         fail("the value of %s does not fit in a reply", key);
 }
 
-static void reply_and_free(PeerCall *call, const char *key, char *value) {
-    peer_reply_text(call, key, value);
-    free(value);
-}
-
 void peer_reply_count(PeerCall *call, const char *key, uint64_t value) {
-    reply_and_free(call, key, formatted("%" PRIu64, value));
-}
-
-void peer_reply_real(PeerCall *call, const char *key, double value) {
-    reply_and_free(call, key, formatted("%.17g", value));
+    char text[24];
+    snprintf(text, sizeof text, "%" PRIu64, value);
+    peer_reply_text(call, key, text);
 }
 
 void peer_reply_now(PeerCall *call) {
@@ -53,20 +45,6 @@ void peer_reply_now(PeerCall *call) {
         fail_errno("replying");
     free(line);
     *call->reply = '\0';
-}
-
-char *peer_data_path(const PeerCall *call, const char *key) {
-    const char *name = series_text(&call->arguments, key);
-    const char *folder = series_text_or(settings(), "data_dir", NULL);
-    if (!folder)
-        fail("it has no folder for files. Start it with --set data_dir=DIR");
-    if (*name == '.' || strchr(name, '/'))
-        fail("%s must be a plain file name, not '%.80s'", key, name);
-    char *path = formatted("%s/%s", folder, name);
-    struct stat found;
-    if (lstat(path, &found) == 0 && !S_ISREG(found.st_mode))
-        fail("%s is not a regular file", path);
-    return path;
 }
 
 void peer_serve(int fd, Address client, Address side) {

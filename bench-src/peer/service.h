@@ -1,15 +1,14 @@
 // What the peer does on request. A service registers itself from any C file:
 //
-//   static void report_size(PeerCall *call) {
-//       int fd = CHECK(open(peer_data_path(call, "name"), O_RDONLY));
-//       peer_reply_count(call, "size", (uint64_t)CHECK(lseek(fd, 0, SEEK_END)));
+//   static void report_double(PeerCall *call) {
+//       peer_reply_count(call, "result", 2 * series_number_in(&call->arguments, "of", 0, 100));
 //   }
-//   PEER_SERVICE(file_size, report_size)
+//   PEER_SERVICE(twice, report_double)
 //
 // Each connection has a process of its own, pinned to a measuring CPU, so static variables last
 // for the connection. It has settings(), but no sample and no memos. fail(), skip() and bad_usage()
 // send their message to the client and end the connection. Arguments come from the network: bound
-// each number with series_number_in().
+// each number with series_number_in(), and never take a path or a program from them.
 #pragma once
 
 #include <stdint.h>
@@ -28,14 +27,9 @@ typedef struct {
 
 // The reply is sent when the service returns.
 void peer_reply_count(PeerCall *call, const char *key, uint64_t value);
-void peer_reply_real(PeerCall *call, const char *key, double value);
 void peer_reply_text(PeerCall *call, const char *key, const char *value);
 // Sends the values so far as an earlier reply, for a service that has more to do.
 void peer_reply_now(PeerCall *call);
-
-// The path in data_dir of the file that this argument names. Anything but a plain name is refused,
-// and so is a symbolic link.
-char *peer_data_path(const PeerCall *call, const char *key);
 
 typedef struct PeerService {
     const char *name;

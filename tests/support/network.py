@@ -1,15 +1,19 @@
 """A client and a server in network namespaces of their own, joined by a veth pair."""
 
+import ctypes
 import os
 import secrets
 import shutil
+import socket
 import subprocess
+import time
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
+GREETING = b"osmeter-peer 1\n"
 PORT = 7400
 IPV4 = "192.0.2.1", "192.0.2.2"
 IPV6 = "2001:db8::1", "2001:db8::2"
@@ -19,6 +23,17 @@ def require(*tools):
     for tool in tools:
         if not shutil.which(tool):
             pytest.skip(f"needs {tool}")
+
+
+def wait_until(condition, limit_s=20):
+    give_up = time.monotonic() + limit_s
+    while not condition():
+        assert time.monotonic() < give_up, "it never happened"
+        time.sleep(0.01)
+
+
+def _enter(namespace):
+    assert ctypes.CDLL(None).setns(namespace.fileno(), 0) == 0
 
 
 @dataclass
@@ -35,6 +50,18 @@ class Host:
         )
         assert done.returncode == 0, done.stderr
         return done.stdout
+
+    def socket(self):
+        """A TCP socket of this host's, for the test's own process to use."""
+        theirs = Path("/run/netns", self.namespace)
+        with Path("/proc/thread-self/ns/net").open() as home, theirs.open() as away:
+            _enter(away)
+            try:
+                made = socket.socket()
+            finally:
+                _enter(home)
+        made.settimeout(20)
+        return made
 
     def filter_input(self, rule):
         require("nft")
@@ -84,6 +111,19 @@ class Network:
         assert peer.stdout.readline() == f"listening {self.addresses[1]} {PORT}\n"
         return peer
 
+    def connect(self, port=PORT, source=IPV4[0]):
+        connection = self.stack.enter_context(self.client.socket())
+        connection.bind((source, 0))
+        connection.connect((IPV4[1], port))
+        return connection
+
+    def occupy(self, port):
+        """Another program, listening on one of the server's ports."""
+        listener = self.stack.enter_context(self.server.socket())
+        listener.bind((IPV4[1], port))
+        listener.listen()
+        return listener
+
     def remote(self):
         """The arguments for Bench.run that put it on the client, and name the server."""
         ours, theirs = self.addresses
@@ -109,3 +149,9 @@ def two_hosts(binary):
             steps = f"address add {v4}/24 dev wire\naddress add {v6}/64 dev wire nodad\n"
             host.run("ip", "-batch", "-", text=steps + "link set lo up\nlink set wire up\n")
         yield Network(binary, *hosts, stack)
+
+
+@pytest.fixture
+def network(binary):
+    with two_hosts(binary) as made:
+        yield made

@@ -20,7 +20,8 @@ def derive(measured: Measured) -> Iterator[Figure]:
 
 def _check_opens(figure: Figure) -> None:
     connections = itemgetter("connections")
-    expect(figure, "accepted", connections, otherwise="the peer accepted other connections")
+    unseen = "the peer did not accept every connection"
+    expect(figure, "accepted", connections, relation="at least", otherwise=unseen)
     for counter, side in (("active_opens", "client"), ("passive_opens", "server")):
         if all(counter in sample for sample in figure.samples):
             # Other programs' connections are counted too.

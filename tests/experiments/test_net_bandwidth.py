@@ -1,0 +1,115 @@
+import json
+
+import pytest
+
+from osmeter.bundle.machine import Link, Machine
+from osmeter.readers import iperf3
+from tests.support.network import IPV4, require
+
+UP = {"path": "remote", "direction": "up", "payload": 131072, "ms": 10}
+LOOPBACK = UP | {"path": "loopback"}
+IPERF3 = UP | {"tool": "iperf3"}
+
+
+def test_a_shaped_link_is_found_within_five_percent_without_being_told(network, bench):
+    bits_per_s = {"up": 100e6, "down": 40e6}
+    network.client.shape("100mbit", "256kb")
+    network.server.shape("40mbit", "128kb")
+    network.start_peer()
+    series = [UP | {"direction": direction, "ms": 500} for direction in bits_per_s]
+    result = bench.run("net_bandwidth", series, rounds=3, **network.remote())
+    payload_share = 1448 / 1514
+    for direction, rate in bits_per_s.items():
+        row = result.row("net.bandwidth", direction=direction)
+        assert row.value == pytest.approx(rate / 8 * payload_share, rel=0.05)
+    peak = result.row("net.bandwidth.peak")
+    assert peak.value == result.row("net.bandwidth", direction="up").value
+    assert (peak.status, peak.headline) == ("ok", True)
+    assert "up, in payloads of 131,072 bytes" in peak.note
+
+
+@pytest.mark.parametrize("direction", ["up", "down"])
+@pytest.mark.parametrize("how", [{"payload": 512}, {"payload": 1 << 20, "reads": "batched"}])
+def test_both_ends_and_the_kernel_count_the_same_bytes(bench, direction, how):
+    (sample,) = bench.run("net_bandwidth", [LOOPBACK | how | {"direction": direction}]).samples()
+    assert sample["sent_bytes"] == sample["received_bytes"] == sample["kernel_bytes"]
+    assert sample["window_bytes"] < sample["received_bytes"]
+    assert sample["window_ns"] >= 10e6
+
+
+@pytest.mark.parametrize("counter", ["received_bytes", "kernel_bytes"])
+def test_bytes_that_did_not_arrive_make_the_rows_suspect(bench, counter):
+    result = bench.run("net_bandwidth", [LOOPBACK])
+    result.samples()[0][counter] -= 1
+    assert result.check("net.bandwidth", counter).verdict == "fail"
+    assert {row.status for row in result.rows()} == {"suspect"}
+
+
+def test_a_lossy_link_makes_the_row_suspect(network, bench):
+    network.start_peer()
+    network.server.filter_input("meta length > 1000 numgen inc mod 8 == 7 drop")
+    result = bench.run("net_bandwidth", [UP | {"ms": 200}], **network.remote())
+    row = result.row("net.bandwidth.peak")
+    assert row.status == "suspect"
+    assert "the link loses packets" in row.note
+
+
+def test_a_figure_above_either_end_of_a_physical_link_is_suspect(network, bench):
+    network.start_peer()
+    result = bench.run("net_bandwidth", [UP], **network.remote())
+
+    def verdict(driver, bits_per_s):
+        result.machine.link = Link(driver="mlx5_core", speed_bits_per_s=10**13)
+        result.server = Machine(host="s", link=Link(driver=driver, speed_bits_per_s=bits_per_s))
+        return result.check("net.bandwidth.peak", "link_speed").verdict
+
+    assert verdict("ixgbe", 10**12) == verdict("veth", 1000) == "pass"
+    assert verdict("ixgbe", 1000) == "fail"
+    assert result.row("net.bandwidth.peak").status == "suspect"
+    result.machine.link, result.server = Link(), None
+    assert result.check("net.bandwidth.peak", "link_speed").verdict == "skipped"
+
+
+def test_a_short_window_is_never_the_peak(bench):
+    result = bench.run("net_bandwidth", [LOOPBACK, LOOPBACK | {"payload": 512, "ms": 5}])
+    result.samples(payload=512)[0]["window_bytes"] = 10**15
+    assert (
+        result.row("net.bandwidth.peak").value == result.row("net.bandwidth", payload=131072).value
+    )
+
+
+def test_iperf3_runs_like_our_stream_and_a_wrong_figure_fails(network, bench):
+    require("iperf3")
+    network.start_peer()
+    down = {"direction": "down", "payload": 65536}
+    result = bench.run("net_bandwidth", [UP | down, IPERF3 | down], rounds=6, **network.remote())
+
+    def let_iperf3_report(factor):
+        for sample in result.samples():
+            sample |= {"window_bytes": 10**9, "window_ns": 10**9}
+        for sample in result.samples(tool="iperf3"):
+            path = result.out / sample["output"]
+            run = iperf3.read(path.read_text())
+            assert (run.streams, run.reverse, run.block_bytes) == (1, True, 65536)
+            assert (run.local_address, run.remote_address) == IPV4
+            report = json.loads(path.read_text())
+            report["end"]["sum_received"]["bits_per_second"] = 8e9 * factor
+            path.write_text(json.dumps(report))
+        verdicts = {c.verdict for c in result.tables().checks if c.against == "iperf3"}
+        return verdicts, [row.status for row in result.rows()]
+
+    assert let_iperf3_report(1.1) == ({"pass"}, ["ok", "ok"])
+    assert let_iperf3_report(2) == let_iperf3_report(0.5) == ({"fail"}, ["suspect", "suspect"])
+    assert len(network.server.pids()) <= 2  # no iperf3 is left beside the peer's last child
+
+
+@pytest.mark.parametrize("lacking", ["client", "server"])
+def test_a_missing_iperf3_is_skipped_with_where_and_how_to_install_it(network, bench, lacking):
+    require("iperf3")
+    env = {"client": {}, "server": {}, lacking: {"PATH": "/none"}}
+    network.start_peer(env=env["server"])
+    result = bench.run("net_bandwidth", [UP, IPERF3], env=env["client"], **network.remote())
+    check = result.check("net.bandwidth.peak", "iperf3")
+    assert (check.verdict, result.status) == ("skipped", 0)
+    assert "install iperf3" in check.note
+    assert (f"on the peer at {IPV4[1]}" in check.note) == (lacking == "server")
