@@ -107,7 +107,7 @@ static void take_turns(Pair *pair, uint64_t budget_ns) {
     send_byte(pair->there[1], FINISHED);
 }
 
-static void run_pair(const Series *series, bool threads) {
+static void run_pair(const Series *series) {
     Pair *pair = map_shared(sizeof *pair);
     pair->by_pipe = SERIES_CHOICE(series, "method", "pipe", "yield") == 0;
     pair->partner_cpu = measuring_cpu(series_number_or(series, "partner", 0));
@@ -117,7 +117,7 @@ static void run_pair(const Series *series, bool threads) {
     if (!pair->by_pipe)
         sample_real("lone_yield_ns", lone_yield_ns());
 
-    if (threads) {
+    if (SERIES_CHOICE(series, "kind", "process", "thread") == 1) {
         pthread_t partner;
         CHECK_ERROR_NUMBER(pthread_create(&partner, NULL, be_partner, pair));
         take_turns(pair, series_budget_ns(series));
@@ -138,17 +138,16 @@ static void run_pair(const Series *series, bool threads) {
         CHECK(close(pipes[i / 2][i % 2]));
 }
 
-static void measure(const Series *series) {
-    bool threads = SERIES_CHOICE(series, "kind", "process", "thread") == 1;
-    if (!series_text_or(series, "tool", NULL)) {
-        run_pair(series, threads);
-        return;
-    }
-    SERIES_CHOICE(series, "tool", "perf");
+static void run_perf(const Series *series) {
     TOOL_RUN(tool_require("perf", "linux-perf"), "bench", "sched", "pipe", "--loop",
-             series_text_or(series, "loops", "10000"), threads ? "--threaded" : NULL);
+             series_text_or(series, "loops", "10000"),
+             series_is(series, "kind", "thread") ? "--threaded" : NULL);
+}
+
+static void measure(const Series *series) {
+    measure_by_turns(series, run_pair, "perf", run_perf);
 }
 
 EXPERIMENT(switch, .summary = "A context switch between two tasks on one CPU",
            .example = "kind=process method=pipe",
-           .options = "partner= tool= loops=", .measure = measure)
+           .options = "partner= tool= pairs= loops=", .measure = measure)

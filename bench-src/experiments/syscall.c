@@ -110,15 +110,9 @@ static void time_first_calls(const Series *series) {
     sample_count("count", count);
 }
 
-static void measure(const Series *series) {
+static void time_call(const Series *series) {
     Caller caller;
     prepare(&caller, series);
-    if (series_text_or(series, "tool", NULL)) {
-        SERIES_CHOICE(series, "tool", "perf");
-        TOOL_RUN(tool_require("perf", "linux-perf"), "bench", "syscall", "basic", "--loop",
-                 series_text_or(series, "loops", "200000"));
-        return;
-    }
     if (SERIES_CHOICE(series, "state", "warm", "first") == 1)
         time_first_calls(series);
     else if (caller.call == DUP || caller.call == PIPE)
@@ -133,6 +127,16 @@ static void measure(const Series *series) {
     }
 }
 
+static void run_perf(const Series *series) {
+    TOOL_RUN(tool_require("perf", "linux-perf"), "bench", "syscall", "basic", "--loop",
+             series_text_or(series, "loops", "200000"));
+}
+
+static void measure(const Series *series) {
+    measure_by_turns(series, time_call, "perf", run_perf);
+}
+
 COMMAND(first_call, .run = time_first_call)
 EXPERIMENT(syscall, .summary = "One system call, warm or the first in a process",
-           .example = "call=getppid state=warm", .options = "tool= loops=", .measure = measure)
+           .example = "call=getppid state=warm",
+           .options = "tool= pairs= loops=", .measure = measure)

@@ -80,14 +80,18 @@ static const Creator *prepared(void) {
     return &creator;
 }
 
-static void time_tasks(void (*create)(Creator *), uint64_t budget_ns) {
+static void time_tasks(const Series *series) {
+    void (*const creators[])(Creator *) = {create_process, create_thread, create_program};
+    void (*create)(Creator *) =
+        creators[SERIES_CHOICE(series, "kind", "process", "thread", "exec")];
     // Shared memory, which fork does not copy: our own results must not make it dearer.
     double(*times_ns)[MOST_TASKS] = map_shared(MOMENTS * sizeof *times_ns);
     Creator creator = *prepared();
     for (int i = 0; i < WARM_UP_TASKS; i++)
         create(&creator);
 
-    uint64_t forks_before, forks_after, ran = 0, stop_ns = monotonic_ns() + budget_ns;
+    uint64_t forks_before, forks_after, ran = 0,
+                                        stop_ns = monotonic_ns() + series_budget_ns(series);
     bool kernel_counts = read_labelled_number("/proc/stat", "processes", &forks_before);
     double overhead_ns = clock_overhead_ns();
     size_t count = 0;
@@ -119,7 +123,6 @@ static void quote_command(char *const *argv, char *command) {
 }
 
 static void run_hyperfine(const Series *series) {
-    SERIES_CHOICE(series, "tool", "hyperfine");
     char **program = prepared()->program;
     size_t length = 1;
     for (char **word = program; *word; word++)
@@ -132,14 +135,9 @@ static void run_hyperfine(const Series *series) {
 }
 
 static void measure(const Series *series) {
-    void (*const creators[])(Creator *) = {create_process, create_thread, create_program};
-    unsigned kind = SERIES_CHOICE(series, "kind", "process", "thread", "exec");
-    if (series_text_or(series, "tool", NULL))
-        run_hyperfine(series);
-    else
-        time_tasks(creators[kind], series_budget_ns(series));
+    measure_by_turns(series, time_tasks, "hyperfine", run_hyperfine);
 }
 
 COMMAND(started, .run = write_start_time)
 EXPERIMENT(task, .summary = "Creating a process, a thread or a program", .example = "kind=process",
-           .options = "tool= runs=", .measure = measure)
+           .options = "tool= pairs= runs=", .measure = measure)

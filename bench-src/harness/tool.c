@@ -73,3 +73,16 @@ int tool_run(const char *const *argv) {
     sample_count("exit_status", (uint64_t)status);
     return status;
 }
+
+void measure_by_turns(const Series *series, Measure *ours, const char *tool, Measure *theirs) {
+    if (!series_text_or(series, "tool", NULL)) {
+        ours(series);
+        return;
+    }
+    SERIES_CHOICE(series, "tool", tool);
+    for (uint64_t pairs = series_number_or(series, "pairs", 1); pairs > 0; pairs--) {
+        ours(series);
+        theirs(series);
+        sample_emit();
+    }
+}

@@ -2,6 +2,8 @@
 // by the same experiment, so it meets the same CPU, files and addresses.
 #pragma once
 
+#include "harness/series.h"
+
 // The program's path, or NULL if it is not installed.
 char *tool_find(const char *program);
 // The program's path. If it is missing, skips the series and says how to install the package.
@@ -11,3 +13,8 @@ char *tool_require(const char *program, const char *package);
 // new file. The sample gets that file's name as `output`, and `exit_status`, which is returned.
 #define TOOL_RUN(...) tool_run((const char *const[]){__VA_ARGS__, NULL})
 int tool_run(const char *const *argv);
+
+// Measures a series with `ours`. If the series names the tool, it gives `pairs` samples instead,
+// each holding our measurement and then the tool's, so that a swing of the machine meets both.
+typedef void Measure(const Series *series);
+void measure_by_turns(const Series *series, Measure *ours, const char *tool, Measure *theirs);

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.bench import Bench
 
-EXEC = [{"kind": "exec", "ms": 1}, {"tool": "hyperfine", "kind": "exec", "runs": 3}]
+EXEC = [{"kind": "exec", "ms": 1}, {"tool": "hyperfine", "kind": "exec", "ms": 1, "runs": 3}]
 needs_hyperfine = pytest.mark.skipif(not shutil.which("hyperfine"), reason="needs hyperfine")
 
 
@@ -17,8 +17,9 @@ def exec_check(result):
 
 
 def set_figures(result, ours_ns, theirs_ns):
-    for sample, ns in zip(result.samples(tool=None), ours_ns, strict=True):
-        sample["reaped_ns"] = ns
+    for tool in (None, "hyperfine"):
+        for sample, ns in zip(result.samples(tool=tool), ours_ns, strict=True):
+            sample["reaped_ns"] = ns
     for sample, ns in zip(result.samples(tool="hyperfine"), theirs_ns, strict=True):
         path = result.out / sample["output"]
         export = {"command": "x", "mean": ns / 1e9, "median": ns / 1e9, "times": [ns / 1e9]}

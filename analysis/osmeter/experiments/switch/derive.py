@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from osmeter.derive.crosscheck import crosscheck
 from osmeter.derive.evidence import expect
 from osmeter.derive.figure import Figure, figure_of, inherited_checks
 from osmeter.derive.measured import Measured, Sample
+from osmeter.derive.paired import crosscheck_in_pairs
 from osmeter.readers import perf
 
 
@@ -45,11 +45,12 @@ def derive(measured: Measured) -> Iterator[Figure]:
             continue
         trip = figure_of(series, "switch.round_trip", series.pick("kind"), lambda s: s["ns"])
         _add_evidence(trip, tolerances["kernel_switches"])
-        crosscheck(
+        crosscheck_in_pairs(
             trip,
             measured.tool("perf", kind=series.params["kind"]),
             lambda s: perf.read(s.output()).ns_per_op,
             tolerances["perf"],
+            beside=lambda s: s["ns"],
         )
         switch.checks = inherited_checks([trip])
         yield switch

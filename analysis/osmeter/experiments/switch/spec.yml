@@ -31,15 +31,15 @@ profiles:
     seconds: 0.2
     series:
       - {kind: [process, thread], method: [pipe, yield], ms: 5}
-      - {tool: perf, kind: process, loops: 500}
+      - {tool: perf, kind: process, method: pipe, ms: 1, loops: 500}
   quick:
-    seconds: 3.8
+    seconds: 5
     series:
       - {kind: [process, thread], method: pipe, ms: 70}
       - {kind: [process, thread], method: yield, ms: 15}
-      - {tool: perf, kind: [process, thread], loops: 10000}
+      - {tool: perf, kind: [process, thread], method: pipe, ms: 15, loops: 2500, pairs: 3}
   full:
-    seconds: 14
+    seconds: 16
     series:
       - {kind: [process, thread], method: [pipe, yield], ms: 200}
-      - {tool: perf, kind: [process, thread], loops: 40000}
+      - {tool: perf, kind: [process, thread], method: pipe, ms: 30, loops: 5000, pairs: 5}

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from osmeter.derive.crosscheck import crosscheck
 from osmeter.derive.evidence import expect, unavailable
 from osmeter.derive.figure import Figure, figure_of
 from osmeter.derive.measured import Measured
+from osmeter.derive.paired import crosscheck_in_pairs
 from osmeter.readers import perf
 
 
@@ -22,10 +22,11 @@ def derive(measured: Measured) -> Iterator[Figure]:
         else:
             unavailable(figure, "kernel_entries", "this host does not allow ptrace")
         if series.params["state"] == "warm":
-            crosscheck(
+            crosscheck_in_pairs(
                 figure,
                 measured.tool("perf", call=series.params["call"]),
                 lambda s: perf.read(s.output()).ns_per_op,
                 measured.spec.tolerances["perf"],
+                beside=lambda s: s["ns"],
             )
         yield figure

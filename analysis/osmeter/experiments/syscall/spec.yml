@@ -24,16 +24,16 @@ profiles:
     seconds: 0.2
     series:
       - {call: &calls [getppid, getpid, getcwd, dup, pipe], state: [warm, first], ms: 1}
-      - {tool: perf, call: getppid, loops: 10000}
+      - {tool: perf, call: getppid, state: warm, ms: 1, loops: 10000}
   quick:
-    seconds: 2.5
+    seconds: 3
     series:
       - {call: getppid, state: warm, ms: 30}
       - {call: [getpid, getcwd, dup, pipe], state: warm, ms: 5}
       - {call: *calls, state: first, ms: 8}
-      - {tool: perf, call: getppid, loops: 200000}
+      - {tool: perf, call: getppid, state: warm, ms: 20, loops: 50000, pairs: 3}
   full:
-    seconds: 10
+    seconds: 13
     series:
       - {call: *calls, state: [warm, first], ms: 80}
-      - {tool: perf, call: getppid, loops: 500000}
+      - {tool: perf, call: getppid, state: warm, ms: 30, loops: 100000, pairs: 5}

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from operator import itemgetter
 
-from osmeter.derive.crosscheck import crosscheck
 from osmeter.derive.evidence import expect, unavailable
 from osmeter.derive.figure import Figure, figure_of
 from osmeter.derive.measured import Measured, Series
+from osmeter.derive.paired import crosscheck_in_pairs
 from osmeter.readers import hyperfine
 
 
@@ -30,10 +30,11 @@ def derive(measured: Measured) -> Iterator[Figure]:
         yield _creation(series, "returned")
         yield _creation(series, "started")
         reaped = _creation(series, "reaped")
-        crosscheck(
+        crosscheck_in_pairs(
             reaped,
             measured.tool("hyperfine", kind=series.params["kind"]),
             lambda s: hyperfine.read(s.output()).results[0].median_ns,
             measured.spec.tolerances["hyperfine"],
+            beside=lambda s: s["reaped_ns"],
         )
         yield reaped

@@ -33,14 +33,14 @@ profiles:
     seconds: 0.1
     series:
       - {kind: &kinds [process, thread, exec], ms: 2}
-      - {tool: hyperfine, kind: exec, runs: 5}
+      - {tool: hyperfine, kind: exec, ms: 1, runs: 5}
   quick:
-    seconds: 2.6
+    seconds: 3.3
     series:
       - {kind: *kinds, ms: 60}
-      - {tool: hyperfine, kind: exec, runs: 150}
+      - {tool: hyperfine, kind: exec, ms: 15, runs: 40, pairs: 3}
   full:
-    seconds: 12
+    seconds: 14
     series:
       - {kind: *kinds, ms: 300}
-      - {tool: hyperfine, kind: exec, runs: 500}
+      - {tool: hyperfine, kind: exec, ms: 40, runs: 100, pairs: 5}
