@@ -16,7 +16,7 @@
 enum { FIRST_SIZE_BYTES = 8 * MIB, SMALLEST_LIMIT_BYTES = 32 * MIB, SPAN_BYTES = 64 * MIB };
 enum { FEWEST_READS = 256, MOST_READS = 4096 };
 static const double SLOW_FACTOR = 5;     // times the sample's lower quartile, which is a hit
-static const double PAST_KNEE = 0.03;    // a share of slow reads
+static const double PAST_KNEE = 0.08;    // a share of slow reads
 static const double FAR_PAST_KNEE = 0.4; // much further, and the quartile would be a miss
 static const double BELOW_KNEE = 0.95, ABOVE_KNEE = 1.08; // the repeated sizes, times the knee
 
@@ -96,19 +96,17 @@ static double probe(Search *search, uint64_t size_bytes, const char *stage) {
     return (double)slow_count / (double)walk.taken;
 }
 
-// From the first size past which re-reading stays slow. 0 if there is none.
+// What still fits at the largest size, where a few hits that were slow by chance matter least.
+// 0 if re-reading never slowed down.
 static uint64_t find_knee_bytes(Search *search) {
-    double knee_bytes = 0, slow_share = 0;
+    double slow_share = 0;
     shrink_to(search, 0);
     for (uint64_t size = FIRST_SIZE_BYTES;
-         size <= search->file.size_bytes && slow_share < FAR_PAST_KNEE; size = next_size(size)) {
+         size <= search->file.size_bytes && slow_share < FAR_PAST_KNEE; size = next_size(size))
         slow_share = probe(search, size, "search");
-        if (slow_share < PAST_KNEE)
-            knee_bytes = 0;
-        else if (knee_bytes == 0)
-            knee_bytes = (double)size * (1 - slow_share);
-    }
-    return (uint64_t)knee_bytes;
+    if (slow_share < PAST_KNEE)
+        return 0;
+    return (uint64_t)((double)search->working_bytes * (1 - slow_share));
 }
 
 static void probe_round_knee(Search *search, double knee_bytes) {

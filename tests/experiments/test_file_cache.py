@@ -1,0 +1,179 @@
+import copy
+import os
+import signal
+import subprocess
+
+import pytest
+
+from osmeter.catalog.plan import fit_series
+from tests.support.bench import plain_machine
+from tests.support.storage import (
+    CGROUPS,
+    MIB,
+    as_nobody,
+    disk_bench,  # noqa: F401
+    eventually,
+    file_in,
+    loop_disk,
+    memory_cgroup,
+    pinned_in_cache,
+    plant,
+    throttle,
+    tmpfs,
+)
+
+LIMITED = {"scope": "limit", "limit": 40 * MIB, "ms": 20}
+(FULL,) = fit_series("file_cache", "full", plain_machine())
+WHOLE = {**FULL, "ms": 20}
+
+
+@pytest.fixture
+def container():
+    with memory_cgroup(150 * MIB) as group:
+        yield group
+
+
+def size_row(result):
+    return result.row("file.cache.size")
+
+
+def our_cgroups(container):
+    """Under v1 the limit is made inside the container, and under v2 beside it."""
+    return [*container.children(), *CGROUPS.glob("osmeter-[0-9]*")]
+
+
+def test_the_limit_that_the_user_names_is_found_from_timing(bench, container):
+    result = bench.run(
+        "file_cache", [WHOLE], rounds=3, cache_limit=70 * MIB, prefix=container.prefix
+    )
+    row = size_row(result)
+    assert (row.status, row.rounds) == ("ok", 3)
+    assert row.value == pytest.approx(70 * MIB, rel=0.10)
+    assert "under a memory limit of 70 MiB" in row.note
+    repeated = [r.params["size"] for r in result.rows("file.cache.read") if r.rounds == 3]
+    assert len(repeated) == 2
+    assert repeated[0] < row.value < repeated[1]
+    assert not our_cgroups(container)
+
+
+def test_full_finds_a_containers_limit_and_searches_only_once(bench, container):
+    first, second = (
+        bench.run("file_cache", [WHOLE], rounds=2, prefix=container.prefix) for _ in range(2)
+    )
+    for result in first, second:
+        assert size_row(result).status == "ok"
+        assert size_row(result).value == pytest.approx(150 * MIB, rel=0.10)
+        assert "container or cgroup that is limited to 150 MiB" in size_row(result).note
+    assert [sample["stage"] for sample in second.samples()] == ["below", "above"] * 2
+
+
+def test_another_file_in_use_does_not_hide_part_of_the_cache(bench, container):
+    other = bench.folder / "other"
+    fill = f"head -c {90 * MIB} /dev/urandom > $0 && sync $0 && cat $0 $0 $0 > /dev/null"
+    subprocess.run([*container.prefix, "sh", "-c", fill, other], check=True)
+    result = bench.run("file_cache", [WHOLE], prefix=container.prefix)
+    assert size_row(result).value == pytest.approx(150 * MIB, rel=0.10)
+
+
+def test_the_file_is_not_left_in_the_cache(bench, container):
+    bench.run("file_cache", [LIMITED], prefix=container.prefix)
+    command = ["fincore", "-bno", "RES", file_in(bench.folder / "data", 60 * MIB)]
+    assert int(subprocess.check_output(command)) == 0
+
+
+def test_a_disk_too_small_for_the_whole_cache_is_measured_under_a_limit(bench, container):
+    with loop_disk(bench.folder, 200 * MIB) as disk:
+        series = [{**WHOLE, "limit": 40 * MIB}]
+        result = bench.run("file_cache", series, rounds=2, data_dir=disk, prefix=container.prefix)
+    note = size_row(result).note
+    assert "under a memory limit of 40 MiB" in note
+    assert "too little space" in note
+
+
+def test_a_disk_too_slow_for_the_time_bound_is_measured_under_a_limit(bench, container):
+    series = [{**WHOLE, "limit": 32 * MIB, "write_s": 2}]
+    with (
+        loop_disk(bench.folder, 400 * MIB) as disk,
+        throttle(disk, written_bytes_per_s=40 * MIB) as slow,
+    ):
+        if not (container.folder / "memory.limit_in_bytes").exists():
+            pytest.skip("needs cgroup v1, where a process can be in two cgroups")
+        prefix = [*container.prefix, *slow.prefix]
+        result = bench.run("file_cache", series, data_dir=disk, prefix=prefix)
+        assert not list(disk.glob("*.partial"))
+    assert "under a memory limit of 32 MiB" in size_row(result).note
+    assert "the disk is too slow" in size_row(result).note
+
+
+@pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
+def test_the_cgroup_is_removed_when_the_run_is_killed(bench, container, ending):
+    command = [bench.binary, "run", "file_cache", f"limit={40 * MIB}", "--rounds", "1000"]
+    command += ["--set", f"data_dir={bench.folder / 'data'}"]
+    with subprocess.Popen([*container.prefix, *command], stdout=subprocess.PIPE) as process:
+        next(line for line in process.stdout if b'"sample"' in line)
+        assert our_cgroups(container)
+        process.send_signal(ending)
+    assert eventually(lambda: not our_cgroups(container))
+
+
+def test_a_user_who_cannot_set_a_limit_is_told_what_would_work(bench):
+    unprivileged, prefix = as_nobody(bench)
+    row = size_row(unprivileged.run("file_cache", [LIMITED], prefix=prefix))
+    assert (row.status, row.value) == ("skipped", None)
+    assert "sudo" in row.note
+    assert "--profile full --only file_cache" in row.note
+
+
+def test_a_user_with_a_delegated_cgroup_is_measured(bench, container):
+    if not (container.folder / "memory.limit_in_bytes").exists():
+        pytest.skip("needs cgroup v1, where owning the folder is all that delegation takes")
+    unprivileged, prefix = as_nobody(bench)
+    os.chown(container.folder, 65534, 65534)
+    result = unprivileged.run("file_cache", [LIMITED], prefix=[*container.prefix, *prefix])
+    assert size_row(result).value == pytest.approx(40 * MIB, rel=0.10)
+
+
+def test_a_limit_given_in_megabytes_is_refused(bench):
+    row = size_row(bench.run("file_cache", [LIMITED], cache_limit=512))
+    assert row.status == "skipped"
+    assert "is in bytes" in row.note
+
+
+def test_tmpfs_gives_no_figure(bench):
+    with tmpfs(bench.folder / "memory") as memory:
+        (row,) = bench.run("file_cache", [LIMITED], data_dir=memory).rows()
+    assert row.status == "skipped"
+    assert "is on tmpfs" in row.note
+
+
+@pytest.mark.parametrize("kind", ["sparse", "preallocated"])
+def test_a_file_without_data_gives_no_good_row(bench, container, kind):
+    plant(file_in(bench.folder / "data", 60 * MIB), 60 * MIB, kind)
+    rows = bench.run("file_cache", [LIMITED], prefix=container.prefix).rows()
+    assert len(rows) > 1
+    assert all(row.status != "ok" and kind in row.note for row in rows)
+
+
+def test_counters_that_contradict_the_timing_make_the_size_suspect(bench, container):
+    measured = bench.run("file_cache", [LIMITED], prefix=container.prefix)
+    assert size_row(measured).status == "ok"
+    for stage, counter, value, against in [
+        ("above", "device_read_bytes", 0, "device_bytes_above_knee"),
+        ("below", "device_read_bytes", MIB, "device_bytes_below_knee"),
+        ("above", "cached_bytes", 20 * MIB, "cached_bytes"),
+    ]:
+        result = copy.deepcopy(measured)
+        next(s for s in result.samples() if s["stage"] == stage)[counter] = value
+        assert result.check("file.cache.size", against).verdict == "fail"
+        assert size_row(result).status == "suspect"
+        assert size_row(result).value == size_row(measured).value
+
+
+def test_a_curve_without_a_knee_gives_no_size(bench, container):
+    bench.run("file_cache", [LIMITED], prefix=container.prefix)
+    path = file_in(bench.folder / "data", 60 * MIB)
+    next((bench.folder / "data").glob("osmeter-note-knee-*")).unlink()
+    with pinned_in_cache(path):
+        row = size_row(bench.run("file_cache", [LIMITED], prefix=container.prefix))
+    assert (row.status, row.value) == ("skipped", None)
+    assert "did not slow down up to 60 MiB" in row.note

@@ -1,0 +1,126 @@
+"""A FUSE view of the server's folder stands in for NFS: it too reads through the server's cache."""
+
+import pytest
+
+from tests.support.network import two_hosts
+from tests.support.storage import (
+    MIB,
+    disk_bench,  # noqa: F401
+    file_in,
+    make_fio_report,
+    mounted,
+    pinned_in_cache,
+    plant,
+    tmpfs,
+    with_fio,
+)
+
+SIZE = 16 * MIB
+COLD = {"where": "remote", "order": "random", "size": SIZE, "server_cache": "cold", "ms": 50}
+WARM = {**COLD, "server_cache": "warm"}
+ON_SERVER = {**COLD, "where": "server"}
+
+
+@pytest.fixture
+def export(bench):
+    (bench.folder / "export").mkdir()
+    return bench.folder / "export"
+
+
+@pytest.fixture
+def mount(bench, export):
+    with mounted(bench.folder / "the mount", "bindfs", export) as point:
+        yield point
+
+
+@pytest.fixture
+def server(binary, export, mount):
+    """The settings for a run against a peer."""
+    with two_hosts(binary) as network:
+        network.start_peer(data_dir=export)
+        yield {"nfs_dir": mount, **network.remote()}
+
+
+def test_the_server_evicts_for_cold_and_caches_for_warm(bench, server):
+    result = bench.run("remote_read", [COLD, WARM, ON_SERVER], rounds=3, **server)
+    assert {(row.status, row.rounds) for row in result.rows()} == {("ok", 3)}
+    assert {s["server_cached_bytes"] for s in result.samples(server_cache="cold")} == {0}
+    assert {s["server_cached_bytes"] for s in result.samples(server_cache="warm")} == {SIZE}
+
+
+def test_the_penalty_is_the_cold_remote_time_less_the_servers_own(bench, server):
+    result = bench.run("remote_read", [COLD, WARM, ON_SERVER], **server)
+    remote = result.row("file.read", where="remote", server_cache="cold").value
+    local = result.row("file.read", where="server").value
+    assert result.row("file.penalty", order="random").value == pytest.approx(remote - local)
+
+
+def test_a_file_that_the_server_cannot_evict_is_not_cold(bench, server, export):
+    bench.run("remote_read", [WARM], **server)
+    with pinned_in_cache(file_in(export, SIZE)):
+        rows = bench.run("remote_read", [COLD, ON_SERVER], **server).rows()
+    assert [row.status for row in rows] == ["suspect"] * 3
+    assert all("could not be evicted" in row.note for row in rows)
+
+
+def test_a_sparse_file_on_the_server_is_named(bench, server, export):
+    plant(file_in(export, SIZE), SIZE, "sparse")
+    rows = bench.run("remote_read", [COLD, WARM, ON_SERVER], **server).rows()
+    assert all(row.status == "suspect" and "sparse" in row.note for row in rows)
+
+
+@pytest.mark.parametrize(
+    ("series", "counts", "against"),
+    [
+        (COLD, {"server_device_bytes": 0}, "server_device_bytes"),
+        (WARM, {"server_cached_bytes": SIZE // 2}, "server_cached_bytes"),
+        (WARM, {"read_requests": 0}, "read_requests"),
+        (WARM, {"voluntary_switches": 0, "involuntary_switches": 0}, "context_switches"),
+    ],
+)
+def test_a_counter_that_falls_short_makes_the_row_suspect(bench, server, series, counts, against):
+    result = bench.run("remote_read", [series], **server)
+    result.samples()[0].update(counts)
+    assert result.check("file.read", against).verdict == "fail"
+    assert result.row("file.read").status == "suspect"
+
+
+@pytest.mark.parametrize(("factor", "status"), [(1.05, "ok"), (2, "suspect")])
+def test_the_row_stands_or_falls_by_the_figure_of_fio(bench, server, factor, status):
+    result = bench.run("remote_read", with_fio(COLD), **server)
+    make_fio_report(result, factor)
+    assert result.row("file.read").status == status
+
+
+def test_a_server_whose_folder_is_in_memory_cannot_be_cold(bench, binary, export):
+    with tmpfs(export), two_hosts(binary) as network:
+        network.start_peer(data_dir=export)
+        result = bench.run("remote_read", [COLD], nfs_dir=export, **network.remote())
+    assert result.row("file.read").status == "skipped"
+    assert "on the server, the data folder is on tmpfs" in result.row("file.read").note
+
+
+def test_a_mount_that_the_user_names_is_measured_warm_with_no_peer(bench, mount):
+    result = bench.run("remote_read", [COLD, WARM, ON_SERVER], remote_dir=mount)
+    warm = result.row("file.read", server_cache="warm")
+    assert warm.status == "ok"
+    assert "over fuse" in warm.note
+    others = [row for row in result.rows() if row.params != warm.params]
+    assert [row.status for row in others] == ["skipped"] * 3
+    assert all("cannot be made to empty its cache" in row.note for row in others)
+
+
+def test_a_local_folder_named_as_remote_is_suspect(bench, export):
+    row = bench.run("remote_read", [WARM], remote_dir=export).row("file.read")
+    assert row.status == "suspect"
+    assert "not a network file system" in row.note
+
+
+@pytest.mark.parametrize(
+    ("settings", "note"),
+    [({}, "add a server to the inventory"), ({"nfs_problem": "no nfsd here"}, "no nfsd here")],
+)
+def test_with_no_mount_every_row_is_skipped_with_the_reason(bench, settings, note):
+    rows = bench.run("remote_read", "smoke", **settings).rows()
+    assert sum(row.headline for row in rows) == 3
+    assert all(row.status == "skipped" and note in row.note for row in rows)
