@@ -25,15 +25,18 @@ typedef struct {
 
 typedef struct Team {
     uint64_t size, budget_ns;
+    bool realtime;
     _Atomic uint64_t begun, timed; // readers so far
     _Atomic uint64_t start_ns;     // of the timing; the last reader to begin sets it
     Reader readers[MOST_READERS];
 } Team;
 
 // Under real-time priority a reader whose reads never block would keep its CPU for ever.
+// Otherwise it must not yield, which the scheduler would hold against it while it is timed.
 static void step_untimed(Reader *reader) {
     walk_step(&reader->walk);
-    CHECK(sched_yield());
+    if (reader->team->realtime)
+        CHECK(sched_yield());
 }
 
 static void time_reads(Reader *reader, uint64_t stop_ns) {
@@ -133,6 +136,7 @@ static void time_team(const Series *series, const TestFile *files, uint64_t read
     if (team == MAP_FAILED)
         fail_errno("mapping the readers' state");
     team->size = readers;
+    team->realtime = series_is(settings(), "realtime", "1");
     team->budget_ns = series_budget_ns(series);
     for (uint64_t i = 0; i < readers; i++) {
         const TestFile *file = &files[shared ? 0 : i];
@@ -175,11 +179,10 @@ static void measure(const Series *series) {
     Order order = series_order(series);
     TestFile files[MOST_READERS];
     make_files(files, shared ? 1 : readers, series_file_bytes(series));
+    time_team(series, files, readers, shared);
     if (is_fio)
         fio_run((FioJob){.file = files, .order = order, .readers = readers},
                 series_budget_ns(series));
-    else
-        time_team(series, files, readers, shared);
 }
 
 EXPERIMENT(contention, .summary = "Direct 4 KiB reads by several readers of one disk at once",

@@ -16,20 +16,18 @@ static void time_major_faults(const Series *series) {
     TestFile file = local_test_file(series_file_bytes(series), 0);
     int fd = test_file_open(&file);
     evict_from(fd, 0);
-    if (is_fio) {
+    char *mapping = map_without_readahead(fd, file.size_bytes);
+    Walk walk = walk_begin(&file, fd, file.size_bytes, RANDOM, random_next(round_random()));
+    walk.mapping = mapping;
+    walk_by_pages(&walk);
+    sample_timed(walk_timed(&walk, series_budget_ns(series)));
+    sample_findings(walk_findings(&walk));
+    walk_end(&walk);
+    CHECK(munmap(mapping, file.size_bytes));
+    evict_from(fd, 0);
+    if (is_fio)
         fio_run((FioJob){.file = &file, .order = RANDOM, .by_faults = true},
                 series_budget_ns(series));
-    } else {
-        char *mapping = map_without_readahead(fd, file.size_bytes);
-        Walk walk = walk_begin(&file, fd, file.size_bytes, RANDOM, random_next(round_random()));
-        walk.mapping = mapping;
-        walk_by_pages(&walk);
-        sample_timed(walk_timed(&walk, series_budget_ns(series)));
-        sample_findings(walk_findings(&walk));
-        walk_end(&walk);
-        CHECK(munmap(mapping, file.size_bytes));
-    }
-    evict_from(fd, 0);
     CHECK(close(fd));
 }
 

@@ -13,21 +13,23 @@
 enum { SERVER_LIMIT_S = 900 }; // it may have a file to write first
 
 static void read_over_mount(const Series *series, const TestFile *file) {
-    int fd = test_file_open_direct(file);
-    if (series_is_fio(series)) {
-        fio_run((FioJob){.file = file, .order = series_order(series)}, series_budget_ns(series));
-    } else {
-        Walk walk = walk_begin(file, fd, file->size_bytes, series_order(series),
-                               random_next(round_random()));
-        uint64_t before, after;
-        bool counted = count_read_requests(file->folder, &before);
-        sample_timed(walk_timed(&walk, series_budget_ns(series)));
-        if (counted && count_read_requests(file->folder, &after))
-            sample_count("read_requests", after - before);
-        sample_findings(walk_findings(&walk));
-        walk_end(&walk);
-    }
-    CHECK(close(fd));
+    uint64_t before, after;
+    bool counted = count_read_requests(file->folder, &before);
+    time_direct_reads(file, series_order(series), series_budget_ns(series));
+    if (counted && count_read_requests(file->folder, &after))
+        sample_count("read_requests", after - before);
+}
+
+static void read_with_fio(const Series *series, const TestFile *file) {
+    fio_run((FioJob){.file = file, .order = series_order(series)}, series_budget_ns(series));
+}
+
+static Series prepare_server(const Series *series, Peer *peer) {
+    Series state = peer_ask(peer, SERVER_LIMIT_S, "file_prepare size=%s server_cache=%s",
+                            series_text(series, "size"), series_text(series, "server_cache"));
+    if (series_text_or(&state, "problem", NULL))
+        skip("on the server, %s", series_text(&state, "problem"));
+    return state;
 }
 
 static void read_on_server(const Series *series, Peer *peer) {
@@ -40,10 +42,7 @@ static void read_on_server(const Series *series, Peer *peer) {
 static void measure_with_peer(const Series *series, const char *folder) {
     TestFile file = test_file(folder, series_file_bytes(series), 0);
     Peer peer = peer_connect();
-    Series before = peer_ask(&peer, SERVER_LIMIT_S, "file_prepare size=%" PRIu64 " server_cache=%s",
-                             file.size_bytes, series_text(series, "server_cache"));
-    if (series_text_or(&before, "problem", NULL))
-        skip("on the server, %s", series_text(&before, "problem"));
+    Series before = prepare_server(series, &peer);
     if (series_is(series, "where", "server"))
         read_on_server(series, &peer);
     else
@@ -53,6 +52,10 @@ static void measure_with_peer(const Series *series, const char *folder) {
         Series after = peer_ask(&peer, 0, "file_disk");
         sample_count("server_device_bytes", series_number(&after, "disk_read_bytes") -
                                                 series_number(&before, "disk_read_bytes"));
+    }
+    if (series_is_fio(series)) {
+        prepare_server(series, &peer);
+        read_with_fio(series, &file);
     }
     peer_close(&peer);
 }
@@ -73,12 +76,15 @@ static void measure_named_mount(const Series *series, const char *folder) {
         memo_set(file.name, "read");
     }
     read_over_mount(series, &file);
+    if (series_is_fio(series))
+        read_with_fio(series, &file);
 }
 
 static void measure(const Series *series) {
     SERIES_CHOICE(series, "where", "remote", "server");
     SERIES_CHOICE(series, "server_cache", "cold", "warm");
     series_order(series);
+    series_is_fio(series); // a missing fio is found out before anything is read
     const char *named = series_text_or(settings(), "remote_dir", NULL);
     const char *nfs = series_text_or(settings(), "nfs_dir", NULL);
     if (named)

@@ -58,6 +58,9 @@ void fio_run(FioJob job, uint64_t budget_ns) {
     add(&line, "--output-format=json");
     add(&line, "--readonly");
     add(&line, "--name=osmeter");
+    // A forked job starts a session of its own: it would outlive a killed round, and the scheduler
+    // may give each session an equal share of a busy CPU.
+    add(&line, "--thread");
     add(&line, "--clocksource=clock_gettime"); // ours too, and it needs no calibration
     add(&line, "--disk_util=0");
     add(&line, "--allow_file_create=0");

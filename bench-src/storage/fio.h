@@ -1,4 +1,5 @@
 // fio, made to read a test file as a walk does: one block at a time, after the same warm-up.
+// Its series makes our own measurement first, so that the two can be compared as a pair.
 #pragma once
 
 #include <stdbool.h>

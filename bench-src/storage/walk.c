@@ -127,3 +127,12 @@ void sample_findings(Series findings) {
             sample_text(name, value);
     }
 }
+
+void time_direct_reads(const TestFile *file, Order order, uint64_t budget_ns) {
+    int fd = test_file_open_direct(file);
+    Walk walk = walk_begin(file, fd, file->size_bytes, order, random_next(round_random()));
+    sample_timed(walk_timed(&walk, budget_ns));
+    sample_findings(walk_findings(&walk));
+    walk_end(&walk);
+    CHECK(close(fd));
+}

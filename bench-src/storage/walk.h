@@ -50,3 +50,6 @@ void sample_timed(Timed timed);
 Series walk_findings(const Walk *walk);
 // Records each pair, whether found here or by the peer.
 void sample_findings(Series findings);
+
+// A timed walk over the whole file with direct reads, recorded in the sample.
+void time_direct_reads(const TestFile *file, Order order, uint64_t budget_ns);

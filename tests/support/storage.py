@@ -152,6 +152,7 @@ def make_fio_report(result, factor):
     """Six rounds from the first: ours as they were, and fio's at `factor` times our figure."""
     (ours,) = result.samples(tool=None)
     (theirs,), (jobs,) = result.samples(tool="fio"), fio_jobs(result)
+    theirs.update(elapsed_ns=ours["elapsed_ns"], count=ours["count"])
     for job in jobs:
         job["read"]["lat_ns"]["mean"] = factor * ours["elapsed_ns"] / ours["count"]
     (result.out / theirs["output"]).write_text(json.dumps({"fio version": "fio-3", "jobs": jobs}))

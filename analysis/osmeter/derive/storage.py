@@ -1,9 +1,9 @@
 """What the experiments on files share: time per block, proof that the file was real, and fio."""
 
-from osmeter.derive.crosscheck import crosscheck
 from osmeter.derive.evidence import attest, expect
 from osmeter.derive.figure import Figure, figure_of
 from osmeter.derive.measured import Measured, Sample, Series
+from osmeter.derive.paired import crosscheck_in_pairs
 from osmeter.params import Params
 from osmeter.readers import fio
 
@@ -12,9 +12,13 @@ _NETWORK_FILESYSTEMS = frozenset(
 )
 
 
-def block_time(series: Series, metric: str, params: Params) -> Figure:
+def _block_ns(sample: Sample) -> float:
     """Total time over count: a throttled disk serves most reads at once and then stalls."""
-    return figure_of(series, metric, params, lambda s: s["elapsed_ns"] / s["count"])
+    return sample["elapsed_ns"] / sample["count"]
+
+
+def block_time(series: Series, metric: str, params: Params) -> Figure:
+    return figure_of(series, metric, params, _block_ns)
 
 
 def asked_bytes(sample: Sample) -> float:
@@ -68,9 +72,10 @@ def expect_disk_reads(figure: Figure, measured: Measured) -> None:
 
 
 def crosscheck_with_fio(figure: Figure, measured: Measured, params: Params) -> None:
-    crosscheck(
+    crosscheck_in_pairs(
         figure,
         measured.tool("fio", **params),
         lambda sample: fio.read(sample.output()).read_latency_ns,
         measured.spec.tolerances["fio"],
+        beside=_block_ns,
     )

@@ -38,7 +38,7 @@ profiles:
     series:
       - {readers: 4, order: *orders, files: separate, size: 32MiB, ms: 100}
       - {readers: [1, 2, 8, 16], order: *orders, files: separate, size: 32MiB, ms: 30}
-      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 100, per_pass: 2}
+      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 60}
   full:
     seconds: 85
     series:

@@ -37,7 +37,7 @@ profiles:
     series:
       - {order: *orders, size: 256MiB, ms: 100}
       - {order: *orders, size: [4MiB, 32MiB], ms: 30}
-      - {tool: fio, order: *orders, size: 256MiB, ms: 100, per_pass: 2}
+      - {tool: fio, order: *orders, size: 256MiB, ms: 60}
   full:
     seconds: 85
     series:

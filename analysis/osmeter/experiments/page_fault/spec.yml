@@ -41,10 +41,10 @@ profiles:
     series:
       - {kind: major, size: 256MiB, ms: 150}
       - {kind: minor, ms: 15}
-      - {tool: fio, kind: major, size: 256MiB, ms: 150}
+      - {tool: fio, kind: major, size: 256MiB, ms: 120}
   full:
-    seconds: 22
+    seconds: 20
     series:
-      - {kind: major, size: 256MiB, ms: 600}
+      - {kind: major, size: 256MiB, ms: 400}
       - {kind: minor, ms: 100}
-      - {tool: fio, kind: major, size: 256MiB, ms: 600}
+      - {tool: fio, kind: major, size: 256MiB, ms: 400}

@@ -49,8 +49,8 @@ profiles:
     series:
       - {where: remote, order: *orders, size: 64MiB, server_cache: [cold, warm], ms: 100}
       - {where: server, order: *orders, size: 64MiB, server_cache: cold, ms: 60}
-      - {tool: fio, where: remote, order: *orders, size: 64MiB, server_cache: cold, ms: 100, per_pass: 2}
-      - {tool: fio, where: remote, order: random, size: 64MiB, server_cache: warm, ms: 100, per_pass: 2}
+      - {tool: fio, where: remote, order: *orders, size: 64MiB, server_cache: cold, ms: 60}
+      - {tool: fio, where: remote, order: random, size: 64MiB, server_cache: warm, ms: 60}
   full:
     seconds: 70
     series:
