@@ -1,0 +1,50 @@
+import importlib.metadata
+import os
+import subprocess
+import sysconfig
+import venv
+import zipfile
+
+from osmeter.build.compile import build_binary
+from osmeter.build.provenance import read_lock_revision
+from osmeter.bundle.opening import open_bundle
+
+
+def test_the_wheel_has_every_file_of_the_package_and_all_that_a_run_reads(wheel, repository):
+    def files(folder, *names):
+        paths = (path for name in names for path in (folder / name, *(folder / name).rglob("*")))
+        sources = (path for path in paths if path.is_file() and path.suffix != ".pyc")
+        return {path.relative_to(folder).as_posix() for path in sources}
+
+    packed = set(zipfile.ZipFile(wheel).namelist())
+    project = files(repository, "run-all.yml", "playbooks", "roles", "inventory", "bench-src")
+    assert {f"osmeter/project/{name}" for name in project} <= packed
+    assert files(repository / "analysis", "osmeter") <= packed
+
+
+def test_the_editable_install_has_no_copy_of_them():
+    assert not any("project" in file.parts for file in importlib.metadata.files("osmeter"))
+
+
+def test_an_unpacked_wheel_measures_with_the_checkouts_binary_and_knows_its_commit(
+    wheel, repository, commit, tmp_path
+):
+    venv.create(tmp_path / "environment", symlinks=True)
+    (site,) = tmp_path.glob("environment/lib/*/site-packages")
+    zipfile.ZipFile(wheel).extractall(site)
+    (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    osmeter = [tmp_path / "environment/bin/python", "-m", "osmeter"]
+    done = subprocess.run(
+        [*osmeter, "run", "--profile", "smoke", "--only", "syscall"],
+        cwd=tmp_path,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "\x1b" not in done.stdout + done.stderr  # plain, since this is no terminal
+    with open_bundle(tmp_path / "results/latest") as bundle:
+        manifest = bundle.manifest
+    here = build_binary(os.uname().machine)
+    assert manifest.binary_sha256 == {here.architecture: here.sha256}
+    assert (manifest.source_commit, manifest.source_dirty) == (commit, False)
+    assert manifest.lock_revision == read_lock_revision(repository)
