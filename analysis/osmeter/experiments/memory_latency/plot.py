@@ -15,9 +15,9 @@ _TIME = Axis("Time per load", "ns", log=True)
 def _name_levels(chart: Curves, results: Results, sizes: list[int]) -> None:
     start = float(min(sizes))
     ends = named(results.rows("memory.level.size"), "level")
-    for level, row in named(results.rows("memory.level.latency"), "level").items():
+    for level in named(results.rows("memory.level.latency"), "level"):
         end = (ends[level].value if level in ends else None) or max(sizes)
-        chart.plateau(level, (start * end) ** 0.5, row.value or 0)
+        chart.region(level, (start * end) ** 0.5)
         if level in ends:
             chart.edge(quote(ends[level]), end)
         start = end

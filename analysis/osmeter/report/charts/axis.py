@@ -24,7 +24,7 @@ class Axis:
 def _doubling_ticks(low: float, high: float) -> list[float]:
     powers = range(math.ceil(math.log2(low)), math.floor(math.log2(high)) + 1)
     step = max(1, math.ceil(len(powers) / (_MOST_TICKS - 1)))
-    return [2.0**power for power in powers[::step]]
+    return [2.0**power for power in powers if power % step == 20 % step]  # 1 MiB is a tick
 
 
 def _decimal_ticks(low: float, high: float) -> list[float]:

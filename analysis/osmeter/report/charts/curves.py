@@ -29,7 +29,7 @@ class Curves:
     _tools: dict[str, list[tuple[float, float]]] = field(default_factory=dict)
     _limits: dict[str, float] = field(default_factory=dict)
     _edges: dict[str, float] = field(default_factory=dict)
-    _plateaus: dict[str, tuple[float, float]] = field(default_factory=dict)
+    _regions: dict[str, float] = field(default_factory=dict)
 
     def add(self, label: str, rows: list[SummaryRow], predict: bool = True) -> None:
         """One curve, with its prediction and any independent tool's figures for its rows."""
@@ -53,9 +53,9 @@ class Curves:
         """An upright line, such as the size of a cache."""
         self._edges[label] = at
 
-    def plateau(self, label: str, at: float, value: float) -> None:
-        """A name written above a stretch of the curve."""
-        self._plateaus[label] = at, value
+    def region(self, label: str, middle: float) -> None:
+        """A name written over a stretch of the curves."""
+        self._regions[label] = middle
 
     def is_empty(self) -> bool:
         return not self._curves
@@ -72,16 +72,18 @@ class Curves:
         mark_suspects(axes, points)
         ends = [end for point in points for end in (point.low, point.high)]
         lay_out(axes, "x", self.x, [*(point.at for point in points), *self._edges.values()])
-        lay_out(axes, "y", self.y, [*ends, *others])
+        headroom = [1.4 * max(ends + others)] if self._regions else []
+        lay_out(axes, "y", self.y, ends + others + headroom)
 
     def _draw_predictions(self, axes: Axes) -> list[float]:
         lines = [(i, guesses) for i, (_, _, guesses) in enumerate(self._curves) if guesses]
+        alone = len({tuple(guesses) for _, guesses in lines}) == 1
         for index, guesses in lines:
-            alike = sum(guesses == other for _, other in lines) > 1
-            colour = INK if alike or len(lines) == 1 else series_style(index)["color"]
-            marker = "d" if len(guesses) == 1 else ""
+            # Where predictions differ, each ends in its curve's marker, which shows in grey too.
+            style = {"color": INK, "marker": "" if guesses[1:] else "d"}
+            style = (style if alone else series_style(index)) | {"linestyle": _DOTTED}
             xs, ys = zip(*guesses, strict=True)
-            axes.plot(xs, ys, linestyle=_DOTTED, color=colour, marker=marker, fillstyle="none")
+            axes.plot(xs, ys, mfc="white", mew=0.7, markevery=[0, -1], zorder=1.9, **style)
         if lines:
             axes.plot([], [], linestyle=_DOTTED, color=INK, label=PREDICTED)
         return [value for _, guesses in lines for _, value in guesses]
@@ -93,14 +95,11 @@ class Curves:
         for index, (label, value) in enumerate(self._limits.items()):
             dashes = _LIMIT_DASHES[index % len(_LIMIT_DASHES)]
             axes.axhline(value, color=GREY, linewidth=0.9, linestyle=dashes, label=label)
+        top = ("data", "axes fraction")
         for label, at in self._edges.items():
             axes.axvline(at, color=GREY, linewidth=0.6, zorder=1)
-            top = {"xycoords": ("data", "axes fraction"), "textcoords": "offset points"}
-            axes.annotate(label, (at, 1), (0, 2), ha="center", fontsize=6.5, **top)
-        for label, place in self._plateaus.items():
-            axes.annotate(
-                label, place, (0, 6), textcoords="offset points", ha="center", fontweight="bold"
-            )
+            axes.annotate(label, (at, 1), (0, 3), top, "offset points", ha="center", fontsize=6.5)
+        for label, at in self._regions.items():
+            axes.annotate(label, (at, 1), (0, -9), top, "offset points", ha="center", weight="bold")
         tools = [value for places in self._tools.values() for _, value in places]
-        headroom = [1.5 * value for _, value in self._plateaus.values()]
-        return [*tools, *self._limits.values(), *headroom]
+        return [*tools, *self._limits.values()]

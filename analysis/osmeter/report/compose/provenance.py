@@ -22,7 +22,8 @@ _PREDICTIONS = (
 )
 _CHARTS = (
     "In the figures, a bar through a point is its 95% interval, and may be smaller than the point. "
-    "A dotted line or a hollow diamond is a prediction. A cross marks a suspect row."
+    "A dotted line or a hollow diamond is a prediction, and a ring is an independent "
+    "tool's figure. A cross marks a suspect row."
 )
 
 
