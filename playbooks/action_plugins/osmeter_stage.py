@@ -21,7 +21,7 @@ _CHECKOUT_PYTHON = Path(__file__).resolve().parents[2] / ".venv" / "bin" / "pyth
 _CONNECTION_VARIABLES = ("ansible_host", "ansible_connection", "ansible_port")
 
 
-class ActionModule(ActionBase):
+class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
     _supports_check_mode = True
     _requires_connection = False
 

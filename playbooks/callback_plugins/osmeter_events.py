@@ -20,7 +20,7 @@ _MESSAGE_CHARACTERS = 6000
 _ENVIRONMENT_BYTES = 100_000  # the kernel's limit on one variable is 128 KiB
 
 
-class CallbackModule(CallbackBase):
+class CallbackModule(CallbackBase):  # type: ignore[misc]  # Ansible ships no types
     CALLBACK_VERSION = 2.0
     CALLBACK_TYPE = "aggregate"
     CALLBACK_NAME = "osmeter_events"

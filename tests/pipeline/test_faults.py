@@ -1,5 +1,6 @@
 """Whatever goes wrong: a cause is named, no finished piece is lost, and the hosts end up clean."""
 
+import os
 import signal
 import subprocess
 
@@ -114,6 +115,20 @@ def test_a_signal_at_any_stage_loses_and_leaves_nothing(bed, start, tmp_path, st
     if stage not in ("preflight", "lock"):
         verify(latest(tmp_path))
         assert (latest(tmp_path) / "report" / "index.html").exists()
+
+
+@slow
+def test_the_hosts_are_restored_when_ansible_itself_is_killed(bed, start, tmp_path):
+    with start() as run:
+        run.wait_for("[2/6]")
+        finished = pieces(tmp_path)
+        ansible = subprocess.check_output(["ps", "-o", "pid=", "--ppid", str(run.process.pid)])
+        os.kill(int(ansible), signal.SIGKILL)
+        status, message = run.finish()
+    assert status == 3
+    assert "Ansible ended with status -9" in message
+    assert_incomplete_but_whole(tmp_path, finished)
+    assert_clean(bed)
 
 
 @slow

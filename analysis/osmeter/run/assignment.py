@@ -61,8 +61,9 @@ def _assign_rights(run: Run, name: str, probe: Probe, sudo: dict[str, object]) -
     host.tune = not host.shares_kernel if asked is None else asked
     host.reboot = host.variables.reboot and not host.shares_kernel
     if not host.privileged and (host.tune or (run.purpose == "restore" and not host.shares_kernel)):
+        reason = str(sudo.get("refusal", "it does not lead to root")).rstrip(".")
         text = (
-            f"sudo does not work ({str(sudo.get('refusal')).rstrip('.')}), so nothing can be "
+            f"sudo does not work ({reason}), so nothing can be "
             "tuned, installed or restored. Log in as root, allow sudo without a password, or set "
             "ansible_become_password. osmeter_tune=false runs without it."
         )

@@ -18,6 +18,7 @@ from osmeter.run.playbook import Playbook, find_inventory
 from osmeter.run.progress import Progress
 from osmeter.run.variables import PREFIX, read_variables
 
+_ANSIBLE_REFUSALS = (1, 4, 5)  # an error, a parser error, bad options
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -85,7 +86,7 @@ class _Follower:
         self.progress = Progress(plain=request.verbose)
         self.failures: list[events.Failure] = []
         self.bundle: Path | None = None
-        self.claimed = self.sealed = False
+        self.started = self.claimed = self.sealed = self.concluded = False
 
     def follow(self, name: str, **more: object) -> RunOutcome:
         request = self.request
@@ -104,6 +105,7 @@ class _Follower:
     def _show(self, event: events.Event) -> None:
         match event:
             case events.Play():
+                self.started = True
                 self.progress.activity(event.name)
             case events.Remark():
                 self.progress.say(event.text)
@@ -133,17 +135,18 @@ class _Follower:
             self.progress.say(explain(failure))
 
     def _verdict(self, playbook: Playbook, inventory: str) -> tuple[int, str]:
+        last = self.failures[-1] if self.failures else None
+        self.concluded = playbook.status == 0 or bool(last and last.fatal and last.status)
         if playbook.status == 0:
             return 0, ""
-        last = self.failures[-1] if self.failures else None
         if last and last.fatal and last.status:
             return last.status, explain(last)
         if last:
             return BrokenRun.exit_status, f"The run broke.{as_list(explain_all(self.failures))}"
         gist = _gist(playbook.complaint)
-        if re.search(r"(?i)inventory|extra vars|the file_name|unable to retrieve file", gist):
+        if not self.started and playbook.status in _ANSIBLE_REFUSALS:
             return BadInput.exit_status, f"Ansible cannot read {inventory} or a -e file: {gist}"
-        return BrokenRun.exit_status, f"Ansible ended with status {playbook.status}. {gist}"
+        return BrokenRun.exit_status, f"Ansible ended with status {playbook.status}. {gist}".strip()
 
 
 def _gist(complaint: str) -> str:
@@ -166,6 +169,8 @@ def run(request: RunRequest) -> RunOutcome:
             outcome = follower.follow("run-all.yml")
         except _Interrupted as interruption:
             return _wind_up(follower, f"The run was interrupted by {interruption}.")
+        if follower.claimed and not follower.concluded:  # Ansible itself died
+            return _wind_up(follower, outcome.message)
     if outcome.exit_status or not (request.strict and outcome.bundle):
         return outcome
     suspect = sum(row.status == "suspect" for row in Bundle(outcome.bundle).summary)

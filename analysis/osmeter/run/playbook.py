@@ -3,11 +3,12 @@
 import contextlib
 import ctypes
 import os
+import select
 import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Generator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -97,7 +98,7 @@ class Playbook:
                 prefix="osmeter-", dir="/tmp", ignore_cleanup_errors=True
             ) as scratch,
             tempfile.TemporaryFile() as errors,
-            open(reading, "rb") as pipe,
+            open(reading, "rb", buffering=0) as pipe,
         ):
             child = subprocess.Popen(
                 self._command,
@@ -111,12 +112,26 @@ class Playbook:
             )
             os.close(writing)
             try:
-                yield from map(events.DECODER.decode, pipe)
+                yield from map(events.DECODER.decode, _lines(pipe, child))
                 self.status = child.wait()
             finally:
                 _stop(child)
                 _close_connections(scratch)
             self.complaint = _text_of(errors)
+
+
+def _lines(pipe: IO[bytes], child: subprocess.Popen[bytes]) -> Iterator[bytes]:
+    """Until the child ends. If it was killed, its workers may hold the pipe open for ever."""
+    pending = b""
+    while True:
+        if select.select([pipe], [], [], _STOP_S)[0]:
+            chunk = pipe.read(65536)
+            if not chunk:
+                return
+            *lines, pending = (pending + chunk).split(b"\n")
+            yield from lines
+        elif child.poll() is not None:
+            return
 
 
 def _text_of(file: IO[bytes]) -> str:

@@ -6,7 +6,7 @@
     session: "{{ session_host.session }}"
     lease_s: "{{ session_step.lease_s }}"
     peers: "{{ session_host.peers }}"
-  when: osmeter_clients | length > 0
+  when: session_is_serving
 
 - name: Measure {{ session_step.title }}
   osmeter_agent:

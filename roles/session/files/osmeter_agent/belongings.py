@@ -120,5 +120,6 @@ def sweep(session: dict[str, Any]) -> None:
             stack.callback(os.close, folder)
             fcntl.flock(folder, fcntl.LOCK_EX | fcntl.LOCK_NB)
             other = json.loads(record.read_text())
-            if other["holder"]["run_id"] != session["holder"]["run_id"]:
+            is_own = os.fstat(folder).st_uid == os.geteuid()  # a stranger's record is not obeyed
+            if is_own and other["holder"]["run_id"] != session["holder"]["run_id"]:
                 abandon(other)
