@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import re
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
 PLAIN_ENVIRONMENT = {"LC_ALL": "C", "DEBIAN_FRONTEND": "noninteractive", "NEEDRESTART_SUSPEND": "1"}
+SELINUX_LABEL = "security.selinux"
 NOT_FOUND, TIMED_OUT = 127, 124
 
 
@@ -92,6 +94,8 @@ class Host:
                 os.fsync(file.fileno())
             if draft.stat().st_mode & 0o7777 != mode:  # an EFI partition has no modes to set
                 draft.chmod(mode)
+            with suppress(OSError):
+                os.setxattr(draft, SELINUX_LABEL, os.getxattr(target, SELINUX_LABEL))
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
@@ -111,7 +115,7 @@ class Host:
         candidates = (self.path(f"{folder}/{program}") for folder in folders if folder)
         return next((str(path) for path in candidates if os.access(path, os.X_OK)), None)
 
-    def attempt(self, *command: str, timeout_s: float = 120, stdin: str = "") -> Outcome:
+    def attempt(self, *command: str, timeout_s: float = 300, stdin: str = "") -> Outcome:
         program = self.which(command[0])
         if program is None:
             return Outcome(NOT_FOUND, errors=f"{command[0]} is not installed")
@@ -133,7 +137,7 @@ class Host:
             return Outcome(NOT_FOUND, errors=str(error))
         return Outcome(done.returncode, done.stdout, done.stderr)
 
-    def run(self, *command: str, timeout_s: float = 120) -> str:
+    def run(self, *command: str, timeout_s: float = 300) -> str:
         outcome = self.attempt(*command, timeout_s=timeout_s)
         if outcome.status != 0:
             raise HostError(f"`{' '.join(command)}` failed: {outcome.reason()}")

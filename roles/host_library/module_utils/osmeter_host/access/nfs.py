@@ -9,7 +9,7 @@ from contextlib import suppress
 from ..host import Host, HostError
 from ..journal.entries import ACCESS, MOUNT, STATE_DIR, Entry
 from ..request import single_address
-from ..services import running_units, unit_states
+from ..services import RUNNING, unit_states
 from ..step import Step
 
 NFS_PORT = 2049
@@ -104,10 +104,9 @@ class NfsExport(Step):
     def _start_server(self) -> None:
         if self.host.read_int("/proc/fs/nfsd/threads"):
             return
-        units = NFS_SERVER_UNITS + HELPER_UNITS
-        running = running_units(self.host, units)
-        idle = [unit for unit in unit_states(self.host, units) or {} if unit not in running]
-        if NFS_SERVER_UNITS[0] not in idle + running:
+        states = unit_states(self.host, NFS_SERVER_UNITS + HELPER_UNITS) or {}
+        idle = [unit for unit, state in states.items() if state not in RUNNING]
+        if NFS_SERVER_UNITS[0] not in states:
             raise HostError("the server has no nfs-server unit for systemd to start")
         undo = {"do": "run", "command": ["systemctl", "stop", *idle]}
         boot_id = self.host.boot_id()

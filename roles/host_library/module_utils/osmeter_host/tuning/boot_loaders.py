@@ -16,6 +16,7 @@ DROP_IN_DIR = "/etc/default/grub.d"
 DROP_IN = f"{DROP_IN_DIR}/zz-osmeter.cfg"
 MENUS = ("/boot/grub/grub.cfg", "/boot/grub2/grub.cfg", "/boot/efi/EFI/*/grub.cfg")
 DRAFT_MENU = f"{STATE_DIR}/grub.cfg"
+ENVIRONMENT = "/boot/grub2/grubenv"
 BLS_ENTRIES = "/boot/loader/entries/*.conf"
 
 
@@ -114,7 +115,11 @@ class LoaderEntries(BootLoader):
         otherwise = [[*update, f"--remove-args={' '.join(arguments)}"]]
         if displaced:
             otherwise.append([*update, f"--args={' '.join(displaced)}"])
-        files = self.saved_files([BLS_ENTRIES, DEFAULTS, "/etc/kernel/cmdline"], otherwise)
+        patterns = [BLS_ENTRIES, DEFAULTS, "/etc/kernel/cmdline"]
+        # A host upgraded from release 8 keeps its arguments in GRUB's environment.
+        if "kernelopts=" in (self.host.read(ENVIRONMENT) or ""):
+            patterns.append(ENVIRONMENT)
+        files = self.saved_files(patterns, otherwise)
         self.record(arguments, [files])
         self.host.run(*update, f"--args={' '.join(arguments)}")
         check_new_line(old, self._default_arguments(), arguments)
