@@ -46,6 +46,7 @@ class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     method: str
     evidence: str
     needs: list[Literal["data_dir", "peer", "nfs"]] = field(default_factory=list)
+    enters_kernel: bool = True  # if not, no other kernel is blamed for a gap between two runs
     metrics: dict[str, Metric]
     headline: list[Headline] = field(default_factory=list)
     tolerances: dict[str, float] = field(default_factory=dict)  # by counter or tool

@@ -1,6 +1,7 @@
 title: Procedure calls
 section: cpu
 position: 40
+enters_kernel: false
 method_version: 1
 method: >-
   A loop calls a function that cannot be inlined and that adds up its 0 to 7 integer arguments.

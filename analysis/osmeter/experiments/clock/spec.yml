@@ -1,6 +1,7 @@
 title: Clock rates
 section: cpu
 position: 10
+enters_kernel: false
 method_version: 1
 method: >-
   The CPU's time counter (TSC or CNTVCT) is read against the kernel's raw monotonic clock. Its ticks

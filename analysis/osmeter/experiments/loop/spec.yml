@@ -1,6 +1,7 @@
 title: Loop overhead
 section: cpu
 position: 30
+enters_kernel: false
 method_version: 1
 method: >-
   An empty counting loop is timed at eight trip counts, taking turns. The figure is the slope of the

@@ -1,6 +1,7 @@
 title: Memory bandwidth
 section: memory
 position: 90
+enters_kernel: false
 method_version: 1
 method: >-
   Threads start together, each pinned to its own CPU, and make whole laps of their shares of a buffer

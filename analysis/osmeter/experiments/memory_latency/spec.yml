@@ -1,6 +1,7 @@
 title: Memory latency
 section: memory
 position: 80
+enters_kernel: false
 method_version: 1
 method: >-
   Each load's address is the result of the load before it. The pointers form one pseudo-random cycle

@@ -1,0 +1,176 @@
+"""What differs between two machines and builds, and which rows each difference could explain."""
+
+import re
+import statistics
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from msgspec import Struct
+
+from osmeter.bundle.machine import Machine
+from osmeter.bundle.manifest import Manifest
+from osmeter.bundle.opening import Bundle
+from osmeter.compare.parts import Part, parts_of
+from osmeter.params import Params
+from osmeter.units import format_quantity, format_size
+
+_SAME_CLOCK_WITHIN = 0.03
+_SAME_MEMORY_WITHIN = 0.05  # the total moves a little with each kernel
+# These name a disk, an image or a console, differ between any two hosts, and change no timing.
+_IDLE_ARGUMENT = re.compile(
+    r"(BOOT_IMAGE|initrd|root\w*|resume|console|earlycon|ip|rd\.[\w.]+|ro|rw|quiet|splash|rhgb)"
+    r"(=.*)?|.*=redacted"
+)
+
+
+class Setup(NamedTuple):
+    """One measured host of a bundle, with its server and the build that ran there."""
+
+    machine: Machine
+    server: Machine | None
+    manifest: Manifest
+    core_hz: float | None = None  # as measured
+
+
+class Difference(Struct, frozen=True):
+    topic: str  # CPU, clock, memory, kernel, mitigations, tuning, disk, link, server, binary, run
+    what: str
+    a: str
+    b: str
+    part: Part
+
+    def could_explain(self, metric: str, params: Params) -> bool:
+        return self.part in parts_of(metric, params)
+
+    def __str__(self) -> str:
+        return f"{self.what}: {self.a} → {self.b}"
+
+
+def setup_of(bundle: Bundle, host: str, with_clock: bool = True) -> Setup:
+    """Without the clock, only the manifest and the machines are read."""
+    server = bundle.manifest.clients.get(host)
+    rows = [row for row in bundle.summary if row.host == host] if with_clock else []
+    clocks = [row.cycles / row.value * 1e9 for row in rows if row.cycles and row.value]
+    return Setup(
+        bundle.machines.get(host) or Machine(host=host),
+        (bundle.machines.get(server) or Machine(host=server)) if server else None,
+        bundle.manifest,
+        statistics.median(clocks) if clocks else None,
+    )
+
+
+def clocks_differ(a_hz: float | None, b_hz: float | None) -> bool:
+    return _apart(a_hz, b_hz, _SAME_CLOCK_WITHIN)
+
+
+def differences(a: Setup, b: Setup) -> list[Difference]:
+    """A fact that one side does not know is no difference. Names and addresses never are."""
+    facts = {(topic, what): value for topic, what, value, _ in _facts(b)}
+    found = [
+        Difference(topic, what, str(value), str(facts[topic, what]), part)
+        for topic, what, value, part in _facts(a)
+        if value is not None and facts.get((topic, what)) not in (None, value)
+    ]
+    return [*_amounts(a, b), *found, *_kernel_arguments(a.machine, b.machine)]
+
+
+def _apart(a: float | None, b: float | None, within: float) -> bool:
+    return bool(a and b and max(a, b) > min(a, b) * (1 + within))
+
+
+def _amounts(a: Setup, b: Setup) -> Iterator[Difference]:
+    if clocks_differ(a.core_hz, b.core_hz):
+        one, other = (format_quantity(side.core_hz or 0, "Hz") for side in (a, b))
+        yield Difference("clock", "Measured core clock", one, other, "cpu")
+    totals = a.machine.memory.total_bytes, b.machine.memory.total_bytes
+    if _apart(*totals, _SAME_MEMORY_WITHIN):
+        one, other = (format_size(total or 0) for total in totals)
+        yield Difference("memory", "Memory", one, other, "memory")
+
+
+def _kernel_arguments(a: Machine, b: Machine) -> Iterator[Difference]:
+    if a.kernel_cmdline is None or b.kernel_cmdline is None:
+        return
+    words = a.kernel_cmdline.split(), b.kernel_cmdline.split()
+    hidden = {word.partition("=")[0] for word in words[0] + words[1] if word.endswith("=redacted")}
+    one, other = (
+        {w for w in side if not _IDLE_ARGUMENT.fullmatch(w) and w.partition("=")[0] not in hidden}
+        for side in words
+    )
+    if one != other:
+        only = (" ".join(sorted(own)) or "none" for own in (one - other, other - one))
+        yield Difference("tuning", "Kernel arguments not shared", next(only), next(only), "cpu")
+
+
+_Fact = tuple[str, str, object, Part]
+
+
+def _facts(setup: Setup) -> Iterator[_Fact]:
+    machine = setup.machine
+    yield from _processor(machine)
+    yield from _system(machine)
+    yield from _disk("disk", "Disk", machine)
+    yield from _link("link", "Link", machine)
+    yield "server", "Server", "present" if setup.server else "none", "link"
+    if server := setup.server:
+        yield "server", "Server's CPU", server.cpu.model, "link"
+        yield "server", "Server's kernel", server.kernel, "link"
+        yield from ((*fact[:3], "link") for fact in _disk("server", "Server's disk", server))
+        yield from _link("server", "Server's link", server)
+    yield from _build(setup.manifest, machine)
+
+
+def _processor(machine: Machine) -> Iterator[_Fact]:
+    cpu, memory = machine.cpu, machine.memory
+    yield "CPU", "CPU", cpu.model, "cpu"
+    yield "CPU", "Architecture", machine.architecture, "cpu"
+    yield "CPU", "Virtualization", machine.virtualization, "cpu"
+    yield "CPU", "Microcode", cpu.microcode, "cpu"
+    yield "CPU", "Measuring CPUs", len(machine.measuring_cpus) or None, "cpu"
+    yield "clock", "Highest clock", cpu.max_hz and format_quantity(cpu.max_hz, "Hz"), "cpu"
+    for level, size in cpu.data_cache_sizes().items():
+        yield "CPU", f"L{level} cache", format_size(size), "memory"
+    yield "memory", "Memory type", memory.kind, "memory"
+    rate = memory.transfers_per_s
+    yield "memory", "Memory speed", rate and f"{rate / 1e6:.0f} MT/s", "memory"
+    yield "memory", "Memory channels", memory.channels, "memory"
+    yield "memory", "Page size", memory.page_bytes and format_size(memory.page_bytes), "cpu"
+    yield "memory", "Transparent huge pages", memory.transparent_huge_pages, "memory"
+
+
+def _system(machine: Machine) -> Iterator[_Fact]:
+    yield "kernel", "Kernel", machine.kernel, "kernel"
+    yield "kernel", "Distribution", machine.os, "kernel"
+    yield "kernel", "Clock source", machine.clocksource, "kernel"
+    for name, state in machine.mitigations.items():
+        yield "mitigations", f"Mitigation {name}", state, "kernel"
+    for setting in machine.tuning:
+        yield "tuning", f"Tuning {setting.name}", setting.found, "cpu"
+
+
+def _disk(topic: str, name: str, machine: Machine) -> Iterator[_Fact]:
+    disk = machine.disk
+    medium = None if disk.rotational is None else "rotating" if disk.rotational else "solid state"
+    yield topic, name, disk.model, "disk"
+    yield topic, f"{name} medium", medium, "disk"
+    yield topic, f"{name} bus", disk.bus, "disk"
+    yield topic, f"{name} file system", disk.filesystem, "disk"
+    yield topic, f"{name} scheduler", disk.scheduler, "disk"
+
+
+def _link(topic: str, name: str, machine: Machine) -> Iterator[_Fact]:
+    link, speed = machine.link, machine.link.speed_bits_per_s
+    yield topic, f"{name} adapter", link.model, "link"
+    yield topic, f"{name} driver", link.driver, "link"
+    yield topic, f"{name} speed", speed and f"{speed / 1e9:g} Gb/s", "link"
+    yield topic, f"{name} MTU", link.mtu, "link"
+
+
+def _build(manifest: Manifest, machine: Machine) -> Iterator[_Fact]:
+    digest = manifest.binary_sha256.get(machine.architecture or "")
+    limit = manifest.parameters.cache_limit_bytes
+    yield "binary", "Binary (sha256)", digest and digest[:12], "cpu"
+    yield "binary", "Compiler", manifest.compiler, "cpu"
+    yield "binary", "Compiler flags", " ".join(manifest.flags) or None, "cpu"
+    yield "run", "Profile", manifest.profile, "cpu"
+    yield "run", "File cache limit", format_size(limit) if limit else "the profile's", "memory"
