@@ -11,7 +11,7 @@
 #include "platform/pages.h"
 #include "platform/procfs.h"
 
-enum { WARM_UP_TASKS = 3, FEWEST_TASKS = 5, MOST_TASKS = 8192 };
+enum { WARM_UP_TASKS = 3, FEWEST_TASKS = 5, MOST_TASKS = 8192, STARTS_IN_A_COMMAND = 8 };
 enum Moment { BEGAN, RETURNED, STARTED, REAPED, MOMENTS };
 
 typedef struct {
@@ -112,26 +112,46 @@ static void time_tasks(const Series *series) {
     sample_real("reaped_ns", quantile(times_ns[REAPED], count, 0.5));
 }
 
-// hyperfine splits its command as a shell would, so each word is quoted.
-static void quote_command(char *const *argv, char *command) {
-    for (; *argv; argv++) {
-        *command++ = '\'';
-        for (const char *c = *argv; *c; c++)
-            command += *c == '\'' ? sprintf(command, "'\\''") : sprintf(command, "%c", *c);
-        command += sprintf(command, "' ");
+// For hyperfine to time from outside. It shares no timed code with create_program().
+static int start_program_repeatedly(int argc, char **argv) {
+    if (argc != 2)
+        bad_usage("%s takes a count", argv[0]);
+    char **program = SELF_COMMAND("started");
+    for (uint64_t left = parse_number("count", argv[1]); left > 0; left--) {
+        pid_t child;
+        CHECK_ERROR_NUMBER(posix_spawnp(&child, program[0], NULL, NULL, program, environ));
+        wait_for_success(child);
     }
+    return 0;
 }
 
-static void run_hyperfine(const Series *series) {
-    char **program = prepared()->program;
+// hyperfine splits its command as a shell would, so each word is quoted.
+static char *quoted_command(char *const *argv) {
     size_t length = 1;
-    for (char **word = program; *word; word++)
+    for (char *const *word = argv; *word; word++)
         length += 4 * strlen(*word) + 3;
-    char *command = allocate(length, 1);
-    quote_command(program, command);
-    TOOL_RUN(tool_require("hyperfine", "hyperfine"), "-N", "--style", "none", "--warmup", "3",
-             "--runs", series_text_or(series, "runs", "100"), "--export-json", "/dev/stdout",
-             "--command-name", "osmeter-bench started", command);
+    char *command = allocate(length, 1), *end = command;
+    for (; *argv; argv++) {
+        *end++ = '\'';
+        for (const char *c = *argv; *c; c++)
+            end += *c == '\'' ? sprintf(end, "'\\''") : sprintf(end, "%c", *c);
+        end += sprintf(end, "' ");
+    }
+    return command;
+}
+
+// hyperfine's figure includes its own launcher, which with glibc 2.36 makes 140 system calls. So it
+// also times a command that starts the program several times over: the launcher drops out of the
+// difference.
+static void run_hyperfine(const Series *series) {
+    char *starts = formatted("%d", STARTS_IN_A_COMMAND);
+    sample_count("starts", STARTS_IN_A_COMMAND);
+    TOOL_RUN(tool_require("hyperfine", "hyperfine"), "-N", "--style", "none", "--warmup", "2",
+             "--runs", series_text_or(series, "runs", "20"), "--export-json", "/dev/stdout",
+             "--command-name", "osmeter-bench started", "--command-name",
+             formatted("osmeter-bench start_repeatedly %s", starts),
+             quoted_command(prepared()->program),
+             quoted_command(SELF_COMMAND("start_repeatedly", starts)));
 }
 
 static void measure(const Series *series) {
@@ -139,5 +159,6 @@ static void measure(const Series *series) {
 }
 
 COMMAND(started, .run = write_start_time)
+COMMAND(start_repeatedly, .run = start_program_repeatedly)
 EXPERIMENT(task, .summary = "Creating a process, a thread or a program", .example = "kind=process",
            .options = "tool= pairs= runs=", .measure = measure)

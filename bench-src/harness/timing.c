@@ -92,6 +92,7 @@ void time_against(Body *body, Body *baseline, void *state, uint64_t budget_ns) {
     sample_usage(usage_since(before));
 
     sample_real("ns", quantile(body_ns, batches, 0.5) / (double)count);
+    sample_real("quickest_ns", body_ns[0] / (double)count); // the quantile has sorted them
     if (baseline)
         sample_real("baseline_ns", quantile(baseline_ns, batches, 0.5) / (double)count);
     sample_count("count", count * batches);

@@ -15,6 +15,7 @@ uint64_t calibrate(Body *body, void *state, uint64_t batch_ns);
 
 // Times the body in equal batches for about budget_ns, and records in the sample:
 //   ns           one operation, in the median batch, so a batch that was interrupted drops out
+//   quickest_ns  the same in the quickest batch: it shows what is possible, not what is usual
 //   count        operations timed, and elapsed_ns, their total time
 //   total_count  operations made, calibration included
 // and what sample_usage() records, for the timed region.

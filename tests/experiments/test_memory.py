@@ -31,14 +31,15 @@ def machine_with(*sizes, virtualization="none"):
     return machine
 
 
-def shaped_like(bench, model, machine):
+def shaped_like(bench, model, machine, at_its_quickest=None):
     """A real run of small buffers, with the model's curve put in place of its sizes and times."""
-    points = curve(model)
+    points, quickest = curve(model), curve(at_its_quickest or model)
+    times = {size: {"ns": 16 * points[size], "quickest_ns": 16 * quickest[size]} for size in points}
     result = bench.run("memory_latency", [{**CHASE, "size": 4096}], rounds=6, machine=machine)
     samples = [r for r in result.records if r["type"] == "sample"]
     result.series = [{**CHASE, "size": size} for size in points]
     result.records[1:1] = [
-        {**r, "series": series, "values": {**r["values"], "ns": 16 * points[series["size"]]}}
+        {**r, "series": series, "values": {**r["values"], **times[series["size"]]}}
         for r in samples
         for series in result.series
     ]
@@ -97,6 +98,16 @@ def test_the_kernel_s_sizes_judge_the_levels_but_do_not_move_them(bench):
     last = right.row("memory.level.size", level="L3")
     assert last.status == "ok"
     assert "may get only part of it" in last.note
+
+
+def test_a_cache_that_is_shared_most_of_the_time_keeps_its_size(bench):
+    machine = machine_with(32 * 1024, 512 * 1024, 32 * MIB)
+    halved = [(size // 2, ns) for size, ns in GUEST[0]], GUEST[1]
+    mostly = shaped_like(bench, halved, machine, at_its_quickest=GUEST)
+    assert mostly.row("memory.level.size", level="L2").status == "ok"
+    always = shaped_like(bench, halved, machine).row("memory.level.size", level="L2")
+    assert always.status == "suspect"
+    assert "another thread on the same core" in always.note
 
 
 def test_a_missing_level_is_skipped_with_its_reason(bench):

@@ -8,6 +8,7 @@ import pytest
 
 from tests.support.bench import Bench
 
+LAUNCHER_NS = 400e3
 EXEC = [{"kind": "exec", "ms": 1}, {"tool": "hyperfine", "kind": "exec", "ms": 1, "runs": 3}]
 needs_hyperfine = pytest.mark.skipif(not shutil.which("hyperfine"), reason="needs hyperfine")
 
@@ -22,8 +23,9 @@ def set_figures(result, ours_ns, theirs_ns):
             sample["reaped_ns"] = ns
     for sample, ns in zip(result.samples(tool="hyperfine"), theirs_ns, strict=True):
         path = result.out / sample["output"]
-        export = {"command": "x", "mean": ns / 1e9, "median": ns / 1e9, "times": [ns / 1e9]}
-        path.write_text(json.dumps({"results": [export]}))
+        alone_ns = ns + LAUNCHER_NS
+        totals_s = alone_ns / 1e9, (alone_ns + ns * sample["starts"]) / 1e9
+        path.write_text(json.dumps({"results": [{"command": "x", "mean": s} for s in totals_s]}))
 
 
 def test_every_task_runs_before_it_is_reaped(bench):

@@ -2,6 +2,7 @@
 
 import statistics
 from collections.abc import Iterator
+from dataclasses import replace
 
 from osmeter.bundle.machine import Machine
 from osmeter.derive.evidence import attest, expect, unavailable
@@ -94,11 +95,18 @@ def _latency(level: Level, points: dict[int, Figure], machine: Machine) -> Figur
     return figure
 
 
+def _at_its_quickest(point: Figure) -> Figure:
+    """Whatever shares a cache can only make it look smaller, and one quick batch proves a fit."""
+    rounds = {s.round: s["quickest_ns"] / s["loads_per_operation"] for s in point.samples}
+    return replace(point, rounds=rounds)
+
+
 def _size(name: str, boundary_ns: float, points: dict[int, Figure], measured: Measured) -> Figure:
     def crossing(*ns: float) -> float:
         return crossing_size(dict(zip(points, ns, strict=True)), boundary_ns) or float("nan")
 
-    figure = combine("memory.level.size", {"level": name}, list(points.values()), crossing)
+    sources = [_at_its_quickest(point) for point in points.values()]
+    figure = combine("memory.level.size", {"level": name}, sources, crossing)
     figure.rounds = {at: round(size) for at, size in figure.rounds.items() if size > 0}
     reported = measured.machine.cpu.data_cache_sizes().get(int(name[1]))
     if not figure.rounds:
@@ -114,6 +122,8 @@ def _check_size(figure: Figure, reported: int, tolerance: float) -> None:
     found = statistics.median(figure.rounds.values())
     shared = figure.params["level"] == "L3" and found < reported
     why = ": it is shared, and a guest or one core may get only part of it" if shared else ""
+    if found < reported and not shared:
+        why = ": another thread on the same core may be using the rest"
     attest(
         figure,
         "kernel_cache_size",

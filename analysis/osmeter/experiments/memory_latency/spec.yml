@@ -8,8 +8,9 @@ method: >-
   through every cache line of the working set, which no prefetcher can follow. The cycle is written
   in the order of the walk, so the caches start as a whole lap would leave them, and the walk is
   bounded in time. Huge pages keep TLB misses out of the curve; base pages show them, and fixed
-  strides show the prefetcher. Levels are the curve's plateaus, and a level's size is where the curve
-  is half way (on a log scale) to the next. The kernel's cache sizes only set how far the sweep goes.
+  strides show the prefetcher. Levels are the curve's plateaus. A level's size is where each round's
+  quickest batches are half way (on a log scale) to the next, since whatever shares a cache can only
+  make it look smaller. The kernel's cache sizes only set how far the sweep goes.
 evidence: >-
   The cycle must be as long as the buffer has lines. The kernel must report the page size that was
   asked for, and no page fault while timing. The sizes found are set against the kernel's afterwards.

@@ -5,9 +5,10 @@ from operator import itemgetter
 
 from osmeter.derive.evidence import expect, unavailable
 from osmeter.derive.figure import Figure, figure_of
-from osmeter.derive.measured import Measured, Series
+from osmeter.derive.measured import Measured, Sample, Series
 from osmeter.derive.paired import crosscheck_in_pairs
 from osmeter.readers import hyperfine
+from osmeter.readers.refusal import Refused
 
 
 def _creation(series: Series, until: str) -> Figure:
@@ -25,6 +26,15 @@ def _creation(series: Series, until: str) -> Figure:
     return figure
 
 
+def _hyperfine_start_ns(sample: Sample) -> float:
+    """What each further start of the program adds to a command's time."""
+    results = hyperfine.read(sample.output()).results
+    if len(results) != 2:
+        raise Refused("hyperfine", "it did not time both commands")
+    alone, repeated = results
+    return (repeated.median_ns - alone.median_ns) / sample["starts"]
+
+
 def derive(measured: Measured) -> Iterator[Figure]:
     for series in measured.ours():
         yield _creation(series, "returned")
@@ -33,7 +43,7 @@ def derive(measured: Measured) -> Iterator[Figure]:
         crosscheck_in_pairs(
             reaped,
             measured.tool("hyperfine", kind=series.params["kind"]),
-            lambda s: hyperfine.read(s.output()).results[0].median_ns,
+            _hyperfine_start_ns,
             measured.spec.tolerances["hyperfine"],
             beside=lambda s: s["reaped_ns"],
         )

@@ -10,7 +10,8 @@ method: >-
   names the system's toolchain. A large or dynamically linked process costs more.
 evidence: >-
   Every new task must leave its reading of the clock, and the kernel's count of tasks created must
-  rise by as many. hyperfine starts and reaps the same program on the same CPU.
+  rise by as many. hyperfine times the same program on the same CPU, alone and started
+  eight more times by one command; the difference leaves out hyperfine's own launcher.
 metrics:
   task.create: {title: Task creation, unit: ns}
 headline:
@@ -27,7 +28,7 @@ headline:
     label: Program start (exec)
     names: [exec, program start, fork and exec, posix_spawn, spawn]
 tolerances:
-  hyperfine: 0.25  # its figure includes setting up each run in a larger, dynamic process
+  hyperfine: 0.25
 profiles:
   smoke:
     seconds: 0.1
@@ -38,9 +39,9 @@ profiles:
     seconds: 3.3
     series:
       - {kind: *kinds, ms: 60}
-      - {tool: hyperfine, kind: exec, ms: 15, runs: 40, pairs: 3}
+      - {tool: hyperfine, kind: exec, ms: 15, runs: 9, pairs: 3}
   full:
     seconds: 14
     series:
       - {kind: *kinds, ms: 300}
-      - {tool: hyperfine, kind: exec, ms: 40, runs: 100, pairs: 5}
+      - {tool: hyperfine, kind: exec, ms: 40, runs: 21, pairs: 5}
