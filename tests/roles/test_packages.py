@@ -19,6 +19,15 @@ def test_missing_tools_are_installed_once_and_listed_at_restore(host, manager, p
     assert not host.exists("/var/lib/osmeter")
 
 
+def test_packages_are_listed_again_when_the_kept_tuning_is_undone(host):
+    add_packages(host, "apt-get", {"fio": "fio"})
+    install(host.with_interrupts({1: "eth0"}), "fio")
+    provision(host, Request(tune=True), "after_reboot")
+    for keep_tuned in (True, False):
+        assert "Packages left installed: fio, libfio." in host.restore(keep_tuned).report
+    assert not host.exists("/var/lib/osmeter")
+
+
 def test_a_package_that_the_distribution_lacks_costs_only_itself(host):
     installed = add_packages(host, "dnf", {"fio": "fio"})
     assert install(host, "fio", "hyperfine").warnings == [

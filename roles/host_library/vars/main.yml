@@ -36,4 +36,4 @@ osmeter_host_ready_clients: >-
      | map(attribute='inventory_hostname') | list }}
 
 # Firmware on a large server can take a quarter of an hour.
-osmeter_reboot_timeout_s: 1800
+osmeter_host_reboot_timeout_s: "{{ osmeter_reboot_timeout_s | default(1800, true) | int }}"

@@ -9,7 +9,7 @@
 - name: Reboot with the new kernel command line
   ansible.builtin.reboot:
     msg: osmeter is rebooting this host to isolate CPUs
-    reboot_timeout: "{{ osmeter_reboot_timeout_s }}"
+    reboot_timeout: "{{ osmeter_host_reboot_timeout_s }}"
   when: osmeter_prepared.reboot_needed | default(false)
 
 - name: Tune the kernel, open the ports and export the data folder

@@ -31,7 +31,7 @@
     - name: Reboot with the old kernel command line
       ansible.builtin.reboot:
         msg: osmeter is rebooting this host to put its kernel command line back
-        reboot_timeout: "{{ osmeter_reboot_timeout_s }}"
+        reboot_timeout: "{{ osmeter_host_reboot_timeout_s }}"
       when: osmeter_restored.reboot_needed
 
     - name: Check the kernel command line and close the journal

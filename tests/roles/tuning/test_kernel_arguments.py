@@ -94,6 +94,13 @@ def test_the_providers_own_isolation_is_used_with_no_reboot(host):
     assert not host.restore().reboot_needed
 
 
+@pytest.mark.parametrize(("isolated", "controlled"), [("2-7", True), ("", False)])
+def test_a_cpu_list_in_one_of_the_kernels_rarer_forms_is_left_to_it(host, isolated, controlled):
+    add_grub(host)
+    host.put({"/proc/cmdline": "isolcpus=domain,2-N", "/sys/devices/system/cpu/isolated": isolated})
+    assert boot(host)[1]["isolcpus"].controlled == controlled
+
+
 def test_the_users_own_isolation_replaces_the_chosen_one(host):
     add_grub(host)
     assert boot(host, kernel_args="isolcpus=2,6")[1]["isolcpus"].found == "2,6"

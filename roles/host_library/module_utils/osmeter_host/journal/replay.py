@@ -65,10 +65,11 @@ def restore(journal: Journal, keep_tuned: bool, may_reboot: bool, dry_run: bool)
     packages = journal.words(PACKAGES)
     if packages:
         result.report.append(f"Packages left installed: {', '.join(packages)}.")
-    if not dry_run:
+    tuning_is_kept = keep_tuned and journal.select(TUNING, BOOT)
+    if not dry_run and not tuning_is_kept:  # else the restore that undoes it lists them too
         journal.forget(journal.select(PACKAGES))
     live = result.live_arguments = live_arguments(journal)
-    if keep_tuned and journal.select(TUNING, BOOT):
+    if tuning_is_kept:
         result.report.append("The tuning is kept; `osmeter restore` undoes it.")
     elif live and not keep_tuned:
         # With the boot files stuck, a reboot would only bring the arguments back.

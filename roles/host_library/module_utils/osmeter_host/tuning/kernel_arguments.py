@@ -16,6 +16,7 @@ from .boot_loaders import argument_name, find_boot_loader
 
 # The arguments land in a shell program and a GRUB script; neither gives these a meaning.
 PLAIN_ARGUMENT = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.,:=/+@%-]*")
+PLAIN_CPU_LIST = re.compile(r"\d{1,4}(-\d{1,4})?(,\d{1,4}(-\d{1,4})?)*")
 # The kernel keeps 2048 bytes of its command line, and the provider's part must fit too.
 LONGEST_ARGUMENTS = 1024
 
@@ -99,7 +100,7 @@ class KernelArguments:
         if not self.request.tune:
             return settings
         if self.isolation:
-            settings[0].asked = format_list(parse_list(self.isolation[0].partition("=")[2]))
+            settings[0].asked = self._cpus_asked_for()
         else:
             settings[0].asked, settings[0].note = "one core", "the machine has only one core"
         if self.users:
@@ -109,6 +110,14 @@ class KernelArguments:
             if not setting.controlled and not setting.note:
                 setting.note = failure or "the kernel did not start with it"
         return settings
+
+    def _cpus_asked_for(self) -> str:
+        cpus = re.sub(r"^isolcpus=?([a-z_]+,)*", "", self.isolation[0])
+        if PLAIN_CPU_LIST.fullmatch(cpus):
+            return format_list(parse_list(cpus))
+        # The kernel has more forms, such as 2-N and 0-15:2/4, and is left to read them.
+        live = self.isolation[0] in self.host.kernel_arguments()
+        return format_list(isolated_cpus(self.host) if live else []) or cpus
 
     def _users_in_force(self) -> str:
         """Where the provider sets the same name later on the line, the provider's value wins."""
