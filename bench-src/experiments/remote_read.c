@@ -14,10 +14,12 @@ enum { SERVER_LIMIT_S = 900 }; // it may have a file to write first
 
 static void read_over_mount(const Series *series, const TestFile *file) {
     uint64_t before, after;
+    blame_io_errors_on("Most likely the NFS or SMB server has stopped answering");
     bool counted = count_read_requests(file->folder, &before);
     time_direct_reads(file, series_order(series), series_budget_ns(series));
     if (counted && count_read_requests(file->folder, &after))
         sample_count("read_requests", after - before);
+    blame_io_errors_on(NULL);
 }
 
 static void read_with_fio(const Series *series, const TestFile *file) {

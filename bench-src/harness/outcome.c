@@ -39,10 +39,18 @@ void fail(const char *format, ...) {
     end("failed", reason, EXIT_FAILED);
 }
 
+static const char *cause_of_io_errors;
+
+void blame_io_errors_on(const char *cause) {
+    cause_of_io_errors = cause;
+}
+
 void fail_errno(const char *format, ...) {
     int error = errno;
     char action[REASON_BYTES];
     FORMAT_INTO(action, format);
+    if (cause_of_io_errors && (error == EIO || error == ETIMEDOUT))
+        fail("%s: %s. %s", action, strerror(error), cause_of_io_errors);
     fail("%s: %s", action, strerror(error));
 }
 

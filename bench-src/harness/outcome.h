@@ -14,6 +14,8 @@ ENDS_WITH_MESSAGE void skip(const char *format, ...);
 ENDS_WITH_MESSAGE void fail(const char *format, ...);
 // As fail(), followed by the text of errno.
 ENDS_WITH_MESSAGE void fail_errno(const char *format, ...);
+// What fail_errno() adds to an I/O error or a timeout from now on; NULL for nothing.
+void blame_io_errors_on(const char *cause);
 // A wrong command line, plan or parameter. It ends the whole run with status 2.
 ENDS_WITH_MESSAGE void bad_usage(const char *format, ...);
 
