@@ -37,7 +37,7 @@ def test_a_sound_host_has_no_problem_and_is_told_what_will_change(host):
     ("asked", "text", "fatal"),
     [
         ({"data_dir": "/proc/cmdline/x"}, "/proc/cmdline is a file", True),
-        ({"data_dir": "/var", "needs": ["data_dir"], "space_bytes": 1 << 60}, "MiB free", True),
+        ({"data_dir": "/var", "needs": ["data_dir"], "space_bytes": 1 << 60}, "be skipped", False),
         ({**SERVER, "address": "192.0.2.77"}, "no interface has it", True),
         ({**SERVER, "address": "server.example"}, "not the numeric address", True),
         ({"address": "127.0.0.1", "server_address": "name"}, "no route", True),
@@ -52,6 +52,13 @@ def test_each_problem_is_named(host, asked, text, fatal):
     ((problem, is_fatal),) = problems(host, **asked)
     assert text in problem
     assert is_fatal == fatal
+
+
+def test_a_nearly_full_disk_stops_the_run(host, monkeypatch):
+    monkeypatch.setattr("osmeter_host.checks.free_bytes", lambda *_: 100 << 20)
+    assert problems(host, data_dir="/var", needs=["data_dir"]) == [
+        ("The data folder /var has 100 MiB free, and the run needs 256 MiB.", True)
+    ]
 
 
 def test_every_problem_is_listed_at_once(host):

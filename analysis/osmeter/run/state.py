@@ -84,6 +84,7 @@ class Host(Struct, kw_only=True):
     peer_address: str = ""
     data_parent: str = ""
     data_dir: str = ""
+    space_bytes: int = 0
     remote_dir: str = ""
     session: Session | None = None
 

@@ -12,7 +12,7 @@ def main() -> None:
     module = AnsibleModule(
         argument_spec={
             "request": {"type": "dict", "required": True},
-            "space_bytes": {"type": "int", "default": 256 << 20},
+            "space_bytes": {"type": "int", "default": 0},
         },
         supports_check_mode=True,
     )

@@ -5,5 +5,5 @@ argument_specs:
     description: Changes nothing. Sets osmeter_host_problems and osmeter_planned_changes.
     options:
       osmeter_space_bytes:
-        description: The free space that the data folder needs. 256 MiB unless given.
+        description: The space that the test files take. Less is a warning, and under 256 MiB an error.
         type: int

@@ -19,6 +19,7 @@ from .request import Request, single_address
 from .tuning.kernel_arguments import parse_kernel_args
 
 NOT_A_LOCAL_DISK = ("tmpfs", "ramfs", "nfs", "nfs4", "cifs", "smb3", "9p", "virtiofs")
+LEAST_FREE_BYTES = 256 << 20
 BUSY_SAMPLE_S = 0.2
 BUSY_CPUS = 0.5
 OTHER_FOLDER = "Set osmeter_data_dir (or --data-dir) to a folder on the disk to be measured."
@@ -48,11 +49,13 @@ def check_data_dir(host: Host, request: Request, space_bytes: int) -> Iterator[P
     if mount and mount.filesystem in NOT_A_LOCAL_DISK:
         problem = f"The data folder {folder} is on {mount.filesystem}, not on a local disk."
         yield Problem(problem, OTHER_FOLDER)
-    if free is not None and free < space_bytes:
-        sizes = f"{free >> 20} MiB free, and the run needs {space_bytes >> 20} MiB"
-        yield Problem(
-            f"The data folder {folder} has {sizes}.", f"Make room. Or: {OTHER_FOLDER}", True
-        )
+    needed = max(space_bytes, LEAST_FREE_BYTES)
+    if free is not None and free < needed:
+        fatal = free < LEAST_FREE_BYTES
+        sizes = f"{free >> 20} MiB free, and the run needs {needed >> 20} MiB"
+        outcome = "" if fatal else ", so the largest files will be skipped"
+        fix = f"Make room. Or: {OTHER_FOLDER}"
+        yield Problem(f"The data folder {folder} has {sizes}{outcome}.", fix, fatal)
 
 
 def _probe(address: str) -> socket.socket:
