@@ -44,6 +44,8 @@ def bundle(before):
         osmeter_only="remote_read",
         osmeter_remote_dir=SHARE,
         osmeter_reboot=False,
+        osmeter_smt_off=True,
+        osmeter_realtime=True,
     )
     with run.bundle() as opened:
         yield opened
@@ -63,7 +65,7 @@ def test_the_share_is_left_empty(bundle):
 
 def test_all_that_needs_no_reboot_is_tuned(bundle):
     controlled = {each.name for each in bundle.machines[CLIENT.name].tuning if each.controlled}
-    assert {"irq_affinity", "irqbalance", "update_timers"} <= controlled
+    assert {"irq_affinity", "irqbalance", "update_timers", "smt", "realtime"} <= controlled
     assert "isolcpus" not in controlled
 
 

@@ -18,6 +18,8 @@ from tests.support.lab_commands import Rehearsal, matching, new_rehearsal
 pytestmark = [pytest.mark.lab, pytest.mark.timeout(3600)]
 
 EXPERIMENTS = "page_fault,net_bandwidth,file_read,remote_read"
+USERS_ARGUMENT = "transparent_hugepage=madvise"
+KEPT_TUNED = {"osmeter_keep_tuned": True, "osmeter_kernel_args": USERS_ARGUMENT}
 TRUE_LATENCY_NS = 1e9 / SLOW_READS_PER_SECOND
 # Each guest's first core is left to the system, and its second is isolated.
 HOUSEKEEPING = {CLIENT: "0-1", SERVER: "0"}
@@ -37,7 +39,7 @@ def tuned_run(before):
         return Rehearsal("tuned")
     bed.up()
     arguments = ["--profile", "quick", "--only", EXPERIMENTS, "--data-dir", SLOW_DIR]
-    run = new_rehearsal("tuned").run("osmeter", "run", *arguments, osmeter_keep_tuned=True)
+    run = new_rehearsal("tuned").run("osmeter", "run", *arguments, **KEPT_TUNED)
     bed.save("tuned")
     return run
 
@@ -59,7 +61,7 @@ def provisioned_twice(tuned):
     bed.up("tuned")
     variables = {"osmeter_only": EXPERIMENTS, "osmeter_profile": "smoke"}
     run = new_rehearsal("twice").run(
-        "ansible-playbook", "tests/lab/provision_twice.yml", osmeter_keep_tuned=True, **variables
+        "ansible-playbook", "tests/lab/provision_twice.yml", **KEPT_TUNED, **variables
     )
     return run.output, read_states()
 
@@ -104,12 +106,14 @@ def test_a_missing_package_is_installed_from_the_local_repository(guest, before,
 @each_guest
 def test_isolcpus_is_live_despite_the_providers_drop_in(guest, before, tuned, bundle):
     (old,), (new,) = before[guest]["command line"], tuned[guest]["command line"]
-    (added,) = set(new.split()) - set(old.split())
+    added, users = sorted(set(new.split()) - set(old.split()))
+    assert users == USERS_ARGUMENT
     assert re.fullmatch(f"isolcpus=([a-z_]+,)*{ISOLATED[guest]}", added)
     assert set(old.split()) < set(new.split())
     assert f"isolated:{ISOLATED[guest]}" in tuned[guest]["kernel settings"]
     assert bundle.machines[guest.name].kernel_cmdline == new
     assert setting(bundle, guest, "isolcpus").controlled
+    assert setting(bundle, guest, "kernel_args").controlled
 
 
 @each_guest
@@ -179,6 +183,15 @@ def test_a_throttled_disk_is_found_at_its_true_latency(metric, params, bundle):
 def test_keeping_the_tuning_keeps_nothing_else(before, tuned):
     readings = ["exports", "mounts", "firewall", "listening ports", "our processes", "slow disk"]
     assert differences(before, tuned, readings) == []
+
+
+def test_a_host_undoes_its_runtime_tuning_with_no_controller(before, tuned):
+    bed.up("tuned")
+    bed.on_both(lambda guest: access.shell(guest, "/var/lib/osmeter/replay"))
+    state = read_states()
+    assert differences(before, state, ["running services"]) == []
+    assert differences(tuned, state, ["irq masks"]) != []
+    assert differences(tuned, state, ["grub files", "boot"]) == []
 
 
 def test_a_second_provisioning_changes_nothing(tuned, provisioned_twice):
