@@ -65,13 +65,25 @@ static void wait_for_all(atomic_size_t *arrived, size_t threads) {
         continue;
 }
 
+// Streams that lie a power of two apart meet in the same cache sets and memory banks, and are then
+// slower than one. So each is shortened until the next begins nine lines further into its page.
+static size_t staggered(size_t size_bytes, size_t streams) {
+    enum { PAGE_BYTES = 4096, STAGGER_BYTES = 9 * CACHE_LINE_BYTES };
+    size_t pages = size_bytes / streams / PAGE_BYTES;
+    if (streams == 1 || pages < 2)
+        return size_bytes;
+    return streams * ((pages - 1) * PAGE_BYTES + STAGGER_BYTES);
+}
+
 static void *work(void *state) {
     Worker *worker = state;
     Job *job = worker->job;
     char *share = job->buffer + worker->index * job->share_bytes;
     size_t size_bytes = job->operation == COPY ? job->share_bytes / 2 : job->share_bytes;
-    Transfer transfer = {share + job->share_bytes - size_bytes, share, size_bytes, job->streams,
-                         job->new_word};
+    char *to = share + job->share_bytes - size_bytes;
+    if (job->operation != WRITE) // which must leave its new word in the whole share
+        size_bytes = staggered(size_bytes, job->streams);
+    Transfer transfer = {to, share, size_bytes, job->streams, job->new_word};
     size_t words = size_bytes / 8, word_stride = job->stride ? job->stride / 8 : 1;
     size_t gap = (words / word_stride / MARKS | 1) * word_stride;
     uint64_t expected = (words + word_stride - 1) / word_stride * job->old_word +
@@ -207,5 +219,5 @@ static void measure(const Series *series) {
 }
 
 EXPERIMENT(memory_bandwidth, .summary = "Reading, writing and copying RAM",
-           .example = "op=read kernel=vector streams=4 threads=1 laps=1 size=1073741824",
+           .example = "op=read kernel=vector streams=8 threads=1 laps=1 size=1073741824",
            .options = "stride= tool= test=", .measure = measure)

@@ -4,30 +4,37 @@
 
 #include "harness/outcome.h"
 
-enum { PREFETCH_BYTES = 2048 };
+enum { PREFETCH_BYTES = 512 };
 
 // Every access is volatile, so the compiler can neither widen a loop nor swap it for libc's.
 #define EACH_STEP(transfer, at)                                                                    \
     for (size_t part = transfer.size_bytes / transfer.streams, offset = 0; offset < part;          \
          offset += KERNEL_STEP_BYTES)                                                              \
-        for (size_t at = offset; at < transfer.size_bytes; at += part)
+        for (size_t at = offset, left = transfer.streams; left > 0; left--, at += part)
 #define EACH_VALUE(type, i)                                                                        \
-    _Pragma("GCC unroll 32") for (size_t i = 0; i < KERNEL_STEP_BYTES / sizeof(type); i++)
-// Into the second-level cache, which can have more misses outstanding than the first.
-#define PREFETCH(address)                                                                          \
-    _Pragma("GCC unroll 4") for (size_t line = 0; line < KERNEL_STEP_BYTES; line += 64)            \
-        __builtin_prefetch((address) + PREFETCH_BYTES + line, 0, 2)
+    _Pragma("GCC unroll 8") for (size_t i = 0; i < KERNEL_STEP_BYTES / sizeof(type); i++)
+// A short way ahead, so that all the streams' lines together stay in the first cache.
+#define PREFETCH(transfer, at)                                                                     \
+    if (transfer.streams > 1)                                                                      \
+    __builtin_prefetch(transfer.from + at + PREFETCH_BYTES, 0, 3)
 #define LOAD(type, address, i) ((const volatile type *)(address))[i]
 #define PLAIN_STORE(place, value) *(volatile __typeof__(value) *)(place) = value
 
+// Compiles the loop twice, so that a single stream pays nothing for the others' bookkeeping.
+#define DEFINE_LOOP(name, attributes)                                                              \
+    attributes static inline __attribute__((always_inline)) uint64_t name##_loop(Transfer);        \
+    attributes static uint64_t name(const Transfer *given) {                                       \
+        if (given->streams > 1)                                                                    \
+            return name##_loop(*given);                                                            \
+        return name##_loop((Transfer){given->to, given->from, given->size_bytes, 1, given->word}); \
+    }                                                                                              \
+    attributes static inline uint64_t name##_loop(Transfer transfer)
+
 #define DEFINE_READ(name, type, attributes)                                                        \
-    attributes static uint64_t read_##name(const Transfer *given) {                                \
-        const Transfer transfer = *given;                                                          \
+    DEFINE_LOOP(read_##name, attributes) {                                                         \
         type sums[2] = {0};                                                                        \
         EACH_STEP(transfer, at) {                                                                  \
-            if (transfer.streams > 1) {                                                            \
-                PREFETCH(transfer.from + at);                                                      \
-            }                                                                                      \
+            PREFETCH(transfer, at);                                                                \
             EACH_VALUE(type, i) sums[i % 2] += LOAD(type, transfer.from + at, i);                  \
         }                                                                                          \
         type both = sums[0] + sums[1];                                                             \
@@ -39,8 +46,7 @@ enum { PREFETCH_BYTES = 2048 };
     }
 
 #define DEFINE_WRITE_AND_COPY(name, type, attributes, STORE)                                       \
-    attributes static uint64_t write_##name(const Transfer *given) {                               \
-        const Transfer transfer = *given;                                                          \
+    DEFINE_LOOP(write_##name, attributes) {                                                        \
         type value = (type){0} + transfer.word;                                                    \
         EACH_STEP(transfer, at) {                                                                  \
             EACH_VALUE(type, i) STORE((type *)(transfer.to + at) + i, value);                      \
@@ -48,12 +54,9 @@ enum { PREFETCH_BYTES = 2048 };
         DRAIN_STORES();                                                                            \
         return 0;                                                                                  \
     }                                                                                              \
-    attributes static uint64_t copy_##name(const Transfer *given) {                                \
-        const Transfer transfer = *given;                                                          \
+    DEFINE_LOOP(copy_##name, attributes) {                                                         \
         EACH_STEP(transfer, at) {                                                                  \
-            if (transfer.streams > 1) {                                                            \
-                PREFETCH(transfer.from + at);                                                      \
-            }                                                                                      \
+            PREFETCH(transfer, at);                                                                \
             EACH_VALUE(type, i) {                                                                  \
                 type value = LOAD(type, transfer.from + at, i);                                    \
                 STORE((type *)(transfer.to + at) + i, value);                                      \

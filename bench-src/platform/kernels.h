@@ -6,7 +6,7 @@
 #include <stdint.h>
 
 enum Operation { READ, WRITE, COPY };
-enum { KERNEL_STEP_BYTES = 256 };
+enum { KERNEL_STEP_BYTES = 64 }; // one line of each stream in turn
 
 typedef struct {
     char *to;

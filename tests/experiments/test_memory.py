@@ -147,6 +147,13 @@ def test_a_copy_counts_each_byte_once_and_a_stride_counts_lines(bench):
     assert [result.samples(**s)[0]["bytes"] for s in series[1:]] == [2 * MIB, MIB]
 
 
+def test_staggered_streams_count_only_the_bytes_that_they_read(bench):
+    (sample,) = bench.run("memory_bandwidth", [{**READ, "streams": 8}]).samples()
+    assert sample["wrong_checksums"] == 0
+    assert 4 * MIB - 8 * 4096 < sample["bytes"] < 4 * MIB
+    assert len({stream * sample["bytes"] // 8 % 4096 for stream in range(8)}) == 8
+
+
 def test_threads_that_share_a_cpu_are_suspect(bench):
     cpu = min(os.sched_getaffinity(0))
     rows = bench.run("memory_bandwidth", [{**READ, "threads": 2}], cpus=cpu).rows()

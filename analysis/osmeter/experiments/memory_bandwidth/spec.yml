@@ -8,7 +8,8 @@ method: >-
   that is several times the last cache and filled with non-zero data. The figure is all their bytes
   over the time from the first start to the last finish; a copy counts each byte once. The loops are
   scalar, the C library's, and vector ones chosen at run time, with ordinary and non-temporal (_nt)
-  stores. With several streams a loop works in that many places at once, and prefetches. A strided
+  stores. With several streams a loop works in that many places at once, a line of each in turn, and
+  prefetches; for reads and copies the places are staggered, to fall in different cache sets. A strided
   read takes one word of each stride and counts the 64-byte lines that this moves. The peak is the
   loop with the highest median.
 evidence: >-
@@ -48,17 +49,17 @@ profiles:
     series:
       - {op: [read, write], kernel: scalar, streams: 1, threads: 1, size: 256MiB, caches: 3}
       - {op: [write, copy], kernel: libc, streams: 1, threads: 1, size: 256MiB, caches: 3}
-      - {op: read, kernel: vector, streams: 4, threads: [1, all], size: 256MiB, caches: 3}
+      - {op: read, kernel: vector, streams: 8, threads: [1, all], size: 256MiB, caches: 3}
       - {op: write, kernel: vector_nt, streams: 1, threads: [1, all], size: 256MiB, caches: 3}
-      - {op: copy, kernel: vector_nt, streams: 4, threads: [1, all], size: 256MiB, caches: 3}
+      - {op: copy, kernel: vector_nt, streams: 8, threads: [1, all], size: 256MiB, caches: 3}
   full:
     seconds: 110
     series:
       - {op: [read, write, copy], kernel: [scalar, every], streams: 1, threads: 1, size: 1GiB, caches: 4}
       - {op: [write, copy], kernel: [libc, every_nt], streams: 1, threads: 1, size: 1GiB, caches: 4}
-      - {op: read, kernel: vector, streams: [2, 8], threads: 1, size: 1GiB, caches: 4}
-      - {op: [read, write, copy], kernel: vector, streams: 4, threads: each, size: 1GiB, caches: 4}
-      - {op: [write, copy], kernel: vector_nt, streams: [1, 4], threads: each, size: 1GiB, caches: 4}
+      - {op: read, kernel: vector, streams: [2, 4], threads: 1, size: 1GiB, caches: 4}
+      - {op: [read, write, copy], kernel: vector, streams: 8, threads: each, size: 1GiB, caches: 4}
+      - {op: [write, copy], kernel: vector_nt, streams: [1, 8], threads: each, size: 1GiB, caches: 4}
       - {op: read, kernel: scalar, streams: 1, stride: [64, 128, 256, 1024], threads: 1, size: 1GiB, caches: 4}
       - {tool: likwid-bench, test: load_avx, op: read, kernel: avx2, size: 1GiB, caches: 4, laps: 3}
       - {tool: likwid-bench, test: store_mem_avx, op: write, kernel: avx2_nt, size: 1GiB, caches: 4, laps: 3}
