@@ -55,7 +55,7 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
         with (
             tempfile.TemporaryFile() as errors,
             subprocess.Popen(
-                [python, "-I", "-X", "utf8", "-m", "osmeter", "stage", stage],
+                [python, "-I", "-X", "utf8", "-m", "osmeter.run", stage],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=errors,

@@ -7,6 +7,7 @@ import os
 import signal
 from typing import Any
 
+from ansible import constants
 from ansible.plugins.callback import CallbackBase
 
 DOCUMENTATION = """
@@ -18,6 +19,7 @@ description: Loaded from beside the playbooks, with no configuration.
 
 _MESSAGE_CHARACTERS = 6000
 _ENVIRONMENT_BYTES = 100_000  # the kernel's limit on one variable is 128 KiB
+_POLL_WHILE_MEASURING_S = 0.02
 
 
 class CallbackModule(CallbackBase):  # type: ignore[misc]  # Ansible ships no types
@@ -29,12 +31,19 @@ class CallbackModule(CallbackBase):  # type: ignore[misc]  # Ansible ships no ty
     def __init__(self) -> None:
         super().__init__()
         self._failures: list[dict[str, Any]] = []
+        self._poll_s = constants.DEFAULT_INTERNAL_POLL_INTERVAL
 
     def v2_playbook_on_play_start(self, play: Any) -> None:
         self._send({"type": "Play", "name": play.get_name()})
 
     def v2_playbook_on_task_start(self, task: Any, is_conditional: bool) -> None:
-        if task.args.get("operation") == "piece":
+        measuring = task.args.get("operation") == "piece"
+        # Ansible wakes a thousand times a second while it waits, perhaps on the measured machine.
+        # Only an ansible.cfg could say otherwise, and the playbook must need none.
+        constants.DEFAULT_INTERNAL_POLL_INTERVAL = (
+            _POLL_WHILE_MEASURING_S if measuring else self._poll_s
+        )
+        if measuring:
             self._send({"type": "StepBegan"})
 
     def v2_runner_on_ok(self, result: Any) -> None:

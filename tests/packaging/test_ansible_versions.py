@@ -46,8 +46,9 @@ def ansible_playbook(request, public):
 
 @pytest.fixture(scope="module")
 def clone(repository, public):
-    subprocess.run(["git", "clone", "-q", repository, public / "clone"], check=True)
-    return public / "clone"
+    folder = public / "mon dépôt"
+    subprocess.run(["git", "clone", "-q", repository, folder], check=True)
+    return folder
 
 
 def smoke_rows(ansible_playbook, clone, inventory, *more):

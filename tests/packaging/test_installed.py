@@ -1,4 +1,4 @@
-"""osmeter installed by one user into a clean environment, and run by another with no privilege."""
+"""osmeter in a clean environment, run by a user with no privilege."""
 
 import os
 import pwd
@@ -30,43 +30,56 @@ def install(requirement, folder):
     return folder / "bin/osmeter"
 
 
-def files_of(user):
-    command = ["find", *OPEN_TO_ALL, "-xdev", "-user", user.pw_name, "-print0"]
+def files_of_nobody():
+    command = ["find", *OPEN_TO_ALL, "-xdev", "-user", "nobody", "-print0"]
     found = subprocess.run(command, capture_output=True, text=True).stdout
     return {Path(name) for name in found.split("\0") if name}
 
 
-@pytest.mark.parametrize("source", ["wheel", "git"])
-def test_it_makes_a_bundle_and_writes_only_to_its_folder_and_the_cache(
-    source, wheel, repository, commit, public
-):
-    requirement = wheel if source == "wheel" else f"git+{repository.as_uri()}"
-    osmeter = install(requirement, public / f"from-{source}")
+def run_as_nobody(command, work, home):
+    """It must succeed, and write only to its folder and the cache."""
     user = pwd.getpwnam("nobody")
-    home, work = public / "home", public / f"my results from {source}"
     for folder in (home, work):
         folder.mkdir(exist_ok=True)
-        os.chown(folder, user.pw_uid, user.pw_gid)
+        subprocess.run(["chown", "-R", f"{user.pw_uid}:{user.pw_gid}", folder], check=True)
     settings = {name: value for name, value in os.environ.items() if name.startswith(INHERITED)}
-    before = files_of(user)
-
+    before = files_of_nobody()
     done = subprocess.run(
-        [osmeter, "run", "--profile", "smoke"],
+        command,
         cwd=work,
         env=settings | {"HOME": str(home), "PATH": os.defpath, "LANG": "C.UTF-8"},
         user=user.pw_uid,
         group=user.pw_gid,
         extra_groups=[],
+        stdin=subprocess.DEVNULL,
         capture_output=True,
         text=True,
     )
-
     assert done.returncode == 0, done.stdout + done.stderr
+    allowed = {work, home / ".cache"}
+    assert not {path for path in files_of_nobody() - before if not allowed & {path, *path.parents}}
+
+
+def assert_measured(work, repository, commit):
     with open_bundle(work / "results/latest") as bundle:
         assert bundle.manifest.complete
         assert bundle.manifest.source_commit == commit
         here = build_binary(os.uname().machine, root=repository)
         assert bundle.manifest.binary_sha256 == {here.architecture: here.sha256}
         assert (bundle.folder / "report/index.html").is_file()
-    allowed = {work, home / ".cache"}
-    assert not {path for path in files_of(user) - before if not allowed & {path, *path.parents}}
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_installed_it_makes_a_bundle_in_any_folder(source, wheel, repository, commit, public):
+    requirement = wheel if source == "wheel" else f"git+{repository.as_uri()}"
+    osmeter = install(requirement, public / f"from-{source}")
+    work = public / f"my results from {source}"
+    run_as_nobody([osmeter, "run", "--profile", "smoke"], work, public / "home")
+    assert_measured(work, repository, commit)
+
+
+def test_make_run_alone_sets_up_a_new_clone_and_measures(repository, commit, public):
+    clone = public / "the user's clone"
+    subprocess.run(["git", "clone", "-q", "--no-hardlinks", repository, clone], check=True)
+    run_as_nobody(["make", "run", "PROFILE=smoke"], clone, public / "home")
+    assert_measured(clone, repository, commit)

@@ -1,185 +1,22 @@
-"""Whatever goes wrong: a cause is named, no finished piece is lost, and the hosts end up clean."""
+"""A host, link or disk fails: the cause is named, nothing is lost, and the hosts end up clean."""
 
-import os
-import signal
 import subprocess
 
 import pytest
 
-from osmeter.bundle.opening import Bundle
-from osmeter.derive.verify import verify
-from tests.support.beds import benchmarks, running_bed, traces
-from tests.support.runs import Running, osmeter, playbook_command, playbook_environment, wait_until
+from tests.support.beds import benchmarks, traces
+from tests.support.faults import (
+    assert_clean,
+    assert_incomplete_but_whole,
+    command,
+    freeze_benchmark,
+    pieces,
+)
+from tests.support.runs import wait_until
 
-slow = pytest.mark.slow
-SIX_PIECES = ("--profile", "quick", "--only", "syscall,net_rtt")
-
-
-@pytest.fixture
-def bed():
-    with running_bed() as bed:
-        yield bed
+pytestmark = pytest.mark.slow
 
 
-@pytest.fixture
-def start(bed, tmp_path):
-    def start(*arguments, **variables):
-        inventory = bed.inventory(**variables)
-        return Running("-i", inventory, *(arguments or SIX_PIECES), cwd=tmp_path)
-
-    return start
-
-
-def latest(folder):
-    return (folder / "results" / "latest").resolve()
-
-
-def pieces(folder):
-    return {path.name: path.read_bytes() for path in latest(folder).glob("raw/*/*.jsonl")}
-
-
-def assert_incomplete_but_whole(folder, finished):
-    verify(latest(folder))
-    assert not Bundle(latest(folder)).manifest.complete
-    assert (latest(folder) / "report" / "index.html").exists()
-    assert pieces(folder).items() >= finished.items()
-
-
-def assert_clean(bed):
-    assert {host.name: traces(host) for host in bed.hosts} == {host.name: [] for host in bed.hosts}
-
-
-def command(name, bed, folder, *arguments):
-    return osmeter(name, "-i", bed.folder / "inventory.yml", *arguments, cwd=folder)
-
-
-def freeze_benchmark(host):
-    """Holds the run in the piece that it is in. Returns the id of the stopped process."""
-
-    def frozen():
-        stop = "kill -STOP {0} && sleep 0.1 && ps -o s= {0} || true"
-        return [pid for pid in benchmarks(host, "plan")[:1] if "T" in host.run(stop.format(pid))]
-
-    return wait_until(frozen)[0]
-
-
-def test_ctrl_c_seals_and_restores_and_resume_does_only_the_rest(bed, start, tmp_path):
-    with start() as run:
-        run.wait_for("[5/6]")
-        finished = pieces(tmp_path)
-        run.process.send_signal(signal.SIGINT)
-        status, message = run.finish()
-    assert (status, len(finished) >= 4) == (3, True)
-    assert "interrupted by SIGINT" in message
-    assert_incomplete_but_whole(tmp_path, finished)
-    assert_clean(bed)
-
-    refused = command("run", bed, tmp_path, "--resume", "--profile", "smoke")
-    assert refused.returncode == 2
-    assert "osmeter_profile was quick, and is now smoke" in refused.stderr
-
-    resumed = command("run", bed, tmp_path, "--resume")
-    assert resumed.returncode == 0, resumed.stderr
-    assert Bundle(latest(tmp_path)).manifest.complete
-    assert len(pieces(tmp_path)) == 6
-    assert pieces(tmp_path).items() >= finished.items()
-
-
-STAGES = {
-    "preflight": "PLAY [Check the hosts]",
-    "lock": "TASK [../roles/session : Take the lock",
-    "provision": "PLAY [Provision the hosts]",
-    "measure": "[3/6]",
-    "seal": "PLAY [Seal the bundle]",
-    "restore": "PLAY [Put the hosts back]",
-}
-
-
-@slow
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL], ids=repr)
-@pytest.mark.parametrize("stage", STAGES)
-def test_a_signal_at_any_stage_loses_and_leaves_nothing(bed, start, tmp_path, stage, how):
-    with start() as run:
-        run.wait_for(STAGES[stage])
-        finished = pieces(tmp_path)
-        run.process.send_signal(how)
-        status, message = run.finish()
-    if how == signal.SIGKILL:
-        restored = command("restore", bed, tmp_path)
-        assert restored.returncode == 0, restored.stderr
-    else:
-        assert status == 3
-        assert f"interrupted by {how.name}" in message
-    assert_clean(bed)
-    assert pieces(tmp_path).items() >= finished.items()
-    if stage not in ("preflight", "lock"):
-        verify(latest(tmp_path))
-        assert (latest(tmp_path) / "report" / "index.html").exists()
-
-
-@slow
-def test_the_hosts_are_restored_when_ansible_itself_is_killed(bed, start, tmp_path):
-    with start() as run:
-        run.wait_for("[2/6]")
-        finished = pieces(tmp_path)
-        ansible = subprocess.check_output(["ps", "-o", "pid=", "--ppid", str(run.process.pid)])
-        os.kill(int(ansible), signal.SIGKILL)
-        status, message = run.finish()
-    assert status == 3
-    assert "Ansible ended with status -9" in message
-    assert_incomplete_but_whole(tmp_path, finished)
-    assert_clean(bed)
-
-
-@slow
-def test_resume_first_stops_what_the_killed_run_left(bed, start, tmp_path):
-    with start() as run:
-        run.wait_for("[3/6]")
-        freeze_benchmark(bed.clients[0])
-        run.process.kill()
-    assert benchmarks(bed.clients[0], "plan")
-    assert benchmarks(bed.servers[0], "peer")
-    finished = pieces(tmp_path)
-    resumed = command("run", bed, tmp_path, "--resume")
-    assert resumed.returncode == 0, resumed.stderr
-    assert pieces(tmp_path).items() >= finished.items()
-    assert_clean(bed)
-
-
-@slow
-def test_resume_refuses_another_binary_and_another_machine(bed, start, tmp_path):
-    with start() as run:
-        run.wait_for("[2/6]")
-        run.process.terminate()
-        run.finish()
-    manifest = latest(tmp_path) / "manifest.json"
-    text = manifest.read_text()
-    (sha256,) = Bundle(latest(tmp_path)).manifest.binary_sha256.values()
-    manifest.write_text(text.replace(sha256, "0" * 64))
-    refused = command("run", bed, tmp_path, "--resume")
-    assert refused.returncode == 2
-    assert f"binary was {'0' * 64}, and is now {sha256}" in refused.stderr
-
-    manifest.write_text(text)
-    finished = pieces(tmp_path)
-    bed.clients[0].run("hostname another")
-    refused = command("run", bed, tmp_path, "--resume")
-    assert refused.returncode == 2
-    assert "hostname of client1 was client1, and is now another" in refused.stderr
-    assert pieces(tmp_path) == finished
-    assert_clean(bed)
-
-
-@slow
-def test_hosts_clean_up_by_themselves_when_the_controller_vanishes(bed, start):
-    with start(osmeter_grace_seconds=10) as run:
-        run.wait_for("[2/6]")
-        run.process.kill()
-    assert benchmarks(bed.servers[0], "peer")
-    wait_until(lambda: not any(traces(host) for host in bed.hosts), seconds=240)
-
-
-@slow
 def test_a_second_run_is_told_who_holds_the_hosts_and_spoils_nothing(bed, start, tmp_path):
     with start() as run:
         run.wait_for("[1/6]")
@@ -195,7 +32,6 @@ def test_a_second_run_is_told_who_holds_the_hosts_and_spoils_nothing(bed, start,
     assert_clean(bed)
 
 
-@slow
 @pytest.mark.parametrize("fault", ["dropped", "black-holed", "rebooted"])
 def test_a_lost_client_ends_the_run_with_the_cause(bed, start, tmp_path, fault):
     (client,) = bed.clients
@@ -220,7 +56,6 @@ def test_a_lost_client_ends_the_run_with_the_cause(bed, start, tmp_path, fault):
     assert_clean(bed)
 
 
-@slow
 def test_a_lost_server_costs_only_the_pieces_that_need_it(bed, start, tmp_path):
     with start() as run:
         run.wait_for("[1/6]")
@@ -232,7 +67,6 @@ def test_a_lost_server_costs_only_the_pieces_that_need_it(bed, start, tmp_path):
     assert traces(bed.clients[0]) == []
 
 
-@slow
 def test_a_peer_killed_in_a_transfer_costs_one_piece(bed, start, tmp_path):
     (server,) = bed.servers
     server.shape(100_000_000)
@@ -251,7 +85,6 @@ def test_a_peer_killed_in_a_transfer_costs_one_piece(bed, start, tmp_path):
     assert "[1/1] net_bandwidth, pass 1 of 3" in resumed.stdout
 
 
-@slow
 def test_a_hung_benchmark_costs_only_its_own_piece(bed, start, tmp_path):
     with start("--profile", "quick", "--only", "syscall") as run:
         run.wait_for("[1/3]")
@@ -263,7 +96,6 @@ def test_a_hung_benchmark_costs_only_its_own_piece(bed, start, tmp_path):
     assert_clean(bed)
 
 
-@slow
 def test_a_full_disk_on_a_host_is_named(bed, start):
     (client,) = bed.clients
     client.run("mount -t tmpfs -o size=16k tmpfs /var/cache")
@@ -277,6 +109,39 @@ def test_a_full_disk_on_a_host_is_named(bed, start):
 
 
 @pytest.fixture
+def data_disk(bed):
+    """A file system of the client's own, with little more room than a run asks for."""
+    bed.clients[0].run(
+        "truncate -s 320M /var/tmp/image; mkfs.ext4 -q -m 0 /var/tmp/image; mkdir /var/tmp/disk; "
+        "mount -o loop /var/tmp/image /var/tmp/disk"
+    )
+    return "/var/tmp/disk"
+
+
+def test_a_data_disk_that_fills_up_is_named_and_resumable(bed, start, tmp_path, data_disk):
+    (client,) = bed.clients
+    only = ("--profile", "smoke", "--only", "syscall,file_read")
+    with start(*only, osmeter_data_dir=data_disk) as run:
+        run.wait_for("PLAY [Provision the hosts]")
+        client.run(f"cat /dev/zero >{data_disk}/filler || true")
+        status, message = run.finish()
+    assert status == 3
+    assert "client1: file_read: " in message
+    assert "No space left on device" in message
+    assert "syscall.pass1.jsonl" in pieces(tmp_path)
+    assert_incomplete_but_whole(tmp_path, {})
+    assert client.run(f"ls {data_disk}").split() == ["filler", "lost+found"]
+
+    refused = command("run", bed, tmp_path, "--resume")
+    assert refused.returncode == 2
+    assert "0 MiB free" in refused.stderr
+    client.run(f"rm {data_disk}/filler")
+    resumed = command("run", bed, tmp_path, "--resume")
+    assert resumed.returncode == 0, resumed.stderr
+    assert_clean(bed)
+
+
+@pytest.fixture
 def small_results(bed, tmp_path):
     results = tmp_path / "results"
     results.mkdir()
@@ -285,7 +150,6 @@ def small_results(bed, tmp_path):
     subprocess.run(["umount", results], check=True)
 
 
-@slow
 def test_a_full_disk_on_the_controller_is_named_and_resumable(bed, start, tmp_path, small_results):
     filler = small_results / "filler"
     with start() as run:
@@ -301,21 +165,3 @@ def test_a_full_disk_on_the_controller_is_named_and_resumable(bed, start, tmp_pa
     resumed = command("run", bed, tmp_path, "--resume")
     assert resumed.returncode == 0, resumed.stderr
     assert pieces(tmp_path).items() >= finished.items()
-
-
-@slow
-def test_restore_finishes_after_a_plain_playbook_was_killed(bed, tmp_path):
-    inventory = bed.inventory(osmeter_profile="quick", osmeter_only="syscall,net_rtt")
-    with subprocess.Popen(
-        playbook_command(inventory),
-        cwd=tmp_path,
-        env=playbook_environment(),
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    ) as playbook:
-        finished = wait_until(lambda: pieces(tmp_path), seconds=300)
-        playbook.kill()
-    assert command("restore", bed, tmp_path).returncode == 0
-    assert_incomplete_but_whole(tmp_path, finished)
-    assert_clean(bed)

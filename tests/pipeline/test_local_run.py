@@ -5,11 +5,13 @@ import hashlib
 import os
 import pty
 import subprocess
+from datetime import datetime
 
 import pytest
 
 from osmeter.bundle.opening import Bundle
 from osmeter.catalog.discovery import specs
+from osmeter.derive.raw import Audit, read_piece
 from osmeter.derive.verify import verify
 from osmeter.locations import cache_dir
 from tests.support.runs import LOCAL_INVENTORY, OSMETER, ansible_playbook, osmeter
@@ -34,6 +36,18 @@ def test_the_manifest_names_the_binary_that_ran(smoke_bundle, binary):
         manifest.binary_sha256[os.uname().machine]
         == hashlib.sha256(binary.read_bytes()).hexdigest()
     )
+
+
+def test_the_manifest_tells_the_time_spent_measuring_from_the_whole(smoke_bundle):
+    manifest = Bundle(smoke_bundle).manifest
+    started, finished = (
+        datetime.strptime(time, "%Y-%m-%dT%H:%M:%S%z")
+        for time in (manifest.started, manifest.finished)
+    )
+    records = (r for path in smoke_bundle.glob("raw/*/*.jsonl") for r in read_piece(path).records)
+    inside_s = sum(record.elapsed_ns for record in records if isinstance(record, Audit)) / 1e9
+    assert manifest.measuring_s == pytest.approx(inside_s, abs=0.01)
+    assert 0 < inside_s < (finished - started).total_seconds()
 
 
 def test_the_playbook_shows_the_builder_the_table_and_the_report(smoke_run, smoke_bundle):

@@ -1,5 +1,6 @@
 """Runs on the namespace bed: real SSH, and real TCP between the hosts."""
 
+import re
 import subprocess
 import time
 
@@ -8,15 +9,11 @@ import pytest
 from osmeter.bundle.opening import Bundle
 from osmeter.derive.verify import verify
 from tests.support.beds import running_bed, traces
+from tests.support.faults import assert_clean
 from tests.support.runs import Running, ansible_playbook, osmeter, wait_until
 
-NETWORK = ("--profile", "smoke", "--only", "net_rtt")
-
-
-@pytest.fixture
-def bed():
-    with running_bed() as bed:
-        yield bed
+NETWORK = ("--profile", "smoke", "--only", "net_connect")
+ODD_FOLDER = "/var/tmp/mes données"
 
 
 def remote_rows(bundle, host):
@@ -24,13 +21,34 @@ def remote_rows(bundle, host):
     return [row for row in rows if row.params.get("path") == "remote"]
 
 
-def test_a_pair_reached_through_sudo_gives_remote_rows_and_is_left_clean(bed, tmp_path):
-    inventory = bed.inventory(
-        "sudoer", osmeter_profile="smoke", osmeter_only="net_rtt,net_bandwidth,net_connect"
-    )
-    done = ansible_playbook(inventory, cwd=tmp_path)
-    assert done.returncode == 0, done.stdout[-4000:]
-    bundle = Bundle(tmp_path / "results" / "latest")
+def run_pairs(count, folder):
+    """Through sudo, with the plain playbook. Returns the bed, the bundle and the output."""
+    with running_bed(clients=count, servers=count) as bed:
+        inventory = bed.inventory(
+            "sudoer",
+            osmeter_profile="smoke",
+            osmeter_only="net_rtt,net_bandwidth,net_connect",
+            osmeter_data_dir=ODD_FOLDER,
+        )
+        done = ansible_playbook(inventory, cwd=folder)
+        assert done.returncode == 0, done.stdout[-4000:]
+        assert_clean(bed)
+    return bed, Bundle(folder / "results" / "latest"), done.stdout
+
+
+@pytest.fixture(scope="module")
+def one_pair(tmp_path_factory):
+    return run_pairs(1, tmp_path_factory.mktemp("résultats d'une paire"))
+
+
+def task_counts(output):
+    """From Ansible's recap: how many tasks each kind of host ran, and how many it skipped."""
+    recap = r"^(client|server|osmeter-controller)\d* +: ok=(\d+) .* skipped=(\d+)"
+    return set(re.findall(recap, output, re.MULTILINE))
+
+
+def test_a_pair_reached_through_sudo_gives_remote_rows(one_pair):
+    bed, bundle, output = one_pair
     assert bundle.manifest.clients == {"client1": "server1"}
     assert {row.metric for row in remote_rows(bundle, "client1") if row.value} >= {
         "net.rtt",
@@ -41,16 +59,15 @@ def test_a_pair_reached_through_sudo_gives_remote_rows_and_is_left_clean(bed, tm
         machine = bundle.machines[host.name]
         assert (machine.hostname, machine.link.address) == (host.name, host.test_address)
         assert not [setting for setting in machine.tuning if setting.controlled]
-        assert traces(host) == []
-    assert done.stdout.index("can be released") < done.stdout.index("PLAY [Put the hosts back]")
+        assert machine.disk.data_dir == ODD_FOLDER
+    assert output.index("can be released") < output.index("PLAY [Put the hosts back]")
 
 
-def test_four_pairs_give_one_bundle_with_four_clients(tmp_path):
-    with running_bed(clients=4, servers=4) as bed:
-        done = osmeter("run", "-i", bed.inventory(), *NETWORK, cwd=tmp_path)
-    assert done.returncode == 0, done.stderr
-    verify(tmp_path / "results" / "latest")
-    bundle = Bundle(tmp_path / "results" / "latest")
+def test_four_pairs_give_one_bundle_with_no_more_tasks_for_any_host(one_pair, tmp_path):
+    _, bundle, output = run_pairs(4, tmp_path)
+    verify(bundle.folder)
+    assert task_counts(output) == task_counts(one_pair[2])
+    assert len(task_counts(output)) == 3
     assert bundle.manifest.clients == {f"client{n}": f"server{n}" for n in range(1, 5)}
     for client in bundle.manifest.clients:
         assert any(row.value for row in remote_rows(bundle, client))
@@ -63,7 +80,7 @@ def test_clients_that_share_a_server_take_turns_over_ipv6(tmp_path):
 
     with running_bed(clients=2, ipv6=True) as bed:
         first, second = bed.clients
-        with Running("-i", bed.inventory(), "--only", "net_rtt", cwd=tmp_path) as run:
+        with Running("-i", bed.inventory(), "--only", "net_connect", cwd=tmp_path) as run:
             run.wait_for("[1/3]")
             seen = set()
             while run.process.poll() is None:
@@ -88,16 +105,14 @@ def test_a_user_without_sudo_gets_a_run(bed, tmp_path):
     assert [traces(host) for host in bed.hosts] == [[], []]
 
 
-def test_a_blocked_port_is_named_within_15_seconds_and_the_run_can_be_resumed(bed, tmp_path):
+def test_a_blocked_port_is_named_before_any_piece_and_the_run_can_be_resumed(bed, tmp_path):
     (server,) = bed.servers
     server.block(5310)
     with Running("-i", bed.inventory(), *NETWORK, cwd=tmp_path) as run:
-        run.wait_for("PLAY [Measure]")
-        began = time.monotonic()
-        run.wait_for("cannot reach the peer")
-        assert time.monotonic() - began < 15
         status, message = run.finish()
+        assert "[1/1]" not in run.output
     assert status == 3
+    assert "no answer in 4 s" in message
     assert f"server1 ({server.test_address} port 5310)" in message
     assert "firewall" in message
     assert [traces(host) for host in bed.hosts] == [[], []]

@@ -1,5 +1,6 @@
 """manifest.json: what was run, on what, and with which build."""
 
+from datetime import datetime, timezone
 from typing import Literal
 
 from msgspec import Struct, field
@@ -7,6 +8,11 @@ from msgspec import Struct, field
 from osmeter.params import Params
 
 FORMAT = 1
+
+
+def timestamp() -> str:
+    """Now, as the manifest writes times."""
+    return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 class Parameters(Struct, kw_only=True):
@@ -38,4 +44,5 @@ class Manifest(Struct, kw_only=True):
     tool_versions: dict[str, dict[str, str]] = field(default_factory=dict)  # by host
     started: str  # ISO 8601, UTC
     finished: str | None = None
+    measuring_s: float | None = None  # spent inside the benchmark, by the slowest client
     problems: list[str] = field(default_factory=list)  # why the run is not complete

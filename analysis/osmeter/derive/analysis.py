@@ -19,10 +19,11 @@ ANALYSIS_VERSION = 1
 class Analysis(NamedTuple):
     tables: Tables
     problems: list[str]  # why the run is not complete
+    measuring_s: dict[str, float]
 
 
 def analyse(bundle: Bundle) -> Analysis:
-    analysis = Analysis(Tables(), [])
+    analysis = Analysis(Tables(), [], dict.fromkeys(bundle.manifest.clients, 0.0))
     for host in bundle.manifest.clients:
         unfinished = [
             experiment
@@ -62,6 +63,7 @@ def _add_experiment(analysis: Analysis, bundle: Bundle, host: str, experiment: s
     pieces, faults = _read_pieces(folder, experiment, passes)
     measured = _measured(bundle, host, experiment)
     measured.add(pieces, folder)
+    analysis.measuring_s[host] += sum(audit.elapsed_ns for audit in measured.audits) / 1e9
     faults += [
         series.problem.reason
         for series in measured.ours()

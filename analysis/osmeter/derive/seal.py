@@ -1,11 +1,10 @@
 """Seals a run's folder into a bundle, however far the run got."""
 
 from collections.abc import Sequence
-from datetime import datetime, timezone
 from pathlib import Path
 
 from osmeter.bundle.csv_files import format_rows
-from osmeter.bundle.manifest import Manifest
+from osmeter.bundle.manifest import Manifest, timestamp
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
 from osmeter.bundle.sums import write_sums
@@ -14,11 +13,6 @@ from osmeter.derive.analysis import ANALYSIS_VERSION, analyse
 from osmeter.derive.tabulate import Tables
 
 __all__ = ["ANALYSIS_VERSION", "seal", "timestamp", "write_tables"]
-
-
-def timestamp() -> str:
-    """Now, as the manifest writes times."""
-    return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 def write_tables(folder: Path, tables: Tables) -> None:
@@ -37,6 +31,7 @@ def seal(folder: Path, problems: Sequence[str] = ()) -> Manifest:
     manifest.complete = not manifest.problems
     manifest.analysis_version = ANALYSIS_VERSION
     manifest.finished = timestamp()
+    manifest.measuring_s = round(max(analysis.measuring_s.values(), default=0.0), 2)
     write_manifest(folder, manifest)
     write_sums(folder)
     return manifest

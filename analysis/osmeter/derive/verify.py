@@ -53,7 +53,7 @@ def _derived_as_now(bundle: Bundle) -> bool:
 
 
 def _check_derivation(bundle: Bundle) -> None:
-    tables, problems = analyse(bundle)
+    tables, problems, _ = analyse(bundle)
     _check_rows("summary.csv", bundle.summary, tables.summary)
     _check_rows("rounds.csv", bundle.rounds, tables.rounds)
     _check_rows("checks.csv", bundle.checks, tables.checks)

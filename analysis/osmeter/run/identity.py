@@ -4,9 +4,9 @@ import getpass
 import os
 import secrets
 import socket
-from datetime import datetime, timezone
 from pathlib import Path
 
+from osmeter.bundle.manifest import timestamp
 from osmeter.run.state import Holder
 
 LAUNCHER_VARIABLE = "OSMETER_LAUNCHER_PID"
@@ -38,7 +38,7 @@ def new_holder(playbook_pid: int) -> Holder:
     return Holder(
         run_id=secrets.token_hex(6),
         who=f"{user}@{socket.gethostname()} (process {pid})",
-        since=datetime.now(timezone.utc).strftime("%Y-%m-%d %H:%M:%S UTC"),
+        since=timestamp(),
         controller=this_place(),
         pid=pid,
     )

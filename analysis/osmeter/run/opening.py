@@ -2,7 +2,6 @@
 
 import itertools
 import secrets
-from datetime import datetime, timezone
 from pathlib import Path
 
 import msgspec
@@ -14,7 +13,7 @@ from osmeter.bundle.opening import read_manifest
 from osmeter.bundle.writing import host_folder_name, write_manifest
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.spec import PROFILES
-from osmeter.derive.seal import ANALYSIS_VERSION, timestamp
+from osmeter.derive.analysis import ANALYSIS_VERSION
 from osmeter.errors import BrokenRun
 from osmeter.run import resuming
 from osmeter.run.events import Claiming, Opened, say, send
@@ -58,8 +57,8 @@ def open_bundle(run: Run, view: View) -> None:
 def _new_bundle(run: Run) -> Path:
     results = Path(run.results_dir)
     results.mkdir(parents=True, exist_ok=True)
-    now = datetime.now(timezone.utc).strftime("%Y%m%dT%H%M%SZ")
-    name = f"{now}-{host_folder_name(next(iter(run.clients)))}"
+    started = run.holder.since.replace("-", "").replace(":", "")
+    name = f"{started}-{host_folder_name(next(iter(run.clients)))}"
     for folder in (results / (name if n == 1 else f"{name}-{n}") for n in itertools.count(1)):
         try:
             folder.mkdir()
@@ -101,5 +100,5 @@ def _manifest(run: Run) -> Manifest:
             cache_limit_bytes=run.options.cache_limit,
         ),
         clients=run.clients,
-        started=timestamp(),
+        started=run.holder.since,
     )

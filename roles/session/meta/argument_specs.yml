@@ -1,5 +1,6 @@
 ---
 # The rest of what this role needs is the run's state, which osmeter.run.state defines and checks.
+# Entry points that take nothing else are left out, since each one here costs a task.
 argument_specs:
   probe:
     short_description: Learn who and where we are on a host, changing nothing
@@ -7,12 +8,6 @@ argument_specs:
       osmeter_address:
         type: str
         description: The host's address or name on the test network, when not its SSH address.
-  adopt:
-    short_description: Set the variables that the other roles read
-  claim:
-    short_description: Lock the host, start its watchdog, make the run's folders, copy the benchmark
-  keep:
-    short_description: Lock the host again if provisioning rebooted it
   measure:
     short_description: Start the peers, then run and collect each piece
     options:
@@ -25,7 +20,3 @@ argument_specs:
         elements: str
         required: true
         description: A server's clients by their inventory names.
-  stop:
-    short_description: Stop the run's processes
-  release:
-    short_description: Remove the run's folders and unlock the host

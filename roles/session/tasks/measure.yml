@@ -21,8 +21,13 @@
   ansible.builtin.meta: end_host
   when: osmeter_clients | length > 0 and not session_is_serving
 
+# Even a skipped task, or a variable that is itself a template, costs time at every step.
+- name: Look up the host's part once
+  ansible.builtin.set_fact:
+    session_own: "{{ session_host }}"
+
 - name: Take each step
-  ansible.builtin.include_tasks: step.yml
+  ansible.builtin.include_tasks: "{{ 'step.yml' if groups.server | default([]) else 'piece.yml' }}"
   loop: "{{ session_run.steps }}"
   loop_control:
     loop_var: session_step

@@ -1,0 +1,21 @@
+import pytest
+
+from tests.support.beds import running_bed
+from tests.support.runs import Running
+
+SIX_PIECES = ("--profile", "quick", "--only", "syscall,net_connect")
+
+
+@pytest.fixture
+def bed():
+    with running_bed() as bed:
+        yield bed
+
+
+@pytest.fixture
+def start(bed, tmp_path):
+    def start(*arguments, **variables):
+        inventory = bed.inventory(**variables)
+        return Running("-i", inventory, *(arguments or SIX_PIECES), cwd=tmp_path)
+
+    return start
