@@ -19,6 +19,7 @@ class Metric(Struct, kw_only=True, forbid_unknown_fields=True):
     better: Literal["lower", "higher", "neither"] = "lower"
     margin: float = 0.10  # relative; two runs within it agree
     absolute_margin: float | None = None  # in `unit`, for figures near zero
+    grid: str | None = None  # for a size read off a curve: that curve, whose step is the margin
 
 
 class Headline(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -52,14 +52,9 @@ def print_reading(reading: Reading) -> None:
 
 def print_caveats(reading: Reading) -> None:
     """All that was assumed, and each row that was not used."""
-    places: dict[str, list[str]] = {}
-    for row in reading.rows:
-        for remark in row.remarks:
-            places.setdefault(remark, []).append(row.where)
-    assumed = [f"{', '.join(dict.fromkeys(where))}: {remark}" for remark, where in places.items()]
     counts = ", ".join(f"{name} {count:.12g}" for name, count in reading.counts.items())
     sections = {
-        "Notes:": [*filter(None, [counts]), *reading.notes, *assumed],
+        "Notes:": [*filter(None, [counts]), *reading.notes, *reading.assumptions()],
         "Not used:": [f"{row.where}, '{row.text}': {row.reason}" for row in reading.unused],
     }
     for title, lines in sections.items():

@@ -32,3 +32,11 @@ class Reading(Struct, kw_only=True):
     unused: list[Unused] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)  # how the file as a whole was read
     counts: dict[str, float] = field(default_factory=dict)  # a tool's tallies: packets, streams
+
+    def assumptions(self) -> list[str]:
+        """Each remark once, after the places that it is about."""
+        places: dict[str, list[str]] = {}
+        for row in self.rows:
+            for remark in row.remarks:
+                places.setdefault(remark, []).append(row.where)
+        return [f"{', '.join(dict.fromkeys(where))}: {remark}" for remark, where in places.items()]

@@ -17,13 +17,16 @@ from osmeter.tables.layout import find_tables
 from osmeter.tables.numerals import NUMERAL, Convention, find_convention
 from osmeter.tables.repeats import drop_repeats
 from osmeter.tables.sheet import Sheet
+from osmeter.tables.unit_names import is_cpu_clock
 
 _NUMERAL = re.compile(rf"(?<![\w^]){NUMERAL}")
+_CORE_CLOCK = "clock.rate", {"clock": "core"}
 
 
 def read_table(path: Path, clock_hz: float | None = None) -> Reading:
-    """`clock_hz` turns cycles into time. Raises BadInput if the file is unreadable or ambiguous.
+    """`clock_hz` turns cycles into time; without it, a clock rate that the table states does.
 
+    Raises BadInput if the file is unreadable or ambiguous.
     The reading has no rows when the file's names are known but none of its figures can be used.
     """
     data = read_bytes(path)
@@ -34,9 +37,18 @@ def read_table(path: Path, clock_hz: float | None = None) -> Reading:
             if tool_output := read_tool_output(text):
                 return tool_output
             found = sheets_of_text(text)
-        return _read_sheets(*found, clock_hz)
+        reading = _read_sheets(*found, clock_hz)
+        if clock_hz is None and reading.unused and (stated_hz := stated_clock(reading)):
+            return _read_sheets(*found, stated_hz)
+        return reading
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from error
+
+
+def stated_clock(reading: Reading) -> float | None:
+    """The core clock that the table itself gives, if it gives one that a CPU could have."""
+    clocks = [r.value for r in reading.rows if (r.metric, r.params) == _CORE_CLOCK]
+    return clocks[0] if len(clocks) == 1 and is_cpu_clock(clocks[0]) else None
 
 
 def _convention(cells: Iterable[str], sheets: list[Sheet]) -> Convention:

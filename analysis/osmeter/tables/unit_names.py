@@ -116,6 +116,10 @@ def _stated_unit(label: str, start: int, end: int) -> WrittenUnit | None:
     return parse_unit(text)
 
 
+def is_cpu_clock(hertz: float) -> bool:
+    return 2e7 <= hertz <= 2e10
+
+
 def parse_clock(text: str) -> float:
     """The value of --clock, in Hz. A bare number is in whichever of GHz, MHz and Hz fits a CPU."""
     given = re.fullmatch(r"(\d{1,12}(?:[.,]\d{1,12})?(?:e\+?\d)?) *([a-z]*)", text.strip().lower())
@@ -124,6 +128,6 @@ def parse_clock(text: str) -> float:
         factors = [1e9, 1e6, 1] if not given[2] else [unit.factor] if unit else []
         for factor in factors:
             hertz = float(given[1].replace(",", ".")) * factor
-            if 2e7 <= hertz <= 2e10:
+            if is_cpu_clock(hertz):
                 return hertz
     raise BadInput(f"'{text}' is not the clock rate of a CPU. Write it like --clock 3.4GHz.")

@@ -17,7 +17,7 @@ evidence: >-
 metrics:
   memory.latency: {title: Load latency, unit: ns}
   memory.level.latency: {title: Latency of a level, unit: ns}
-  memory.level.size: {title: Size of a cache level, unit: B, better: higher, margin: 0.42}
+  memory.level.size: {title: Size of a cache level, unit: B, better: higher, margin: 0.42, grid: memory.latency}
 headline:
   - metric: memory.level.latency
     params: {level: L1}

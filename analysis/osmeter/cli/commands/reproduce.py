@@ -1,0 +1,66 @@
+"""`osmeter reproduce`."""
+
+import contextlib
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from osmeter.cli import comparison_output as output
+from osmeter.cli import run_options as options
+
+
+def command(
+    bundle: Annotated[Path, typer.Argument(help="Their bundle, as a folder or packed.")],
+    inventory: options.Inventory = None,
+    only: options.Only = None,
+    out: options.Out = None,
+    data_dir: options.DataDir = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Say what it needs, and touch no host.")
+    ] = False,
+    host: Annotated[
+        str | None, typer.Option("--host", metavar="HOST", help="Theirs, if it measured several.")
+    ] = None,
+    as_json: output.AsJson = False,
+    page: output.Page = None,
+    every_row: output.EveryRow = False,
+    assignments: options.Assignments = None,
+    verbose: options.Verbose = False,
+) -> None:
+    """Run a bundle's profile, parameters and seed on your hosts, and compare.
+
+    Theirs is A and yours is B. Exits 1 if a row differs or the bundle is damaged.
+    """
+    from osmeter.reproduce.rerun import announce, compare_with, read_original
+    from osmeter.run.launch import RunRequest, run
+    from osmeter.run.playbook import find_inventory
+
+    output.check_page(page, [bundle])
+    bundle = bundle.resolve() if bundle.is_dir() else bundle  # the run moves results/latest
+    variables, files = options.split_assignments(assignments or [])
+    request = RunRequest(
+        find_inventory(inventory),
+        only=only or (),
+        out=out,
+        data_dir=data_dir,
+        extra_vars=variables,
+        variable_files=files,
+        verbose=verbose,
+    )
+    original = read_original(bundle, request, host)
+    request = original.recipe.applied_to(request)
+    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+        announce(original, request)
+        if dry_run:
+            return
+        outcome = run(request)
+        if outcome.bundle is None or outcome.exit_status:
+            hint = f" `osmeter compare {bundle} {outcome.bundle}` compares what there is."
+            options.finish(outcome.exit_status, outcome.message + (hint if outcome.bundle else ""))
+            return
+        comparison = compare_with(original, outcome.bundle)
+    page = page or outcome.bundle / "report" / "comparison.html"
+    output.show(comparison, as_json, every_row, page)
+    comparison.conclude()

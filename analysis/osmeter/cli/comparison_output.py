@@ -1,0 +1,54 @@
+"""The options that compare and reproduce share, and how both show a comparison."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from osmeter.errors import BadInput, printable
+
+if TYPE_CHECKING:
+    from osmeter.compare.comparison import Comparison
+
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+EveryRow = Annotated[bool, typer.Option("--all", help="List every row, not just the main ones.")]
+Page = Annotated[
+    Path | None,
+    typer.Option("--html", metavar="FILE.html", help="Write a page with plots and curves."),
+]
+HostA = Annotated[
+    str | None, typer.Option(metavar="HOST", help="A's measured host, if it has several.")
+]
+HostB = Annotated[
+    str | None, typer.Option(metavar="HOST", help="B's measured host, if it has several.")
+]
+
+
+def check_page(page: Path | None, inputs: list[Path]) -> None:
+    if page is None:
+        return
+    if page.is_dir() or page.suffix.lower() not in (".html", ".htm"):
+        raise BadInput(f"--html {page} must name a file that ends in .html.")
+    for given in inputs:
+        kept = [given / "raw", given / "machines"] if given.is_dir() else [given]
+        if any(page.resolve().is_relative_to(path.resolve()) for path in kept):
+            raise BadInput(f"Writing {page} would change {given}. Give --html another place.")
+
+
+def show(comparison: "Comparison", as_json: bool, every_row: bool, page: Path | None) -> None:
+    from osmeter.compare.compose import compose
+
+    if as_json:
+        print(json.dumps(comparison.as_json(), indent=2))
+    else:
+        from osmeter.cli.document_text import print_document
+
+        print_document(compose(comparison), unfold=every_row)
+    if page:
+        from osmeter.bundle.writing import write_atomically
+        from osmeter.report.page import render_page
+
+        write_atomically(page, render_page(compose(comparison, pictures=True)).encode())
+        print(printable(f"Page: {page}"), file=sys.stderr if as_json else sys.stdout)

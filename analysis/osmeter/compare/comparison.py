@@ -1,0 +1,126 @@
+"""Pairs the rows of two sides, and gathers all that is to be said about them."""
+
+from collections import Counter
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from osmeter.catalog.discovery import headline_of, headlines, spec_of
+from osmeter.compare.differences import Difference, clocks_differ, differences
+from osmeter.compare.rows import VERDICTS, RowComparison, Verdict, compare_row
+from osmeter.compare.sides import Entry, Side
+from osmeter.errors import BadInput, Finding
+from osmeter.params import format_params, includes
+from osmeter.report.wording import count
+
+
+@dataclass(frozen=True)
+class Comparison:
+    a: Side
+    b: Side
+    rows: list[RowComparison]  # headline rows first
+    differences: list[Difference]
+
+    @property
+    def sides(self) -> dict[str, Side]:
+        return {"A": self.a, "B": self.b}
+
+    @property
+    def clocks_differ(self) -> bool:
+        return clocks_differ(self.a.core_hz, self.b.core_hz)
+
+    def counts(self, headline: bool) -> dict[Verdict, int]:
+        found = Counter(row.verdict for row in self.rows if row.headline == headline)
+        return {verdict: found[verdict] for verdict in VERDICTS}
+
+    def notes(self) -> list[str]:
+        return [note for letter, side in self.sides.items() for note in _notes(letter, side)]
+
+    def conclude(self) -> None:
+        """Raises what the exit status should tell."""
+        for letter, side in self.sides.items():
+            if side.damage:
+                raise Finding(f"{letter}, {side.name}: {side.damage}")
+        if differing := sum(row.verdict == "differs" for row in self.rows):
+            raise Finding(f"{count(differing, 'row differs', 'rows differ')}.")
+        for side in self.sides.values():
+            if side.reading and not side.entries:
+                raise BadInput(f"No row of {side.name} could be used. Each one's reason is above.")
+
+    def as_json(self) -> dict[str, Any]:
+        unused = [
+            {"side": letter, **msgspec.to_builtins(row)}
+            for letter, side in self.sides.items()
+            for row in (side.reading.unused if side.reading else [])
+        ]
+        return {
+            "rows": msgspec.to_builtins(self.rows),
+            "unused": unused,
+            "differences": msgspec.to_builtins(self.differences),
+            "notes": self.notes(),
+            "counts": {"headline": self.counts(True), "other": self.counts(False)},
+            **{letter.lower(): _about(side) for letter, side in self.sides.items()},
+        }
+
+
+def compare(a: Side, b: Side, experiments: Collection[str] = ()) -> Comparison:
+    """With `experiments`, only their rows."""
+    found = differences(a.setup, b.setup) if a.setup and b.setup else []
+    rows = [compare_row(a, b, *pair) for pair in _pairs(a, b)]
+    if experiments:
+        owners = (spec_of(row.metric, row.params) for row in rows)
+        rows = [
+            r for r, spec in zip(rows, owners, strict=True) if spec and spec.name in experiments
+        ]
+    for row in rows:
+        if row.verdict == "differs":
+            row.explained_by = [d.what for d in found if d.could_explain(row.metric, row.params)]
+    order = {(h.metric, format_params(h.params)): place for place, h in enumerate(headlines())}
+    rows.sort(key=lambda row: order.get((row.metric, format_params(row.params)), len(order)))
+    return Comparison(a, b, rows, found)
+
+
+def _pairs(a: Side, b: Side) -> Iterator[tuple[Entry | None, Entry | None]]:
+    """Against a bundle, a table is asked only about its own rows."""
+    if a.reading and b.setup:
+        yield from ((entry, _counterpart(entry, b)) for entry in a.entries.values())
+    elif b.reading and a.setup:
+        yield from ((_counterpart(entry, a), entry) for entry in b.entries.values())
+    else:
+        yield from ((a.entries.get(key), b.entries.get(key)) for key in a.entries | b.entries)
+
+
+def _counterpart(entry: Entry, side: Side) -> Entry | None:
+    """A tool's output may leave a parameter unsaid; the one row, or headline row, that fits."""
+    if entry.key in side.entries:
+        return side.entries[entry.key]
+    alike = (e for e in side.entries.values() if e.metric == entry.metric)
+    fitting = [e for e in alike if includes(e.params, entry.params)]
+    if len(fitting) > 1:
+        fitting = [e for e in fitting if headline_of(e.metric, e.params)]
+    return fitting[0] if len(fitting) == 1 else None
+
+
+def _notes(letter: str, side: Side) -> Iterator[str]:
+    if len(side.hosts) > 1:
+        hosts, flag = ", ".join(side.hosts), f"--host-{letter.lower()}"
+        yield f"{letter} is {side.host}, of the hosts {hosts}; {flag} picks another."
+    if side.damage:
+        yield f"{letter} cannot be trusted. {side.damage}"
+    if side.reading:
+        yield from (f"{letter}: {note}" for note in side.reading.notes)
+        yield from (f"{letter}, {assumed}." for assumed in side.reading.assumptions())
+    if side.setup and side.setup.manifest.profile == "smoke":
+        yield f"{letter} is a smoke run, whose one round gives no interval and so no verdict."
+    if side.setup and not side.setup.manifest.complete:
+        yield f"{letter} is incomplete: {'; '.join(side.setup.manifest.problems)}"
+    if disturbed := [entry for entry in side.entries.values() if entry.disturbance]:
+        rows, example = count(len(disturbed), "row"), disturbed[0].disturbance
+        yield f"{letter} was disturbed while it measured {rows}; for example, {example}."
+
+
+def _about(side: Side) -> dict[str, object]:
+    kind = side.reading.source if side.reading else "bundle"
+    return {"name": side.name, "kind": kind, "host": side.host or None, "core_hz": side.core_hz}

@@ -1,0 +1,89 @@
+"""Each headline row's ratio and interval, against its margin."""
+
+import math
+from functools import partial
+from itertools import pairwise
+
+from matplotlib.axes import Axes
+from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
+
+from osmeter.catalog.discovery import spec_of
+from osmeter.compare.comparison import Comparison
+from osmeter.compare.rows import RowComparison
+from osmeter.report.document import Picture
+from osmeter.report.style import GREY, INK
+
+_MARKS = {
+    "reproduced": ("#009e73", "o"),
+    "inconclusive": ("#e69f00", "s"),
+    "differs": ("#d55e00", "D"),
+    "ratio only": ("#0072b2", "o"),
+}
+_BAND = "#dfe9e4"
+_PANELS = {"CPU and memory": ("cpu", "memory"), "Network and files": ("network", "files")}
+_ROW_IN = 0.16
+_MOST_TICKS = 5
+_WIDEST = 1e7
+_LADDERS = ((1, 1.1, 1.25, 1.5), (1, 1.25, 1.5, 2), (1, 1.5, 2, 3), (1, 2, 5, 10), (1, 3, 10, 30))
+
+
+def ratio_pictures(comparison: Comparison) -> list[Picture]:
+    """Two narrow panels, so that a phone can stack them."""
+    rows = [row for row in comparison.rows if row.headline and row.ratio and not row.difference]
+    near_zero = [row for row in comparison.rows if row.headline and row.ratio and row.difference]
+    pictures = []
+    for title, sections in _PANELS.items():
+        own = [row for row in rows if _section(row) in sections]
+        caption = f"{title}: B over A."
+        if any(row.low for row in own):
+            caption += " Bars are 95% intervals, and the shaded band is the margin."
+        if any(_section(row) in sections for row in near_zero):
+            caption += " Figures near zero are in the table only."
+        if own:
+            height_in = 0.5 + _ROW_IN * len(own)
+            pictures.append(
+                Picture(f"ratios-{sections[0]}", caption, partial(_draw, own), height_in)
+            )
+    return pictures
+
+
+def _section(row: RowComparison) -> str:
+    spec = spec_of(row.metric, row.params)
+    return spec.section if spec else ""
+
+
+def _draw(rows: list[RowComparison], axes: Axes) -> None:
+    ends = [1 / 1.3, 1.3]
+    for place, row in enumerate(rows):
+        ends += filter(None, (row.ratio, row.low, row.high))
+        if row.margin and row.low and row.high:
+            left, right = 1 / (1 + row.margin), 1 + row.margin
+            axes.barh(place, right - left, 1, left, color=_BAND, linewidth=0, zorder=0.4)
+            axes.hlines(place, row.low, row.high, color=_MARKS[row.verdict][0], linewidth=1.2)
+    for verdict, (colour, marker) in _MARKS.items():
+        points = [(row.ratio, place) for place, row in enumerate(rows) if row.verdict == verdict]
+        if points:
+            axes.plot(*zip(*points, strict=True), marker, color=colour, label=verdict)
+    axes.axvline(1, color=GREY, linewidth=0.7, zorder=1)
+    axes.set_yticks(range(len(rows)), [row.label for row in rows], color=INK)
+    axes.set_ylim(len(rows) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+    _lay_out_ratios(axes, max(min(ends), 1 / _WIDEST), min(max(ends), _WIDEST))
+
+
+def _lay_out_ratios(axes: Axes, low: float, high: float) -> None:
+    room = (high / low) ** 0.05
+    low, high = low / room, high * room
+    decades = [[10.0 ** (step * n) for n in range(8)] for step in (1, 2, 4)]
+    for ladder in (*_LADDERS, *decades):
+        ticks = sorted(t for t in {*ladder, *(1 / t for t in ladder)} if low <= t <= high)
+        closest = min((b / a for a, b in pairwise(ticks)), default=math.inf)
+        covers = ladder[-1] * 1.5 >= max(high, 1 / low)
+        if covers and closest >= (high / low) ** (1 / (_MOST_TICKS + 1)):
+            break
+    axes.set_xscale("log")
+    axes.set_xlim(low, high)
+    axes.xaxis.set_major_locator(FixedLocator(ticks))
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.xaxis.set_major_formatter(FuncFormatter(lambda t, _: f"{t:.2g}" if t < 1 else f"{t:g}"))
+    axes.set_xlabel("B / A (log scale)")

@@ -1,0 +1,91 @@
+"""The rows of a comparison as tables."""
+
+import math
+
+from osmeter.catalog.discovery import spec_of
+from osmeter.compare.comparison import Comparison
+from osmeter.compare.parts import parts_of
+from osmeter.compare.rows import Gap, RowComparison, Verdict
+from osmeter.report.document import Cell, Column, Row, Table, Tone
+from osmeter.report.wording import rough_number
+from osmeter.units import format_number, format_quantity, scale_for
+
+TONES: dict[Verdict, Tone] = {
+    "differs": "bad",
+    "inconclusive": "warning",
+    "reproduced": "good",
+    "ratio only": "muted",
+    "not comparable": "muted",
+}
+
+
+def rows_table(
+    comparison: Comparison, name: str, caption: str, rows: list[RowComparison], folded: bool = False
+) -> Table:
+    """Where the clocks differ, the times that a CPU bounds are given in cycles too."""
+    in_cycles = [comparison.clocks_differ and _has_cycles(row) for row in rows]
+    columns = [Column("Operation"), *(Column(title, numeric=True) for title in ("A", "B", "B / A"))]
+    columns += [Column("In cycles", numeric=True)] * any(in_cycles) + [Column("Verdict")]
+    lines, group = [], ""
+    for row, cycles in zip(rows, in_cycles, strict=True):
+        values = (format_quantity(value or 0, row.unit) for value in (row.a, row.b))
+        cells = [Cell(row.label), *map(Cell, values), _ratio_cell(row)]
+        cells += [_cycles_cell(row) if cycles else Cell()] * any(in_cycles)
+        cells.append(Cell(row.verdict, _direction(row), TONES[row.verdict]))
+        spec = spec_of(row.metric, row.params)
+        title = spec.title if spec and folded else ""
+        lines.append(Row(cells, row.hint, title if title != group else ""))
+        group = title
+    return Table(name, caption, columns, lines, folded)
+
+
+def _has_cycles(row: RowComparison) -> bool:
+    waits = parts_of(row.metric, row.params) & {"disk", "link"}
+    return row.a_cycles is not None and row.b_cycles is not None and not waits
+
+
+def _decimals(ratio: float) -> int:
+    """Two places near 1, and three significant digits far from it."""
+    magnitude = math.floor(math.log10(ratio))
+    return 2 if magnitude == -1 else 2 - magnitude
+
+
+def ratio_text(ratio: float) -> str:
+    return format_number(ratio, _decimals(ratio))
+
+
+def _outwards(low: float, high: float, decimals: int, sign: str = "") -> str:
+    step = 10.0**-decimals
+    ends = math.floor(round(low / step, 6)) * step, math.ceil(round(high / step, 6)) * step
+    return " to ".join(f"{end + 0.0:{sign},.{max(decimals, 0)}f}" for end in ends)
+
+
+def _ratio_cell(row: RowComparison) -> Cell:
+    if row.difference and row.difference.low is not None:
+        return _gap_cell(row.difference, row.unit)
+    if row.ratio is None:
+        return Cell("none")
+    if row.low is None or row.high is None:
+        return Cell(ratio_text(row.ratio))
+    return Cell(ratio_text(row.ratio), _outwards(row.low, row.high, _decimals(row.ratio)))
+
+
+def _gap_cell(gap: Gap, unit: str) -> Cell:
+    size = max(abs(gap.value), gap.margin) or 1
+    factor, symbol = scale_for(size, unit)
+    decimals = 1 - math.floor(math.log10(size / factor))
+    value = f"{round(gap.value / factor, decimals) + 0.0:+,.{max(decimals, 0)}f} {symbol}"
+    return Cell(value, _outwards((gap.low or 0) / factor, (gap.high or 0) / factor, decimals, "+"))
+
+
+def _cycles_cell(row: RowComparison) -> Cell:
+    a, b = row.a_cycles or 0, row.b_cycles or 0
+    both = f"{rough_number(a)} → {rough_number(b)}"
+    return Cell(ratio_text(b / a), both) if a > 0 and 0 < b / a < math.inf else Cell("", both)
+
+
+def _direction(row: RowComparison) -> str:
+    if row.verdict != "differs" or row.unit not in ("ns", "B/s"):
+        return ""
+    larger = row.difference.value > 0 if row.difference else (row.ratio or 0) > 1
+    return "B slower" if larger == (row.unit == "ns") else "B faster"

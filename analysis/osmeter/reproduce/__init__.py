@@ -1,0 +1,1 @@
+"""Runs what someone else's bundle ran, on your own hosts."""

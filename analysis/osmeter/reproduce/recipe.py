@@ -1,0 +1,70 @@
+"""All that is taken from a bundle to run it again: four parameters, each of a closed kind.
+
+The series are fitted to your hosts anew from this osmeter's specs, so no text of the bundle's ever
+reaches Ansible, a host or the benchmark.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from osmeter.bundle.manifest import Manifest
+from osmeter.catalog.discovery import specs
+from osmeter.errors import BadInput
+from osmeter.run.launch import RunRequest
+from osmeter.run.variables import read_variables
+from osmeter.units import format_size
+
+MAX_CACHE_LIMIT_BYTES = 1 << 40
+_LONGEST_NAME = 40
+
+
+@dataclass(frozen=True)
+class Recipe:
+    profile: str
+    experiments: list[str]
+    seed: int
+    cache_limit_bytes: int | None
+
+    def applied_to(self, request: RunRequest) -> RunRequest:
+        """The hosts, folders and variables stay the user's, whose own cache limit wins."""
+        limit = {"osmeter_cache_limit": self.cache_limit_bytes} if self.cache_limit_bytes else {}
+        return replace(
+            request,
+            profile=self.profile,
+            only=self.experiments,
+            seed=self.seed,
+            extra_vars={**limit, **request.extra_vars},
+        )
+
+
+def recipe_of(manifest: Manifest, only: Sequence[str] = ()) -> Recipe:
+    """Raises BadInput unless each parameter is one that `osmeter run` would accept."""
+    limit = manifest.parameters.cache_limit_bytes
+    given = {"profile": manifest.profile or "?", "seed": manifest.seed, "cache_limit": limit}
+    try:
+        checked = read_variables({f"osmeter_{name}": value for name, value in given.items()})
+        if limit and limit > MAX_CACHE_LIMIT_BYTES:
+            raise BadInput(f"Its cache limit is over {format_size(MAX_CACHE_LIMIT_BYTES)}.")
+    except BadInput as error:
+        raise BadInput(f"The bundle's parameters cannot be run. {error}") from None
+    experiments = _experiments(manifest, read_variables({"osmeter_only": list(only) or None}).only)
+    return Recipe(manifest.profile, experiments, manifest.seed, checked.cache_limit)
+
+
+def _experiments(manifest: Manifest, only: list[str] | None) -> list[str]:
+    theirs = manifest.parameters.experiments
+    known = [name for name in specs() if name in theirs]
+    if absent := [name for name in only or [] if name not in known]:
+        raise BadInput(
+            f"The bundle did not run {', '.join(absent)}, so there is nothing to compare with. "
+            f"It has {', '.join(known) or 'no experiment'}."
+        )
+    unknown = [name for name in theirs if name not in known]
+    if unknown and not only:
+        raise BadInput(
+            f"The bundle ran '{unknown[0][:_LONGEST_NAME]}', an experiment that this osmeter does "
+            "not have. Upgrade it, or name the others with --only."
+        )
+    if not known:
+        raise BadInput("The bundle names no experiment, so there is nothing to run.")
+    return only or known
