@@ -105,3 +105,45 @@ def test_predictions_are_never_taken_for_measurements(tmp_path, text):
     reading = read_text(tmp_path, text)
     assert reading.rows == []
     assert "redict" in reasons(reading)[0]
+
+
+def test_of_a_sheet_of_trials_the_average_row_is_used(tmp_path):
+    text = (
+        "Trial,System call (ns),Fork (us)\n1,99,140\n2,103,150\n3,101,145\nAverage,101,145\nStd,2,5"
+    )
+    reading = read_text(tmp_path, text)
+    assert values(reading) == [101, 145_000]
+    assert reasons(reading) == ["the average, in line 5, is used instead"] * 4
+
+
+@pytest.mark.parametrize(("header", "unit"), [("File size", " MB"), ("Size (MiB)", "")])
+def test_each_row_of_a_sweep_keeps_its_own_size(tmp_path, header, unit):
+    text = f"{header},Sequential read (us),Random read (us)\n4{unit},30,101\n256{unit},32,121"
+    reading = read_text(tmp_path, text)
+    assert figure(reading, "file.read", order="random", size=4 << 20).value == 101_000
+    assert figure(reading, "file.read", order="random", size=256 << 20).value == 121_000
+    assert (len(reading.rows), reading.unused) == (4, [])
+
+
+def test_a_point_of_a_latency_curve_is_not_taken_for_the_ram(tmp_path):
+    reading = read_text(tmp_path, "Array size,Memory latency (ns)\n4 KB,1.2\n8 KB,1.2")
+    assert reading.rows == []
+    assert "the point at 4 KB of a curve" in reasons(reading)[0]
+
+
+def test_one_line_may_hold_several_named_figures(tmp_path):
+    text = "- fork: 140 us, pthread: 15 us\n- syscall: 120 ns\n- L1: 1.2 ns"
+    assert values(read_text(tmp_path, text)) == [140_000, 15_000, 120, 1.2]
+
+
+def test_names_from_a_program_are_parted_at_their_capitals(tmp_path):
+    reading = read_text(
+        tmp_path, "name,mean_ns\nTCPRttLoopback,31000\nThreadCreation,9000\ngetPid,80"
+    )
+    assert [row.metric for row in reading.rows] == ["net.rtt", "task.create", "syscall"]
+
+
+def test_cycles_are_read_at_the_clock_that_the_table_states(tmp_path):
+    text = "Operation,Measured\nCPU frequency,2 GHz\nSystem call,300 cycles"
+    assert figure(read_text(tmp_path, text), "syscall").value == 150
+    assert figure(read_text(tmp_path, text, clock_hz=3e9), "syscall").value == 100

@@ -62,8 +62,12 @@ def _print_table(console: Console, table: Table) -> None:
     wraps = not any(column.numeric for column in table.columns)
     for place, (column, aside) in enumerate(zip(table.columns, asides, strict=True)):
         no_wrap = bool(place) and not wraps
-        justify = "right" if column.numeric else "left"
-        grid.add_column(column.title, justify=justify, overflow="fold", no_wrap=no_wrap)
+        grid.add_column(
+            column.title,
+            justify="right" if column.numeric else "left",
+            overflow="fold",
+            no_wrap=no_wrap,
+        )
         if beside and aside:
             grid.add_column(no_wrap=no_wrap)
     for row in table.rows:

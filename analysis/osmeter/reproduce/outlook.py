@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from osmeter.bundle.machine import Machine
 from osmeter.catalog.discovery import specs
-from osmeter.catalog.plan import fit_series
+from osmeter.catalog.plan import file_space_bytes, fit_series
 from osmeter.catalog.spec import PROFILES
 from osmeter.compare.differences import Setup
 from osmeter.reproduce.recipe import Recipe
@@ -60,14 +60,16 @@ def _needs(recipe: Recipe, theirs: Setup) -> Iterator[str]:
 
 
 def _space(recipe: Recipe) -> str:
-    """The largest file, by this osmeter's own specs."""
-    on_disk = (name for name in recipe.experiments if "data_dir" in specs()[name].needs)
+    on_disk = [name for name in recipe.experiments if "data_dir" in specs()[name].needs]
     series = [p for name in on_disk for p in fit_series(name, recipe.profile, Machine(host=""))]
-    if not recipe.cache_limit_bytes and any(params.get("scope") == "whole" for params in series):
-        return ", with room for a file larger than the memory"
-    limits = [recipe.cache_limit_bytes or int(p["limit"]) for p in series if "limit" in p]
-    largest = max([*limits, *(int(params.get("size", 0)) for params in series)])
-    return f", with room for files of {format_size(largest)} and more"
+    caches = [recipe.cache_limit_bytes or int(p["limit"]) for p in series if "limit" in p]
+    fixed_bytes = file_space_bytes(recipe.profile, on_disk)
+    whole = not recipe.cache_limit_bytes and any(p.get("scope") == "whole" for p in series)
+    rooms = [
+        *([f"{format_size(fixed_bytes)} of test files"] if fixed_bytes else []),
+        *(f"a file larger than {'the memory' if whole else format_size(c)}" for c in caches),
+    ]
+    return f", with room for {' and '.join(rooms)}" if rooms else ""
 
 
 def _cautions(recipe: Recipe, theirs: Setup) -> Iterator[str]:

@@ -34,6 +34,7 @@ _NAME = _any_of(
 )
 _NOTE = _any_of(r"note comment remark source method\w* description status host machine date why")
 _UNIT = re.compile(r"(?:\w+ )?units?(?: of \w+)?\W*", re.IGNORECASE)
+_SWEPT = re.compile(r"(?i)(?:(?:file|array|buffer|working.set) ?)?size(?: ?[(\[]\w+[)\]])?")
 HEADER_WORDS = (_MEASURED, _CENTRAL, _QUANTITY, _FORECAST, _SIDE_FIGURE, _TALLY, _NAME, _NOTE)
 
 
@@ -43,6 +44,7 @@ class Columns:
     figures: list[int]  # all that hold numbers, predictions too
     measured: list[int]  # several when they are alike, or each has its own qualifier
     units: list[int]
+    sweep: int | None = None  # of sizes, which tell the rows apart where no name does
 
     def unit_column(self, measured: int) -> int | None:
         to_the_right = (column for column in self.units if column > measured)
@@ -104,7 +106,9 @@ def find_columns(headers: Sequence[str], rows: Sequence[Row]) -> Columns:
     counts = [column for column in figures[:-1] if _is_count(headers[column])]
     figures = [column for column in figures if column not in counts]
     names = _name_columns(texts, figures, headers, rows)
-    return Columns(sorted(names + counts), figures, _measured(figures, headers), units)
+    sweep = next((c for c in figures[:-1] if not names and _SWEPT.fullmatch(headers[c])), None)
+    measured = _measured([column for column in figures if column != sweep], headers)
+    return Columns(sorted(names + counts), figures, measured, units, sweep)
 
 
 def _holds_figures(header: str, cells: list[str]) -> bool:

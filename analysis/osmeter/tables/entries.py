@@ -1,5 +1,6 @@
 """Each measured cell of a table, with all that the table says about it."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -12,6 +13,12 @@ from osmeter.tables.sheet import Row
 from osmeter.tables.unit_names import WrittenUnit, parse_unit, units_in_label
 from osmeter.tables.wording import read_wording
 
+_TRIAL = re.compile(
+    r"(?:(?:trial|run|round|sample) ?)?#?\d*"
+    r"|(?:mean|average|avg|median|min\w*|max\w*|sd|std\w*|standard|var\w*)\.?(?: dev\w*)?[.:]?",
+    re.IGNORECASE,
+)
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -23,6 +30,7 @@ class Entry:
     surroundings: list[str] = field(default_factory=list)
     units: tuple[WrittenUnit, ...] = ()  # those of the nearest place that states any
     problem: str = ""
+    size: str = ""  # in a sweep, the file's or buffer's, with its unit
 
 
 @dataclass(frozen=True)
@@ -39,7 +47,12 @@ def read_contents(table: Table) -> Contents:
     unused = [_stray(row) for row in table.preamble if _mentions_figure(row.text)]
     inherited = [""] * len(columns.names)
     section: Row | None = None
+    average = _average_of_trials(data, columns)
     for row, below in zip(table.body, [*table.body[1:], None], strict=True):
+        if average and row is not average:
+            reason = f"the average, in {average.where}, is used instead"
+            unused.append(Unused(where=row.where, text=row.text, reason=reason))
+            continue
         if _is_heading(row, columns):
             section = row
             inherited = [row.cell(column) for column in columns.names]
@@ -52,6 +65,17 @@ def read_contents(table: Table) -> Contents:
         entries += _entries(row, nearest_first, table, columns)
     figure_cells = [row.cell(column) for row in data for column in columns.figures]
     return Contents(entries, unused, list(filter(looks_like_figure, figure_cells)))
+
+
+def _average_of_trials(data: list[Row], columns: Columns) -> Row | None:
+    """Where each column is an operation and each row a trial, the row that sums them up."""
+    if not all(_TRIAL.fullmatch(row.cell(0)) for row in data) or set(columns.names) - {0}:
+        return None
+    for word in ("mean|average|avg", "median"):
+        found = [row for row in data if re.match(word, row.cell(0), re.IGNORECASE)]
+        if found:
+            return found[0] if len(found) == 1 else None
+    return None
 
 
 def _mentions_figure(line: str) -> bool:
@@ -113,8 +137,9 @@ def _entries(row: Row, names: list[str], table: Table, columns: Columns) -> Iter
         name_headers = [headers.cell(name) for name in columns.names]
         places = [*names, header, *name_headers, *table.titles]
         units = next(filter(None, (units_in_label(place)[0] for place in places)), ())
-        side_by_side = len(columns.measured) > 1
+        side_by_side = len(columns.measured) > 1 or columns.sweep is not None
         yield Entry(
+            size="" if columns.sweep is None else _size(row, headers, columns.sweep),
             row=row,
             cell=_with_unit(row.cell(column), unit_cell),
             header=header,
@@ -124,6 +149,11 @@ def _entries(row: Row, names: list[str], table: Table, columns: Columns) -> Iter
             units=units,
             problem=_misaligned(row, table) or _forecast_title(table, header),
         )
+
+
+def _size(row: Row, headers: Row, column: int) -> str:
+    unit = re.search(r"[(\[](\w+)[)\]]", headers.cell(column))
+    return _with_unit(row.cell(column), unit[1] if unit else "")
 
 
 def _with_unit(cell: str, unit_cell: str) -> str:

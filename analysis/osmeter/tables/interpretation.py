@@ -104,11 +104,24 @@ class Interpreter:
             if continued is None:
                 raise
             match = continued
+        if entry.size:
+            return self._at_size(match, entry.size)
         if match.key in self._seen:
             match = _continue(name, above) or match
         self._above = match
         self._seen.add(match.key)
         return match
+
+    def _at_size(self, match: Match, size: str) -> Match:
+        written = parse_cell(size)
+        if "size" not in match.params:
+            raise NoFigure(f"it is the point at {size} of a curve; give each level's own figure")
+        if written.unit is None or written.unit.base != "B":
+            raise NoFigure(f"the size '{size}' has no unit; write it like 64 MiB")
+        size_bytes = self._amount(written.numeral, written.unit)
+        if not 1 <= size_bytes < 2**60:
+            raise NoFigure(f"'{size}' cannot be the size of a file")
+        return replace(match, params={**match.params, "size": round(size_bytes)})
 
     def _amount(self, numeral: str, unit: WrittenUnit) -> float:
         if unit.cycles and self.clock_hz is None:

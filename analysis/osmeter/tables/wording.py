@@ -15,6 +15,7 @@ _SIZE = re.compile(
 )
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]?")
 _TOKEN = re.compile(r"[^\W_]+")
+_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _LONGEST_SPELLING = 3
 _SHORTEST_MENDED_WORD = 6
 
@@ -97,9 +98,14 @@ def _add(text: str, wording: Wording, bracketed: bool) -> None:
         del tokens[: len(known.split()) if known else 1]
 
 
+def _part_humps(word: re.Match[str]) -> str:
+    """`ThreadCreation` is two words, and `getPid` one."""
+    return word[0] if _known_form(word[0].casefold()) else _HUMP.sub(" ", word[0])
+
+
 @lru_cache(maxsize=8192)
 def read_wording(name: str) -> Wording:
-    text = unicodedata.normalize("NFKD", name.casefold())
+    text = unicodedata.normalize("NFKD", _TOKEN.sub(_part_humps, name).casefold())
     text = "".join(character for character in text if not unicodedata.combining(character))
     text = re.sub(r"\^\w\b|'s\b", "", _NUMBERING.sub("", text))
     wording = Wording(asides=_SIZE.findall(text))

@@ -1,6 +1,7 @@
 """Text copied from a report or a terminal, where only spaces and line ends part the cells."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from osmeter.tables.cells import BOUND, PLACEHOLDER, PLUS_MINUS, is_placeholder, looks_like_figure
@@ -15,6 +16,7 @@ _START = re.compile(rf"(?:(?:{BOUND}|[~≈]) ?|-)?{_NUMBER}|{PLACEHOLDER}(?= |$)
 _JOINED = re.compile(rf"(?: ?(?:{PLUS_MINUS}|/) ?|-| to |~| (?=0\d\d\b)){_NUMBER}%?| ?\([^()]*\)")
 _CELL = re.compile(r"\S+(?: \S+)*")
 _LEADER = re.compile(r"(?<=\D)(?::|\s=|\.{3,}|\s->|\s→)[\s:=]*(?=[~≈<>]? ?[.\d])")
+_NEXT_NAME = re.compile(r"[,;] +(?=[^\W\d][^,;:=]{0,60}[:=])")
 _COLUMN_START = re.compile(
     r"\b(?=(?:base|hardware|hw|software|sw|estimat\w+|est|predict\w+|expected|measured|actual|mean"
     r"|average|avg|median|std|standard|sd|stdev|stddev|min|max|error|units?|notes?|comments?)\b)",
@@ -51,12 +53,22 @@ def read_sheet(text: str) -> Sheet:
     return Sheet(rows)
 
 
+def _clauses(text: str) -> Iterator[tuple[int, str]]:
+    """Each line by its number. `fork: 140 us, pthread: 15 us` counts as two."""
+    for number, whole in enumerate(text.split("\n"), start=1):
+        line = whole[:_LONGEST_LINE]
+        parts = _NEXT_NAME.split(line)
+        named = [read_wording(_LEADER.split(part)[0]) for part in parts if _LEADER.search(part)]
+        several = len(named) == len(parts) and all(w.meanings - w.foreign for w in named)
+        yield from ((number, part) for part in (parts if several else [line]))
+
+
 def _joined_lines(text: str) -> list[tuple[int, str]]:
     """Word and some PDF viewers put each cell on a line of its own."""
     joined: list[tuple[int, str]] = []
     in_header = False
-    for number, line in enumerate(text.split("\n"), start=1):
-        line = re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}\b)", "'", line[:_LONGEST_LINE])
+    for number, line in _clauses(text):
+        line = re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}\b)", "'", line)
         line = _LEADER.sub("  ", re.sub(r"^(\s*)[-*•](?= )|\"", r"\1 ", line.expandtabs()))
         plain = tidy(line)
         if plain != "-" and not plain.strip("-=_+ `"):

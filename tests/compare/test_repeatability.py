@@ -1,0 +1,22 @@
+from lab.repeatability import main
+from tests.support.comparing import invented_run
+
+ONLY = ["syscall", "task", "net_connect"]  # six headline rows have figures without a server
+
+
+def test_shares_count_measured_headline_rows_and_a_miss_fails(tmp_path, capsys):
+    scales = [lambda _: 1] * 3 + [lambda row: 2 if row.metric == "syscall" else 1]
+    runs = [
+        str(invented_run(tmp_path / str(n), s, seed=n, only=ONLY)) for n, s in enumerate(scales)
+    ]
+    assert main(runs[:2]) == 0
+    assert main(runs) == 1
+    words = " ".join(capsys.readouterr().out.split())
+    assert "differs 1 8.3% (target: at most 2%) reproduced 11 91.7%" in words
+    assert "1 of 2 System call" in words
+    assert main(runs[:3]) == 2
+
+
+def test_too_few_reproduced_rows_fail_although_none_differs(tmp_path):
+    runs = [invented_run(tmp_path / str(f), lambda _, f=f: f, only=["task"]) for f in (1, 1.1)]
+    assert main(list(map(str, runs))) == 1
