@@ -29,7 +29,7 @@ def seal_with_report(folder: Path, problems: list[str]) -> Path:
 
 
 def present(folder: Path, report: Path) -> None:
-    from osmeter.cli.summary_table import print_summary
+    from osmeter.report.terminal import print_summary
 
     print()
     print_summary(Bundle(folder))

@@ -16,7 +16,7 @@ def command(
 ) -> None:
     """Print a bundle's summary table."""
     from osmeter.bundle.opening import open_bundle
-    from osmeter.cli.summary_table import print_summary
+    from osmeter.report.terminal import print_summary
 
     with open_bundle(bundle) as opened:
         print_summary(opened, every_row)
