@@ -4,7 +4,7 @@ INVENTORY ?= inventory
 BIN := .venv/bin
 LOCK := uv pip compile --quiet --universal --python-version 3.10 --generate-hashes --no-header --no-annotate
 
-.PHONY: help run setup setup-dev build test lint slow-test lab-up lab-down lab-test check-nix lock clean
+.PHONY: help run setup setup-dev build test lint slow-test lab-up lab-down lab-test check-nix bench lock clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
@@ -49,6 +49,10 @@ lab-test: setup-dev build ## Tune, measure and restore the two-VM bed, and check
 check-nix: setup ## Check that Nix and make build the same bytes
 	@scripts/packages.sh nix
 	@$(BIN)/python -m lab.nix
+
+bench: build ## Measure beside other tools, against the targets (ONLY=, LMBENCH=, BUNDLES=, TURNS=)
+	@scripts/packages.sh run perf bench >&2 || echo "osmeter: going on; rows will say what is missing." >&2
+	@$(BIN)/python -m lab.peers --only '$(ONLY)' --lmbench '$(LMBENCH)' --bundles '$(BUNDLES)' $(TURNS:%=--turns %)
 
 lock: ## Pin the Python packages again, by hash (needs uv)
 	$(LOCK) pyproject.toml requirements/build.in -o requirements/run.txt

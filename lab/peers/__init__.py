@@ -1,0 +1,1 @@
+"""`make bench`: osmeter beside other tools, and against its own targets."""
