@@ -64,3 +64,12 @@ def check_sums(folder: Path) -> int:
         listed = "; ".join(faults[:_SHOWN])
         raise Finding(f"The bundle is damaged: {listed}{more}. Get a fresh copy of it.")
     return len(present)
+
+
+def check_sums_of(folder: Path, names: tuple[str, ...]) -> None:
+    """As `check_sums`, for the files whose names begin with one of `names`."""
+    sums = _read_sums(folder)
+    for name in sorted({*sums, *_TOP_FILES}):
+        wanted = name.startswith(names) and ".." not in Path(name).parts
+        if wanted and _sha256(folder / name) != sums.get(name):
+            raise damaged(folder / name, "it has changed since the bundle was sealed")

@@ -75,14 +75,18 @@ def _block(block: Block) -> str:
     return _table(block)
 
 
-def write_document(document: Document, out_dir: Path) -> Path:
+def render_markdown(document: Document) -> str:
     parts = [f"# {escape(document.title)}", escape(", ".join(document.authors))]
     parts.append(escape(document.subtitle))
     for depth, section in document.walk():
         parts += [f"{'#' * (depth + 1)} {escape(section.title)}", *map(_block, section.blocks)]
+    return "\n\n".join(filter(None, parts)) + "\n"
+
+
+def write_document(document: Document, out_dir: Path) -> Path:
     for picture in document.pictures():
         figure = render_picture(picture, "svg")
         write_atomically(out_dir / "figures" / f"{picture.name}.svg", figure)
     path = out_dir / f"{FILE_STEM}.md"
-    write_atomically(path, ("\n\n".join(filter(None, parts)) + "\n").encode())
+    write_atomically(path, render_markdown(document).encode())
     return path

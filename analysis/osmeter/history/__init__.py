@@ -1,0 +1,1 @@
+"""Judges a folder of bundles, each of which is a night."""

@@ -1,0 +1,177 @@
+"""A history as a document: brief for a terminal or a job summary, or whole with its plots."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from osmeter.bundle.writing import write_atomically
+from osmeter.history import verdict
+from osmeter.history.accepted import row_label
+from osmeter.history.judging import RETIRED_AFTER, History, Track
+from osmeter.history.trend import Trend
+from osmeter.history.wording import (
+    TONES,
+    change_text,
+    changes_text,
+    move_text,
+    smallest_text,
+    track_title,
+    when,
+)
+from osmeter.report.document import (
+    Block,
+    Bullets,
+    Cell,
+    Column,
+    Document,
+    Gallery,
+    Paragraph,
+    Picture,
+    Row,
+    Section,
+    Table,
+)
+from osmeter.report.wording import count, rough, sentence, some
+
+_LATEST_BRIEF, _LATEST_WHOLE = 8, 200
+_COLUMNS = [
+    Column("Operation"),
+    Column("Last night", numeric=True),
+    Column("Baseline", numeric=True),
+    Column("Change", numeric=True),
+    Column("Detects", numeric=True),
+    Column("State"),
+]
+_KEY = (
+    "The band is where a night counts as usual, and a dotted line is a change point. Times are UTC."
+)
+
+
+def _row(trend: Trend) -> Row:
+    unit, baseline, last = trend.row.unit, trend.baseline, trend.last
+    value = last.row.value if last.row and last.state != "broken" else None
+    change = ""
+    if baseline and value is not None and last.cost is not None:
+        change = change_text(trend, baseline.value, value)
+    texts = (
+        trend.label,
+        "" if value is None else rough(value, unit),
+        rough(baseline.value, unit) if baseline else "",
+        change,
+        smallest_text(trend),
+    )
+    return Row([*map(Cell, texts), Cell(trend.state, tone=TONES[trend.state])])
+
+
+def _table(track: Track, anchor: str) -> list[Block]:
+    skipped = [trend.label for trend in track.trends if trend.state == "skipped"]
+    rows = [_row(trend) for trend in track.trends if trend.state != "skipped"]
+    caption = "Headline rows, each with the smallest change for the worse that it detects"
+    blocks: list[Block] = [Table(anchor, caption, _COLUMNS, rows)] if rows else []
+    if skipped:
+        blocks.append(Paragraph(f"Skipped on the last night: {some(skipped)}.", tone="muted"))
+    return blocks
+
+
+def _change_points(track: Track) -> list[Paragraph]:
+    found = sorted(
+        ((change, trend) for trend in track.trends for change in trend.change_points),
+        key=lambda pair: pair[0].night.started,
+    )
+    return [
+        Paragraph(
+            f"{trend.label}: {move_text(trend, change.before, change.after)}."
+            + (f" That night: {changes_text(change.causes)}." if change.causes else ""),
+            when(change.night),
+        )
+        for change, trend in found
+    ]
+
+
+def _accepted(track: Track) -> list[Paragraph]:
+    return [
+        Paragraph(
+            f"{some(sorted(map(row_label, each.rows))) if each.rows else 'Every row'}: "
+            + sentence(each.reason or "no reason given"),
+            each.moment.date().isoformat(),
+        )
+        for each in track.acceptances
+    ]
+
+
+def _listing(title: str, anchor: str, items: list[Paragraph], brief: bool) -> list[Section]:
+    """`items` are oldest first."""
+    most = _LATEST_BRIEF if brief else _LATEST_WHOLE
+    blocks: list[Block] = [Bullets(items[::-1][:most])]
+    if len(items) > most:
+        more = f"And {len(items) - most:,} more, which `osmeter history --json` lists."
+        blocks.append(Paragraph(more, tone="muted"))
+    return [Section(title, anchor, blocks)] if items else []
+
+
+def _plots(track: Track, anchor: str) -> Section:
+    from osmeter.history.plot import draw_trend
+
+    drawn = [trend for trend in track.trends if any(p.cost is not None for p in trend.points)]
+    drawn.sort(key=lambda trend: trend.state not in ("regression", "drift", "warning"))
+    pictures = [
+        Picture(f"{anchor}-{at}", f"{trend.label}: {trend.state}", partial(draw_trend, trend), 1.6)
+        for at, trend in enumerate(drawn)
+    ]
+    return Section("Trends", anchor, [Paragraph(_KEY, tone="muted"), Gallery(pictures)])
+
+
+def _track(track: Track, anchor: str, brief: bool) -> Section:
+    nights = track.nights
+    span = f"{count(len(nights), 'night')}, from {when(nights[0])} to {when(nights[-1])} UTC."
+    if not track.current:
+        span += (
+            f" None in the last {RETIRED_AFTER.days} days of this history, so it raises no alert."
+        )
+        if brief:
+            return Section(track_title(track), anchor, [Paragraph(span)])
+    listings = {
+        "Change points": _change_points(track),
+        "Changes to the machine and build": [
+            Paragraph(sentence("; ".join(map(str, changes))), when(night))
+            for night, changes in track.machine_changes()
+        ],
+        "Accepted changes": _accepted(track),
+        "Broken runs": [Paragraph(sentence(n.broken), when(n)) for n in nights if n.broken],
+    }
+    sections = [
+        section
+        for at, (title, items) in enumerate(listings.items())
+        for section in _listing(title, f"{anchor}-list-{at}", items, brief)
+    ]
+    sections += [] if brief else [_plots(track, f"{anchor}-trends")]
+    return Section(track_title(track), anchor, [Paragraph(span), *_table(track, anchor)], sections)
+
+
+def compose(history: History, brief: bool, opening: list[Block] | None = None) -> Document:
+    """`opening` takes the place of the banner."""
+    blocks = list(opening or [verdict.banner(history)])
+    if findings := verdict.findings(history):
+        blocks.append(Bullets(findings))
+    sections = [Section("Verdict", "verdict", blocks)]
+    sections += [_track(track, f"host-{at}", brief) for at, track in enumerate(history.tracks, 1)]
+    left_out = [
+        Paragraph(entry.reason, entry.name, "bad" if entry.kind == "damaged" else "plain")
+        for entry in sorted(history.folder.left_out, key=lambda entry: entry.kind == "damaged")
+    ]
+    sections += _listing("Left out", "left-out", left_out, brief)
+    bundles = len({night.bundle for night in history.folder.nights})
+    return Document(
+        "osmeter history", f"{count(bundles, 'bundle')} in {history.folder.path}", sections
+    )
+
+
+def verdict_last(document: Document) -> Document:
+    """For a terminal, where the eye lands on the end."""
+    return replace(document, sections=[*document.sections[1:], document.sections[0]])
+
+
+def write_page(document: Document, path: Path) -> None:
+    from osmeter.report.page import render_page
+
+    write_atomically(path, render_page(document).encode(errors="replace"))

@@ -1,0 +1,1 @@
+"""Runs, judges the run against the history, and publishes the result for CI."""

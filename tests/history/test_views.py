@@ -1,0 +1,88 @@
+"""`osmeter history` in the terminal, as JSON and as a page."""
+
+import os
+import shutil
+
+import pytest
+
+from tests.support.nights import break_run, mark, quiet, scale, stepped, written
+from tests.support.report_bundles import HOSTILE
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+
+
+@pytest.fixture
+def eventful(tmp_path):
+    nights = stepped(before=20, after=3)
+    scale([nights[15]], 1.5)
+    mark([nights[17]], "suspect", HOSTILE)
+    nights[18] = break_run(nights[18], HOSTILE)
+    for night in nights[20:]:
+        night.setup.machine.kernel = f"6.8 \x1b[2J{HOSTILE}"
+    written(tmp_path / "results", nights)
+    return tmp_path / "results"
+
+
+def test_a_quiet_history_exits_0_with_no_alerts_and_writes_nothing(tmp_path, osmeter):
+    bundles = written(tmp_path, quiet(16))
+    assert osmeter("history", tmp_path, "--json").status == 0
+    assert osmeter.json["alerts"] == []
+    assert [row["smallest_change"] for row in osmeter.json["rows"]] == pytest.approx([0.1, 0.1])
+    assert "No regression.\n2 headline rows" in osmeter("history", tmp_path).out
+    assert sorted(tmp_path.iterdir()) == bundles
+
+
+def test_a_short_history_says_that_it_cannot_judge(tmp_path, osmeter):
+    written(tmp_path, quiet(3))
+    assert osmeter("history", tmp_path).status == 0
+    assert "Too few nights to judge" in osmeter.out
+    assert "3 of 14 nights" in osmeter.out
+
+
+def test_an_alert_has_the_promised_fields_and_exits_1(eventful, osmeter):
+    assert osmeter("history", eventful, "--json").status == 1
+    (alert,) = osmeter.json["alerts"]
+    assert alert["metric"] == "syscall"
+    assert alert["params"] == {"call": "getppid", "state": "warm"}
+    assert alert["ratio"] == pytest.approx(1.3, rel=0.03)
+    assert alert["since"]["bundle"] == "20250121T021700Z-alpha"
+    assert [change["what"] for change in alert["changes"]] == ["Kernel"]
+    assert [point["bundle"] for point in osmeter.json["change_points"]] == [
+        alert["since"]["bundle"]
+    ]
+
+
+def test_the_terminal_names_the_row_the_night_and_the_cause(eventful, osmeter):
+    assert osmeter("history", eventful).status == 1
+    verdict = " ".join(osmeter.out.rpartition("\n\n")[2].split())
+    for part in ("1 row got worse", "System call", "from 2025-01-21", "Kernel: 6.1.0 → 6.8"):
+        assert part in verdict
+    assert "\x1b" not in osmeter.out
+
+
+def test_an_entry_whose_name_is_not_text_is_still_listed(tmp_path, osmeter):
+    written(tmp_path, quiet(1, rows=[]))
+    (tmp_path / os.fsdecode(b"caf\xe9")).touch()
+    assert osmeter("history", tmp_path, "--html", tmp_path / ".page.html").status == 0
+    assert "caf?" in osmeter.out
+
+
+@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+def test_the_page_fits_a_desktop_and_a_phone_and_needs_nothing_else(eventful, osmeter, tmp_path):
+    from playwright.sync_api import sync_playwright
+
+    path = tmp_path / "trends.html"
+    assert osmeter("history", eventful, "--html", path).status == 1
+    with sync_playwright() as playwright:
+        offline = ["--host-resolver-rules=MAP * ~NOTFOUND"]
+        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=offline)
+        page, requests = browser.new_page(offline=True), []
+        page.on("request", lambda request: requests.append(request.url))
+        page.goto(path.as_uri())
+        assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
+        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 2
+        assert HOSTILE in page.inner_text("main")
+        assert page.locator("script").count() == 0
+        for width in (1280, 360):
+            page.set_viewport_size({"width": width, "height": 800})
+            assert page.evaluate("document.documentElement.scrollWidth") <= width
