@@ -4,7 +4,7 @@ import pytest
 
 from osmeter.bundle.machine import Link, Machine
 from osmeter.readers import iperf3
-from tests.support.network import IPV4, require
+from tests.support.network import IPV4, require, wait_until
 
 UP = {"path": "remote", "direction": "up", "payload": 131072, "ms": 10}
 LOOPBACK = UP | {"path": "loopback"}
@@ -57,6 +57,7 @@ def test_a_lossy_link_makes_the_row_suspect(network, bench):
 def test_a_figure_above_either_end_of_a_physical_link_is_suspect(network, bench):
     network.start_peer()
     result = bench.run("net_bandwidth", [UP], **network.remote())
+    result.samples()[0].update(window_bytes=10**9, window_ns=10**9, retransmits=0)
 
     def verdict(driver, bits_per_s):
         result.machine.link = Link(driver="mlx5_core", speed_bits_per_s=10**13)
@@ -86,7 +87,7 @@ def test_iperf3_runs_like_our_stream_and_a_wrong_figure_fails(network, bench):
 
     def let_iperf3_report(factor):
         for sample in result.samples():
-            sample |= {"window_bytes": 10**9, "window_ns": 10**9}
+            sample |= {"window_bytes": 10**9, "window_ns": 10**9, "retransmits": 0}
         for sample in result.samples(tool="iperf3"):
             path = result.out / sample["output"]
             run = iperf3.read(path.read_text())
@@ -100,7 +101,7 @@ def test_iperf3_runs_like_our_stream_and_a_wrong_figure_fails(network, bench):
 
     assert let_iperf3_report(1.1) == ({"pass"}, ["ok", "ok"])
     assert let_iperf3_report(2) == let_iperf3_report(0.5) == ({"fail"}, ["suspect", "suspect"])
-    assert len(network.server.pids()) <= 2  # no iperf3 is left beside the peer's last child
+    wait_until(lambda: len(network.server.pids()) <= 2)  # the peer and its last child: no iperf3
 
 
 @pytest.mark.parametrize("lacking", ["client", "server"])

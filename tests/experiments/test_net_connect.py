@@ -22,7 +22,9 @@ def test_both_kernels_count_each_connection_and_none_is_reset(network, bench):
     counts = [sample[key] for key in ("connections", "accepted", "active_opens", "passive_opens")]
     assert counts == [40] * 4
     assert [row.status for row in result.rows()] == ["ok"] * 3
-    assert tcp_counts(network.client)["OutRsts"] == tcp_counts(network.server)["OutRsts"] == 0
+    # Not OutRsts: on a busy machine, the answer to a loss probe may find its socket gone.
+    for host in (network.client, network.server):
+        assert tcp_counts(host)["EstabResets"] == tcp_counts(host)["AttemptFails"] == 0
 
 
 def test_setup_and_teardown_wait_for_the_server_and_close_does_not(network, bench):

@@ -62,7 +62,8 @@ def test_bytes_that_the_kernel_did_not_see_make_the_row_suspect(bench):
 
 def test_lost_echoes_make_the_row_suspect(network, bench):
     network.start_peer()
-    network.server.filter_input("icmp type echo-request numgen inc mod 25 == 24 drop")
+    # At least 20 echoes are timed, however slow the machine, so one of them is lost.
+    network.server.filter_input("icmp type echo-request numgen inc mod 19 == 18 drop")
     row = bench.run("net_rtt", [ICMP], **network.remote()).row("net.rtt")
     assert row.status == "suspect"
     assert "echoes were lost" in row.note
