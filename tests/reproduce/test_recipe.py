@@ -139,3 +139,8 @@ def test_a_dry_run_says_what_it_needs_and_runs_nothing(cli, theirs, requests):
 )
 def test_the_binary_is_matched_or_the_cause_is_named(theirs, changes, ours, said):
     assert said in binary_verdict(replace(Bundle(theirs).manifest, **changes), *ours)
+
+
+def test_a_dry_run_gives_the_parameters_as_json(cli, theirs, requests):
+    shown = cli("reproduce", theirs, "--dry-run", "--json", "--only", "syscall").json
+    assert (shown["experiments"], shown["seed"], requests) == (["syscall"], 1234, [])

@@ -147,3 +147,13 @@ def test_cycles_are_read_at_the_clock_that_the_table_states(tmp_path):
     text = "Operation,Measured\nCPU frequency,2 GHz\nSystem call,300 cycles"
     assert figure(read_text(tmp_path, text), "syscall").value == 150
     assert figure(read_text(tmp_path, text, clock_hz=3e9), "syscall").value == 100
+
+
+def test_no_break_spaces_in_a_pasted_header_do_not_shift_the_columns(tmp_path):
+    header = "Operation\u00a0Base Hardware Software Overhead Predicted Time Measured\u00a0Time"
+    assert values(read_text(tmp_path, f"{header}\nfork 1 us 2 us 3 us 7\u00a0us")) == [7000]
+
+
+def test_a_bullet_does_not_put_its_name_under_the_line_above(tmp_path):
+    reading = read_text(tmp_path, "pthread: 15 us\n- context switch: 3 us")
+    assert figure(reading, "context_switch").params["kind"] == "process"

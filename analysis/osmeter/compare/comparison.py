@@ -106,7 +106,7 @@ def _counterpart(entry: Entry, side: Side) -> Entry | None:
 def _notes(letter: str, side: Side) -> Iterator[str]:
     if len(side.hosts) > 1:
         hosts, flag = ", ".join(side.hosts), f"--host-{letter.lower()}"
-        yield f"{letter} is {side.host}, of the hosts {hosts}; {flag} picks another."
+        yield f"{letter} is {side.host}, of the hosts {hosts}; `compare {flag}` picks another."
     if side.damage:
         yield f"{letter} cannot be trusted. {side.damage}"
     if side.reading:

@@ -45,10 +45,10 @@ def compose(comparison: Comparison, pictures: bool = False) -> Document:
         Section("Verdict", "verdict", [_banner(comparison), _sides(comparison)]),
         Section("Ratios", "ratios", [Gallery(ratios)] if ratios else []),
         Section("Rows", "rows", list(_rows(comparison))),
+        Section("Machines and builds", "differences", list(_differences(comparison))),
         Section("Curves", "curves", [Gallery(curves)] if curves else []),
         Section("Not comparable", "not-comparable", _bullets(_not_comparable(comparison))),
         Section("Not used", "not-used", _bullets(_unused(comparison))),
-        Section("Machines and builds", "differences", list(_differences(comparison))),
         Section("Notes", "notes", _bullets(map(Paragraph, _notes(comparison)))),
     ]
     subtitle = f"{comparison.b.name} against {comparison.a.name}"
@@ -147,11 +147,13 @@ def _differences(comparison: Comparison) -> Iterator[Block]:
     rows = []
     for found in comparison.differences:
         labels = [row.label for row in differing if found.could_explain(row.metric, row.params)]
-        here = some(labels) or ("none of those that differ" if differing else "")
-        cells = [Cell(found.what), Cell(found.a), Cell(found.b), Cell(ROWS_OF[found.part], here)]
-        rows.append(Row(cells))
-    columns = [Column(title) for title in ("What differs", "A", "B", "Could explain")]
-    yield Table("differences", "Each is a candidate, not a proven cause.", columns, rows)
+        cells = [Cell(text) for text in (found.what, found.a, found.b, ROWS_OF[found.part])]
+        # "Any row" needs no list.
+        named = labels and found.part != "cpu"
+        rows.append(Row(cells, f"could explain {some(labels)}" if named else ""))
+    columns = [Column(title) for title in ("What differs", "A", "B", "Could touch")]
+    caption = "What differs between the machines and builds. None is a proven cause."
+    yield Table("differences", caption, columns, rows)
     if unexplained := [row.label for row in differing if not row.explained_by]:
         yield Paragraph(f"{some(unexplained)}.", "Nothing on record explains:")
 

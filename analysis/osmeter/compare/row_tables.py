@@ -80,8 +80,13 @@ def _gap_cell(gap: Gap, unit: str) -> Cell:
 
 def _cycles_cell(row: RowComparison) -> Cell:
     a, b = row.a_cycles or 0, row.b_cycles or 0
-    both = f"{rough_number(a)} → {rough_number(b)}"
+    both = f"{_short(a)} → {_short(b)}"
     return Cell(ratio_text(b / a), both) if a > 0 and 0 < b / a < math.inf else Cell("", both)
+
+
+def _short(cycles: float) -> str:
+    factor, suffix = (1e6, "M") if cycles >= 1e6 else (1e3, "k") if cycles >= 1e4 else (1, "")
+    return rough_number(cycles / factor) + suffix
 
 
 def _direction(row: RowComparison) -> str:

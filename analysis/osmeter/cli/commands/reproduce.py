@@ -1,6 +1,9 @@
 """`osmeter reproduce`."""
 
 import contextlib
+import dataclasses
+import json
+import shlex
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -53,12 +56,16 @@ def command(
     request = original.recipe.applied_to(request)
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
         announce(original, request)
-        if dry_run:
-            return
+    if dry_run:
+        if as_json:
+            print(json.dumps(dataclasses.asdict(original.recipe), indent=2))
+        return
+    with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
         outcome = run(request)
         if outcome.bundle is None or outcome.exit_status:
-            hint = f" `osmeter compare {bundle} {outcome.bundle}` compares what there is."
-            options.finish(outcome.exit_status, outcome.message + (hint if outcome.bundle else ""))
+            both = shlex.join([str(bundle), str(outcome.bundle)])
+            hint = f" `osmeter compare {both}` compares what there is." if outcome.bundle else ""
+            options.finish(outcome.exit_status, outcome.message + hint)
             return
         comparison = compare_with(original, outcome.bundle)
     page = page or outcome.bundle / "report" / "comparison.html"

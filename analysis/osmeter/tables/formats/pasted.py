@@ -69,7 +69,9 @@ def _joined_lines(text: str) -> list[tuple[int, str]]:
     in_header = False
     for number, line in _clauses(text):
         line = re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}\b)", "'", line)
-        line = _LEADER.sub("  ", re.sub(r"^(\s*)[-*•](?= )|\"", r"\1 ", line.expandtabs()))
+        line = re.sub(r"\s", " ", line.expandtabs())  # a no-break space parts no cells
+        # A bullet is no indent, which would put the name in the group above it.
+        line = _LEADER.sub("  ", re.sub(r"^( *)[-*•] +(?=\S)", r"\1", line).replace('"', " "))
         plain = tidy(line)
         if plain != "-" and not plain.strip("-=_+ `"):
             continue
