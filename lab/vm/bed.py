@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from lab.vm import access, base_image, qemu
-from lab.vm.layout import GUESTS, INVENTORY, Guest
+from lab.vm.layout import GUESTS, INVENTORY, SERVER, Guest
 from osmeter.errors import BadInput
 
 FRESH = "fresh"
@@ -75,6 +75,15 @@ def save(snapshot: str) -> None:
     for command in ("stop", f"savevm {snapshot}", "cont"):
         for guest in GUESTS:
             qemu.monitor(guest, command)
+
+
+def pace_link(interval_ms: int) -> None:
+    """Until the next `up`, the server's packets leave only at this beat.
+
+    A request and its reply then take one interval, however unevenly the emulators run.
+    """
+    options = f"id=pace,netdev=link,queue=rx,interval={interval_ms * 1000}"
+    qemu.monitor(SERVER, f"object_add filter-buffer,{options}")
 
 
 def down() -> None:

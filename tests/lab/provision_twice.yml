@@ -1,7 +1,7 @@
 ---
 # run-all.yml, with a second provisioning and a look at the server where it would measure.
-- name: Check
-  ansible.builtin.import_playbook: ../../playbooks/preflight.yml
+- name: Connect
+  ansible.builtin.import_playbook: ../../playbooks/connect.yml
 
 - name: Build
   ansible.builtin.import_playbook: ../../playbooks/build.yml

@@ -29,10 +29,10 @@ def before(guests):
     return read_states()
 
 
-def broken_run(name):
+def broken_run(name, **variables):
     """Checks what every broken run promises, and returns the causes that it gave."""
     arguments = ["run", "--profile", "smoke", "--only", "syscall,remote_read"]
-    run = new_rehearsal(name).run("osmeter", *arguments, osmeter_reboot=False, expected_status=3)
+    run = new_rehearsal(name).run("osmeter", *arguments, expected_status=3, **variables)
     assert verify(run.bundle_path) == []
     with run.bundle() as bundle:
         assert not bundle.manifest.complete
@@ -43,7 +43,7 @@ def broken_run(name):
 
 def test_a_silent_nfs_server_costs_only_its_own_rows(before):
     access.shell(SERVER, SILENCE_NFS)
-    causes = broken_run("silent-nfs")
+    causes = broken_run("silent-nfs", osmeter_tune=False)
     assert "remote_read" in causes
     assert "NFS" in causes
     assert differences(before, read_states()) == []
@@ -51,7 +51,8 @@ def test_a_silent_nfs_server_costs_only_its_own_rows(before):
 
 def test_a_client_reset_mid_run_is_named_and_can_be_restored(before):
     access.shell(CLIENT, RESET_AT_FIRST_NFS_READ)
-    assert f"{CLIENT.name}: The SSH connection was lost" in broken_run("reset")
+    causes = broken_run("reset", osmeter_reboot=False)
+    assert f"{CLIENT.name}: The SSH connection was lost" in causes
     access.wait_until_booted(CLIENT)
     new_rehearsal("restore-after-reset").run("osmeter", "restore")
     after = read_states()

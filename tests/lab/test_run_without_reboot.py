@@ -6,8 +6,8 @@ With no reboot to wipe the slate, each setting has to be put back by the restore
 import pytest
 
 from lab.vm import access, bed
-from lab.vm.layout import CLIENT, SERVER
-from tests.support.guest_state import differences, read_states
+from lab.vm.layout import CLIENT, GUESTS, SERVER
+from tests.support.guest_state import READINGS, differences, read_states
 from tests.support.lab_commands import matching, new_rehearsal
 
 pytestmark = [pytest.mark.lab, pytest.mark.timeout(3600)]
@@ -36,19 +36,45 @@ def before(guests):
 
 
 @pytest.fixture(scope="module")
-def bundle(before):
-    run = new_rehearsal("samba").run(
+def run(before):
+    return new_rehearsal("samba").run(
         "ansible-playbook",
         "run-all.yml",
         osmeter_profile="smoke",
-        osmeter_only="remote_read",
+        osmeter_only="net_bandwidth,remote_read",
         osmeter_remote_dir=SHARE,
         osmeter_reboot=False,
         osmeter_smt_off=True,
         osmeter_realtime=True,
     )
+
+
+@pytest.fixture(scope="module")
+def bundle(run):
     with run.bundle() as opened:
         yield opened
+
+
+@pytest.fixture(scope="module")
+def after(run):
+    return read_states()
+
+
+@pytest.mark.parametrize("guest", GUESTS, ids=lambda guest: guest.group)
+def test_a_missing_package_is_installed_from_the_local_repository(guest, before, after, bundle):
+    assert "iperf3" in after[guest]["packages"] - before[guest]["packages"]
+    assert "iperf3" in bundle.machines[guest.name].tools
+
+
+def test_restore_lists_the_packages_that_it_left(run):
+    assert run.output.count("Packages left installed: iperf3") == len(GUESTS)
+
+
+def test_the_run_goes_through_a_default_deny_firewall(before, bundle):
+    assert "-P INPUT DROP" in before[SERVER]["firewall"]
+    assert all(row.value > 0 for row in matching(bundle.summary, "net.bandwidth", path="remote"))
+    checks = matching(bundle.checks, "net.bandwidth", path="remote")
+    assert [check.theirs > 0 for check in checks if check.against == "iperf3"] == [True]
 
 
 def test_a_samba_mount_is_measured(bundle):
@@ -69,5 +95,5 @@ def test_all_that_needs_no_reboot_is_tuned(bundle):
     assert "isolcpus" not in controlled
 
 
-def test_the_hosts_are_as_their_owner_had_them_and_never_rebooted(before, bundle):
-    assert differences(before, read_states()) == []
+def test_the_hosts_are_as_their_owner_had_them_and_never_rebooted(before, after):
+    assert differences(before, after, READINGS.keys() - {"packages"}) == []

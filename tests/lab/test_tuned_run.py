@@ -17,9 +17,9 @@ from tests.support.lab_commands import Rehearsal, matching, new_rehearsal
 
 pytestmark = [pytest.mark.lab, pytest.mark.timeout(3600)]
 
-EXPERIMENTS = "page_fault,net_bandwidth,file_read,remote_read"
+EXPERIMENTS = "page_fault,file_read,remote_read"
 USERS_ARGUMENT = "transparent_hugepage=madvise"
-KEPT_TUNED = {"osmeter_keep_tuned": True, "osmeter_kernel_args": USERS_ARGUMENT}
+LINK_INTERVAL_MS = 50
 TRUE_LATENCY_NS = 1e9 / SLOW_READS_PER_SECOND
 # Each guest's first core is left to the system, and its second is isolated.
 HOUSEKEEPING = {CLIENT: "0-1", SERVER: "0"}
@@ -38,8 +38,10 @@ def tuned_run(before):
     if os.environ.get("LAB_REUSE") and bed.has_snapshot("tuned"):
         return Rehearsal("tuned")
     bed.up()
+    bed.pace_link(LINK_INTERVAL_MS)
     arguments = ["--profile", "quick", "--only", EXPERIMENTS, "--data-dir", SLOW_DIR]
-    run = new_rehearsal("tuned").run("osmeter", "run", *arguments, **KEPT_TUNED)
+    variables = {"osmeter_keep_tuned": True, "osmeter_kernel_args": USERS_ARGUMENT}
+    run = new_rehearsal("tuned").run("osmeter", "run", *arguments, **variables)
     bed.save("tuned")
     return run
 
@@ -57,19 +59,13 @@ def tuned(tuned_run):
 
 
 @pytest.fixture(scope="module")
-def provisioned_twice(tuned):
+def second_run(tuned):
+    """On the hosts that were kept tuned. It ends with the restore, and so with a reboot."""
     bed.up("tuned")
-    variables = {"osmeter_only": EXPERIMENTS, "osmeter_profile": "smoke"}
-    run = new_rehearsal("twice").run(
-        "ansible-playbook", "tests/lab/provision_twice.yml", **KEPT_TUNED, **variables
-    )
+    variables = {"osmeter_only": "remote_read", "osmeter_kernel_args": USERS_ARGUMENT}
+    playbook = "tests/lab/provision_twice.yml"
+    run = new_rehearsal("twice").run("ansible-playbook", playbook, **variables)
     return run.output, read_states()
-
-
-@pytest.fixture(scope="module")
-def restored(tuned):
-    bed.up("tuned")
-    return new_rehearsal("restore").run("osmeter", "restore").output, read_states()
 
 
 def setting(bundle, guest, name):
@@ -95,12 +91,6 @@ def test_the_bundle_is_complete_and_verifies(tuned_run, bundle):
     assert [row for row in bundle.summary if row.status in ("failed", "skipped")] == []
     assert (bundle.folder / "report" / "index.html").exists()
     assert verify(tuned_run.bundle_path) == []
-
-
-@each_guest
-def test_a_missing_package_is_installed_from_the_local_repository(guest, before, tuned, bundle):
-    assert "iperf3" in tuned[guest]["packages"] - before[guest]["packages"]
-    assert "iperf3" in bundle.machines[guest.name].tools
 
 
 @each_guest
@@ -141,13 +131,6 @@ def test_what_the_guest_cannot_set_is_recorded_as_not_controlled(bundle):
         assert setting(bundle, CLIENT, name).note
 
 
-def test_the_run_goes_through_a_default_deny_firewall(before, bundle):
-    assert "-P INPUT DROP" in before[SERVER]["firewall"]
-    assert all(row.value > 0 for row in matching(bundle.summary, "net.bandwidth", path="remote"))
-    (check,) = checks_against(bundle, "iperf3", "net.bandwidth", path="remote")
-    assert check.theirs > 0
-
-
 def test_the_kernel_counts_one_nfs_read_for_each_block(bundle):
     rows = matching(bundle.summary, "file.read", where="remote")
     counts = checks_against(bundle, "read_requests", "file.read", where="remote")
@@ -162,11 +145,13 @@ def test_the_nfs_servers_disk_is_read_when_its_cache_is_cold(bundle):
 
 
 def test_fio_confirms_the_nfs_reads(bundle):
-    """The disk paces cold random reads. The emulator paces the rest, which may be inconclusive."""
-    paced = {"where": "remote", "server_cache": "cold", "order": "random"}
-    assert [c.verdict for c in checks_against(bundle, "fio", "file.read", **paced)] == ["pass"]
     checks = checks_against(bundle, "fio", "file.read", where="remote")
-    assert {check.verdict for check in checks} <= {"pass", "inconclusive"}
+    assert {check.verdict for check in checks} == {"pass"}, checks
+
+
+def test_a_paced_link_is_found_at_its_true_latency(bundle):
+    for row in matching(bundle.summary, "file.read", where="remote"):
+        assert row.value == pytest.approx(LINK_INTERVAL_MS * 1e6, rel=0.10), row
 
 
 @pytest.mark.parametrize(
@@ -194,15 +179,14 @@ def test_a_host_undoes_its_runtime_tuning_with_no_controller(before, tuned):
     assert differences(tuned, state, ["grub files", "boot"]) == []
 
 
-def test_a_second_provisioning_changes_nothing(tuned, provisioned_twice):
-    output, state = provisioned_twice
-    plays = [play for play in output.split("\nPLAY [") if play.startswith("Provision the hosts")]
+def test_a_second_provisioning_changes_nothing(second_run):
+    plays = [play for play in second_run[0].split("\nPLAY [") if play.startswith("Provision the")]
     assert ["\nchanged: " in play for play in plays] == [True, False]
-    assert differences(tuned, state) == []
+    assert not re.search(r"Reboot with the new.*\nchanged", second_run[0])
 
 
-def test_the_export_and_the_ports_are_open_to_the_client_alone(provisioned_twice):
-    listing = provisioned_twice[0].partition("listing.stdout_lines")[2].partition("\nPLAY [")[0]
+def test_the_export_and_the_ports_are_open_to_the_client_alone(second_run):
+    listing = second_run[0].partition("listing.stdout_lines")[2].partition("\nPLAY [")[0]
     assert "Default: deny (incoming)" in listing
     rules = re.findall(r"([\d,]+)/tcp +ALLOW IN +(\S+)", listing)
     assert [source for ports, source in rules if ports != "22"] == [CLIENT.address]
@@ -212,9 +196,5 @@ def test_the_export_and_the_ports_are_open_to_the_client_alone(provisioned_twice
 
 
 @pytest.mark.parametrize("reading", RESTORED)
-def test_restore_leaves_no_difference_from_before(reading, before, restored):
-    assert differences(before, restored[1], [reading]) == []
-
-
-def test_restore_lists_the_packages_that_it_left(restored):
-    assert "iperf3" in restored[0]
+def test_restore_leaves_no_difference_from_before(reading, before, second_run):
+    assert differences(before, second_run[1], [reading]) == []

@@ -29,6 +29,9 @@ HELPER_UNITS = (
     "fsidd.service",
     "gssproxy.service",
     "proc-fs-nfsd.mount",
+    "rpc_pipefs.target",
+    "run-rpc_pipefs.mount",
+    "var-lib-nfs-rpc_pipefs.mount",
 )
 
 
