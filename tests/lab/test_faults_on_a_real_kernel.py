@@ -12,13 +12,14 @@ pytestmark = [pytest.mark.lab, pytest.mark.timeout(1800)]
 
 # Enough to mount and to read a few blocks; after that the NFS server is never heard again.
 SILENCE_NFS = """
-iptables -t mangle -A OUTPUT -p tcp --sport 2049 -m quota --quota 100000 -j ACCEPT
+iptables -t mangle -A OUTPUT -p tcp --sport 2049 -m quota --quota 40000 -j ACCEPT
 iptables -t mangle -A OUTPUT -p tcp --sport 2049 -j DROP
 """
 # As the reset button does: nothing is stopped, unmounted or written out.
 RESET_AT_FIRST_NFS_READ = """
 sync
-(until grep -q '\\sREAD: [1-9]' /proc/self/mountstats; do sleep 0.3; done
+(until [ -e /run/osmeter-nfs ]; do sleep 10; done
+ until grep -q '\\sREAD: [1-9]' /proc/self/mountstats; do sleep 1; done
  echo b >/proc/sysrq-trigger) >/dev/null 2>&1 &
 """
 

@@ -61,6 +61,22 @@ def test_a_nearly_full_disk_stops_the_run(host, monkeypatch):
     ]
 
 
+@pytest.mark.parametrize(
+    ("fstab", "reboot", "warned"),
+    [
+        ("# //server/share /mnt cifs", True, True),
+        ("//server/share /mnt/ cifs", True, False),
+        ("", False, False),
+    ],
+)
+def test_a_mount_that_the_reboot_would_drop_is_a_warning(host, fstab, reboot, warned):
+    add_grub(host)
+    mountinfo = "1 1 0:1 / /mnt rw - cifs //server/share rw"
+    host.put({"/etc/fstab": fstab, "/proc/self/mountinfo": mountinfo, "/mnt/file": ""})
+    found = problems(host, tune=True, reboot=reboot, remote_dir="/mnt")
+    assert ["not in /etc/fstab" in text for text, _ in found] == [True] * warned
+
+
 def test_every_problem_is_listed_at_once(host):
     found = problems(host, data_dir="/proc/cmdline", kernel_args=";", server_address="::1")
     assert [fatal for _, fatal in found] == [True] * 3

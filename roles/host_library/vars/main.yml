@@ -19,6 +19,7 @@ osmeter_host_request:
   needs: "{{ osmeter_needs | default([]) }}"
   tools: "{{ osmeter_tools | default([]) }}"
   data_dir: "{{ osmeter_run_data_dir | default(osmeter_data_parent | default('')) }}"
+  remote_dir: "{{ osmeter_remote_dir | default('', true) if not osmeter_host_clients else '' }}"
   address: "{{ osmeter_address | default('') }}"
   has_server: "{{ osmeter_host_server | length > 0 }}"
   server_address: >-
@@ -37,3 +38,5 @@ osmeter_host_ready_clients: >-
 
 # Firmware on a large server can take a quarter of an hour.
 osmeter_host_reboot_timeout_s: "{{ osmeter_reboot_timeout_s | default(1800, true) | int }}"
+# sshd answers before the boot has ended, and irqbalance could start after it had been looked for.
+osmeter_host_await_boot: timeout 300 systemctl is-system-running --wait || true

@@ -9,6 +9,7 @@
 - name: Reboot with the new kernel command line
   ansible.builtin.reboot:
     msg: osmeter is rebooting this host to isolate CPUs
+    test_command: "{{ osmeter_host_await_boot }}"
     reboot_timeout: "{{ osmeter_host_reboot_timeout_s }}"
   when: osmeter_prepared.reboot_needed | default(false)
 

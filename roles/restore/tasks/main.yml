@@ -31,6 +31,7 @@
     - name: Reboot with the old kernel command line
       ansible.builtin.reboot:
         msg: osmeter is rebooting this host to put its kernel command line back
+        test_command: "{{ osmeter_host_await_boot }}"
         reboot_timeout: "{{ osmeter_host_reboot_timeout_s }}"
       when: osmeter_restored.reboot_needed
 

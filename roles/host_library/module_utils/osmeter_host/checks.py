@@ -167,6 +167,19 @@ def check_tuning(host: Host, request: Request) -> Iterator[Problem]:
         yield Problem(f"osmeter_kernel_args will have no effect: {reason}.", fix)
 
 
+def check_mount_outlives_reboot(host: Host, folder: str) -> Iterator[Problem]:
+    mount = mount_under(host, folder) if folder.startswith("/") else None
+    if mount is None or mount.point == "/":
+        return
+    lines = (line.split() for line in (host.read("/etc/fstab") or "").splitlines())
+    listed = {words[1] for words in lines if len(words) > 1 and not words[0].startswith("#")}
+    if mount.point not in {point.replace("\\040", " ").rstrip("/") for point in listed}:
+        yield Problem(
+            f"{mount.point} is not in /etc/fstab, so the reboot may leave {folder} unmounted.",
+            "Add it there, or set osmeter_reboot to false.",
+        )
+
+
 def preflight(host: Host, request: Request, space_bytes: int) -> tuple[list[Problem], list[str]]:
     """The problems, and the changes that provisioning would make."""
     problems = [
@@ -187,4 +200,7 @@ def preflight(host: Host, request: Request, space_bytes: int) -> tuple[list[Prob
     if progress.boot_problem and not request.why_no_reboot(host):
         fix = "Add isolcpus to the kernel command line yourself; osmeter then uses those CPUs."
         problems.append(Problem(f"No CPUs will be isolated: {progress.boot_problem}.", fix))
+    if progress.reboot_planned:
+        for folder in (request.data_dir, request.remote_dir):
+            problems += check_mount_outlives_reboot(host, folder)
     return problems, progress.planned

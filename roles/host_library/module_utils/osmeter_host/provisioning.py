@@ -24,6 +24,7 @@ class Progress:
     planned: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
     reboot_needed: bool = False
+    reboot_planned: bool = False  # in a dry run
     boot_problem: str = ""
     cpus: list[int] = field(default_factory=list)
     tuning: list[Setting] = field(default_factory=list)
@@ -68,7 +69,7 @@ class Provisioning:
             return
         if self.dry_run:
             self.progress.planned.append(arguments.intent())
-            self.progress.changed = True
+            self.progress.changed = self.progress.reboot_planned = True
             return
         try:
             arguments.stage()

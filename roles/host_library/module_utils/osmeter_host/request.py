@@ -28,6 +28,7 @@ class Request:
     needs: list[str] = field(default_factory=list)
     tools: list[str] = field(default_factory=list)
     data_dir: str = ""
+    remote_dir: str = ""
     address: str = ""
     server_address: str | None = None  # None on a host with no server
     server_data_dir: str = ""
