@@ -3,6 +3,7 @@
 from pathlib import Path
 
 from osmeter.bundle.opening import Bundle, read_manifest
+from osmeter.bundle.sums import SUMS
 from osmeter.errors import BadInput, BrokenRun
 from osmeter.run.events import Sealed, say, send
 from osmeter.run.failures import as_list, explain_all
@@ -16,7 +17,7 @@ def seal_with_report(folder: Path, problems: list[str]) -> Path:
     from osmeter.derive.seal import seal
 
     try:
-        if not read_manifest(folder).complete:
+        if not (folder / SUMS).exists():  # they are written last
             seal(folder, problems)
         from osmeter.report.html import write_html
 
@@ -40,7 +41,8 @@ def seal(run: Run, view: View) -> None:
     if run.bundle is None:
         return
     folder = Path(run.bundle)
-    killed = ["The run was killed before it ended."] if run.purpose == "restore" else []
+    was_cut_short = run.purpose == "restore" and not read_manifest(folder).complete
+    killed = ["The run was killed before it ended."] if was_cut_short else []
     report = seal_with_report(folder, killed or explain_all(view.failures))
     if not send(Sealed(str(report))):
         present(folder, report)

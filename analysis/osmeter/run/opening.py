@@ -10,6 +10,7 @@ from osmeter import __version__
 from osmeter.build.compile import build_binary
 from osmeter.bundle.manifest import FORMAT, Manifest, Parameters
 from osmeter.bundle.opening import read_manifest
+from osmeter.bundle.sums import SUMS
 from osmeter.bundle.writing import host_folder_name, write_manifest
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.spec import PROFILES
@@ -37,12 +38,12 @@ def _announce(text: str) -> None:
 
 
 def adopt_orphan(run: Run, view: View) -> None:
-    """For `osmeter restore`: the bundle of a run that was killed before it could seal it."""
+    """For `osmeter restore`: the bundle of a run that was killed before its report was made."""
     folder = resuming.latest_bundle(run.results_dir)
     if folder is None or any(problem.status == BrokenRun.exit_status for problem in run.problems):
         return
-    manifest = read_manifest(folder)
-    if manifest.finished is None and manifest.clients == run.clients:
+    finished = (folder / SUMS).exists() and (folder / "report" / "index.html").exists()
+    if not finished and read_manifest(folder).clients == run.clients:
         run.bundle = str(folder)
         send(Opened(run.bundle))
 

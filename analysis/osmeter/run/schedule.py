@@ -9,6 +9,7 @@ import msgspec
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import Manifest
 from osmeter.bundle.opening import Bundle
+from osmeter.bundle.sums import SUMS
 from osmeter.bundle.writing import host_folder_name, write_machine, write_manifest
 from osmeter.catalog.plan import Piece, fit_series, pieces
 from osmeter.run import resuming
@@ -59,6 +60,7 @@ def _describe(run: Run, view: View, bundle: Bundle, names: list[str]) -> None:
                 for experiment in run.experiments
             }
         manifest.tool_versions.setdefault(name, machine.tools)
+    (bundle.folder / SUMS).unlink(missing_ok=True)  # a resumed bundle is open again
     manifest.finished, manifest.problems = None, []
     write_manifest(bundle.folder, manifest)
     for machine in machines:

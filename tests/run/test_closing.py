@@ -1,0 +1,48 @@
+"""A run may be killed between any two of the writes that finish its bundle."""
+
+import shutil
+
+import pytest
+
+from osmeter.bundle.opening import read_manifest
+from osmeter.derive.verify import verify
+from osmeter.run.closing import seal
+from osmeter.run.inventory import begin
+from osmeter.run.opening import adopt_orphan
+from osmeter.run.state import View
+
+
+@pytest.fixture
+def latest(smoke_bundle, tmp_path):
+    return shutil.copytree(smoke_bundle, tmp_path / "latest")
+
+
+def restoring(results):
+    """The run of an `osmeter restore`, once it has looked for a bundle, and its view."""
+    view = View(
+        purpose="restore",
+        playbook_pid=1,
+        groups={"client": ["localhost"]},
+        variables={"localhost": {"osmeter_results_dir": str(results)}},
+    )
+    run = begin(view)
+    adopt_orphan(run, view)
+    return run, view
+
+
+def test_restore_leaves_a_finished_bundle_alone(latest):
+    assert restoring(latest.parent)[0].bundle is None
+
+
+@pytest.mark.parametrize("missing", ["SHA256SUMS", "report/index.html"])
+def test_restore_finishes_a_bundle_that_was_killed_while_sealing(latest, missing, monkeypatch):
+    def write_html(_, folder):  # drawing the real one takes many seconds
+        (folder / "index.html").touch()
+        return folder / "index.html"
+
+    monkeypatch.setattr("osmeter.report.html.write_html", write_html)
+    (latest / missing).unlink()
+    seal(*restoring(latest.parent))
+    assert (latest / missing).exists()
+    assert read_manifest(latest).complete
+    verify(latest)
