@@ -55,9 +55,8 @@ def on_a_terminal(arguments, folder, **variables):
     return shown
 
 
-def test_no_color_turns_off_the_colour_that_a_terminal_gets(tmp_path):
-    run = ["run", "--profile", "smoke", "--only", "syscall"]
-    shown = on_a_terminal(run, tmp_path, NO_COLOR="1")
+def test_no_color_turns_off_the_colour_that_a_terminal_gets(smoke_bundle):
+    shown = on_a_terminal(["show", "."], smoke_bundle, NO_COLOR="1")
     assert b"System call" in shown
     assert not COLOUR.search(shown)
-    assert COLOUR.search(on_a_terminal(["show", "results/latest"], tmp_path))
+    assert COLOUR.search(on_a_terminal(["show", "."], smoke_bundle))
