@@ -27,14 +27,14 @@ def false_alarms(histories: int, nights: int, noise: Noise) -> tuple[float, floa
     return alerts / (histories * nights), warnings / (histories * nights)
 
 
-def caught(histories: int, baseline_nights: int, step: float, noise: Noise) -> float:
-    """The share of steps for the worse that are an alert on their second night."""
+def caught(histories: int, baseline_nights: int, step: float, noise: Noise, by: int = 2) -> float:
+    """The share of steps for the worse that are an alert on their night number `by`."""
     alerts = []
     for seed in range(histories):
-        nights = simulate(baseline_nights + 2, noise, seed)
-        for row in (row for night in nights[-2:] for row in night.rows.values()):
+        nights = simulate(baseline_nights + by, noise, seed)
+        for row in (row for night in nights[-by:] for row in night.rows.values()):
             row.value = (row.value or 0) * (1 + scale_of(row).sign * step)
-        alerts += [t.state == "regression" for t in _trends(nights) if t.scale.can_be_worse]
+        alerts += [t.alert is not None for t in _trends(nights) if t.scale.can_be_worse]
     return sum(alerts) / len(alerts)
 
 
@@ -48,7 +48,8 @@ def main() -> None:
         print(
             f"{deviation:.0%} noise: of 100 nights, {100 * alerts:.2f} with a false alert and "
             f"{100 * warnings:.1f} with a warning. A 20% step is caught on its second night: "
-            f"{', '.join(shares)} nights.",
+            f"{', '.join(shares)} nights. On its seventh: {caught(100, 30, 0.2, noise, 7):.1%} "
+            "after 30.",
             flush=True,
         )
 

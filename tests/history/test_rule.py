@@ -118,6 +118,8 @@ def test_slow_drift_shows_against_the_first_nights():
     assert not {"warning", "regression"} & {point.state for point in trend.points}
     assert trend.alert.value / trend.baseline.value == pytest.approx(1.15, abs=0.02)
     assert trend_of(nights, BANDWIDTH).state == "ok"
+    states = [point.state for point in trend.points]
+    assert set(states[states.index("drift") :]) == {"drift"}
 
 
 @pytest.mark.parametrize(

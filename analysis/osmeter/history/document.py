@@ -156,7 +156,7 @@ def compose(history: History, brief: bool, opening: list[Block] | None = None) -
     sections = [Section("Verdict", "verdict", blocks)]
     sections += [_track(track, f"host-{at}", brief) for at, track in enumerate(history.tracks, 1)]
     left_out = [
-        Paragraph(entry.reason, entry.name, "bad" if entry.kind == "damaged" else "plain")
+        Paragraph(entry.reason, f"{entry.name}:", "bad" if entry.kind == "damaged" else "plain")
         for entry in sorted(history.folder.left_out, key=lambda entry: entry.kind == "damaged")
     ]
     sections += _listing("Left out", "left-out", left_out, brief)

@@ -78,6 +78,9 @@ def draw_trend(trend: Trend, axes: Axes) -> None:
     for change in trend.change_points:
         day = dates.date2num(change.night.started)  # type: ignore[no-untyped-call]
         axes.axvline(day, color=GREY, linewidth=0.7, linestyle=":")
+    if trend.alert and trend.alert.kind == "drift":
+        limit = trend.alert.baseline.worst_value / factor
+        axes.axhline(limit, color=_RED, linewidth=0.7, linestyle="--", label="fixed limit")
     axes.set_ylim(low, high)
     axes.set_ylabel(symbol)
     axes.ticklabel_format(axis="y", useOffset=False)

@@ -14,6 +14,7 @@ from osmeter.history.scale import Scale
 WINDOW_NIGHTS = 60
 RECENT_NIGHTS = 7
 NIGHTS_AFTER_ACCEPTING = 3
+_STANDING_SHARE = 0.5  # of the limit, so that an alert close to it does not come and go
 
 State = Literal[
     "regression", "drift", "broken", "missing", "invalid", "warning",
@@ -115,8 +116,8 @@ class Tracker:
             limit = baseline.limit()
         elif len(self.away) == 1:
             limit = baseline.limit(CONFIRMING_DEVIATIONS)
-        else:  # so that a change close to the limit does not come and go
-            limit = baseline.limit() / 2
+        else:
+            limit = baseline.limit() * _STANDING_SHARE
         return side if abs(excess) > limit else 0
 
     def _is_usually_disturbed(self) -> bool:
@@ -158,6 +159,7 @@ class Tracker:
             return None
         recent = [*self.usual, *self.away[-RECENT_NIGHTS:]][-RECENT_NIGHTS:]
         cost = statistics.median(_costs(recent))
-        if cost - self._fixed.level <= self._fixed.limit():
+        stands = self.alert is not None and self.alert.kind == "drift"
+        if cost - self._fixed.level <= self._fixed.limit() * (_STANDING_SHARE if stands else 1):
             return None
         return Alert("drift", self._fixed, self.scale.value(cost), self.first[-1].night, recent)
