@@ -63,7 +63,13 @@ def format_interval(value: float, unit: str, low: float, high: float) -> str:
     decimals = supported_decimals(value / factor, low / factor, high / factor)
     step = factor * 10.0**-decimals
     ends = (math.floor(round(low / step, 6)), math.ceil(round(high / step, 6)))
-    return " to ".join(format_number(end * step / factor, decimals) for end in ends)
+    texts = [format_number(end * step / factor, decimals) for end in ends]
+    if low > 0 and not ends[0]:  # a positive end keeps its first digit
+        decimals = -math.floor(math.log10(low / factor))
+        texts[0] = format_number(
+            math.floor(low / factor * 10.0**decimals) / 10.0**decimals, decimals
+        )
+    return " to ".join(texts)
 
 
 def format_size(size_bytes: float) -> str:

@@ -1,7 +1,7 @@
 """A document, apart from any format. Every string in it is plain text; renderers escape it."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
 if TYPE_CHECKING:
@@ -42,6 +42,11 @@ class Table:
     rows: list[Row]
     folded: bool = False  # for reference: closed on a screen, in an appendix on paper
 
+    def without_empty_columns(self) -> "Table":
+        kept = [n for n in range(len(self.columns)) if any(row.cells[n].text for row in self.rows)]
+        rows = [replace(row, cells=[row.cells[n] for n in kept]) for row in self.rows]
+        return replace(self, columns=[self.columns[n] for n in kept], rows=rows)
+
 
 @dataclass(frozen=True)
 class Picture:
@@ -64,6 +69,7 @@ class Paragraph:
     text: str
     lead: str = ""  # the first words, in bold
     tone: Tone = "plain"
+    link: str = ""  # the anchor of the section that says more
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,7 @@ def _cell(cell: Cell, column: Column) -> str:
     text = escape(cell.text)
     if cell.tone in ("warning", "bad"):
         text = rf"\textbf{{{text}}}"
-    aside = rf"\par{{\scriptsize {escape(cell.aside)}\par}}" if cell.aside else ""
+    aside = rf"\par{{\scriptsize {escape(cell.aside)}}}" if cell.aside else ""
     return (r"\raggedleft " if column.numeric else r"\raggedright ") + text + aside
 
 
@@ -79,7 +79,7 @@ def table_source(table: Table) -> str:
         opening = [
             r"% Needs \usepackage{booktabs,graphicx}. Input it inside a table or table* float.",
             r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\footnotesize\begin{{minipage}}{{{TABLE_WIDTH_EM - 4}em}}",
+            rf"\footnotesize\begin{{minipage}}{{{TABLE_WIDTH_EM}em}}",
             rf"\begin{{tabular}}{{{layout}}}",
             *head,
         ]
@@ -104,7 +104,7 @@ def _block(block: Block) -> str:
         return rf"\textbf{{\large {escape(block.headline)}.}} {escape(block.text)}"
     if isinstance(block, Gallery):
         figures = (rf"\osmeterfigure{{{p.name}}}{{{escape(p.caption)}}}" for p in block.pictures)
-        return "\n".join([r"\begin{center}", *figures, r"\end{center}"])
+        return "\n".join([r"\begin{center}\setlength{\lineskip}{1em}", *figures, r"\end{center}"])
     macro = "osmeterlongtable" if _is_long(block) else "osmetertable"
     return rf"\{macro}{{{block.name}}}{{{escape(block.caption)}}}"
 

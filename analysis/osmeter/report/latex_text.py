@@ -47,7 +47,8 @@ def _character(character: str) -> str:
 def _word(word: str) -> str:
     size = _CHUNK if len(word) > _UNBROKEN_CHARACTERS else len(word)
     chunks = ("".join(map(_character, word[at : at + size])) for at in range(0, len(word), size))
-    return r"\linebreak[1]".join(_LIGATURE.sub("{}", chunk) for chunk in chunks)
+    # A line breaks inside a word only when it must.
+    return r"\nolinebreak[3]".join(_LIGATURE.sub("{}", chunk) for chunk in chunks)
 
 
 def escape(text: str) -> str:

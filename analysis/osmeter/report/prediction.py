@@ -111,6 +111,8 @@ def predicted(results: Results, row: SummaryRow) -> Predicted:
     try:
         if own:
             return _own(results, own)
+        if row.status == "skipped":  # with no server, say, there is nothing to predict
+            return Predicted()
         default = default_prediction(results, row.metric, row.params)
     except Unknown as missing:
         return Predicted(basis=f"No prediction: {missing}.")

@@ -49,12 +49,20 @@ class Results:
         if found := self.rows(metric, **params):
             return max(found, key=lambda row: row.headline)
         for gap in self._named(metric, params):
-            raise Unknown(f"there is no figure for “{row_label(gap)}” ({gap.note or gap.status})")
+            fate = "was skipped" if gap.status == "skipped" else "has no figure"
+            raise Unknown(f"“{row_label(gap)}” {fate}")
         given = {key: value for key, value in params.items() if value is not None}
         raise Unknown(f"this run did not measure “{row_label(Keyed('', metric, given))}”")
 
     def _named(self, metric: str, params: dict[str, Param | None]) -> list[SummaryRow]:
-        return [r for r in self.all_rows if r.metric == metric and includes(r.params, params)]
+        return [row for row in self._by_metric.get(metric, []) if includes(row.params, params)]
+
+    @cached_property
+    def _by_metric(self) -> dict[str, list[SummaryRow]]:
+        found: dict[str, list[SummaryRow]] = {}
+        for row in self.all_rows:
+            found.setdefault(row.metric, []).append(row)
+        return found
 
     def crosschecks(self, row: SummaryRow) -> list[CheckRow]:
         return [check for check in self.checks.get(row.key, []) if check.kind == "crosscheck"]
@@ -70,8 +78,14 @@ class Results:
         return Counter(map(self.standing, rows))
 
     def without(self, experiment: str) -> "Results":
-        others = {name: rows for name, rows in self.by_experiment.items() if name != experiment}
-        return replace(self, by_experiment=others, checks={})
+        if experiment not in self._without:
+            others = {name: rows for name, rows in self.by_experiment.items() if name != experiment}
+            self._without[experiment] = replace(self, by_experiment=others, checks={})
+        return self._without[experiment]
+
+    @cached_property
+    def _without(self) -> dict[str, "Results"]:
+        return {}
 
 
 def _core_hz(rows: list[SummaryRow]) -> float | None:

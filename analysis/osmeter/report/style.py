@@ -1,15 +1,16 @@
 """How every figure looks, and its bytes as SVG or PDF. The same figure gives the same bytes."""
 
+import gc
 import io
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any, Literal
 
 import matplotlib.style
-import numpy as np
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 
 from osmeter.report.document import Picture
+from osmeter.report.fitting import fit_axes
 
 INK = "#1b1f24"
 GREY = "#667080"
@@ -21,10 +22,6 @@ _COLOURS = ("#0072b2", "#d55e00", "#009e73", "#000000", "#cc79a7", "#e69f00", "#
 _MARKERS = "os^Dv<>P"
 _DASHES = ("-", (0, (5, 1.2)), (0, (4, 1, 1, 1)))
 _MEASURING_DPI = 144
-_MARGIN_IN = 0.05
-_CHARACTER_IN = 0.055
-_KEY_IN = 0.31
-_LEGEND_ROW_IN = 0.147
 
 _SETTINGS = {
     "axes.axisbelow": True,
@@ -34,11 +31,11 @@ _SETTINGS = {
     "axes.linewidth": 0.6,
     "axes.spines.right": False,
     "axes.spines.top": False,
+    "axes.titley": 1.0,  # or every label is measured again, to keep clear of it
     "font.size": 7.5,
     "grid.color": FAINT,
     "grid.linewidth": 0.5,
     "legend.columnspacing": 0.9,
-    "legend.fontsize": 7,
     "legend.frameon": False,
     "legend.handlelength": 2,
     "legend.handletextpad": 0.4,
@@ -74,40 +71,29 @@ def styled() -> AbstractContextManager[None]:
     return matplotlib.style.context(["default", _SETTINGS])
 
 
+@contextmanager
+def _without_collections() -> Iterator[None]:
+    """A figure is thousands of objects that all live until it is saved."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def render_picture(picture: Picture, file_format: Literal["svg", "pdf"]) -> bytes:
-    with styled():
+    with styled(), _without_collections():
         figure = draw_picture(picture)
         content = io.BytesIO()
         figure.savefig(content, format=file_format, metadata=_NO_DATES[file_format])
     return content.getvalue()
 
 
-def _legend_columns(labels: list[str], width_in: float) -> int:
-    """The fewest rows that fit the width, evenly filled. A legend is filled column by column."""
-    for rows in range(1, len(labels)):
-        columns = np.array_split([len(label) for label in labels], -(-len(labels) // rows))
-        if sum(_KEY_IN + _CHARACTER_IN * column.max() for column in columns) <= width_in:
-            return len(columns)
-    return 1
-
-
 def draw_picture(picture: Picture) -> Figure:
-    """Measures what surrounds the axes once, which takes half the time of a layout engine."""
-    width, height = picture.width_in, picture.height_in
-    figure = Figure(figsize=(width, height), dpi=_MEASURING_DPI)
-    renderer = FigureCanvasAgg(figure).get_renderer()  # type: ignore[no-untyped-call]
+    figure = Figure(figsize=(picture.width_in, picture.height_in), dpi=_MEASURING_DPI)
     axes = figure.add_axes((0.15, 0.15, 0.8, 0.8))
     picture.draw(axes)
-    inner, outer = axes.bbox, axes.get_tightbbox(renderer, bbox_extra_artists=list(axes.texts))
-    overhangs = np.abs((outer or inner).extents - inner.extents) / _MEASURING_DPI + _MARGIN_IN
-    left, bottom, right, top = overhangs
-    handles, labels = axes.get_legend_handles_labels()
-    if labels:
-        columns = _legend_columns(labels, width)
-        figure.legend(handles, labels, loc="upper center", ncols=columns, borderaxespad=0)
-        legend_in = _LEGEND_ROW_IN * (0.5 + -(-len(labels) // columns))
-        height, top = height + legend_in, top + legend_in
-        figure.set_figheight(height)
-    plot_width, plot_height = 1 - (left + right) / width, 1 - (bottom + top) / height
-    axes.set_position((left / width, bottom / height, max(plot_width, 0.1), max(plot_height, 0.1)))
+    fit_axes(figure, axes)
     return figure

@@ -47,12 +47,24 @@ def some(names: list[str]) -> str:
     return "; ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
+def some_rows(rows: list[SummaryRow]) -> str:
+    """The headline rows by name, or the first rows if there are none, and how many more."""
+    labels = list(dict.fromkeys(map(row_label, rows)))
+    named = list(dict.fromkeys(row_label(row) for row in rows if row.headline)) or labels
+    more = len(labels) - len(named[:_NAMES_SHOWN])
+    return "; ".join(named[:_NAMES_SHOWN]) + (f" and {count(more, 'more row')}" if more else "")
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def sentence(text: str) -> str:
     return text if text.endswith((".", "?", "!")) else f"{text}."
+
+
+def _signed(text: str) -> str:
+    return text.replace("-", "−")
 
 
 def _ends(row: SummaryRow, scale: float) -> tuple[float | None, float | None]:
@@ -64,7 +76,7 @@ def _ends(row: SummaryRow, scale: float) -> tuple[float | None, float | None]:
 def _like(row: SummaryRow, value: float, scale: float) -> str:
     """`value`, times `scale`, to the decimal place of the row's own figure."""
     decimals = supported_decimals((row.value or 0) * scale, *_ends(row, scale))
-    return format_number(value * scale, decimals)
+    return _signed(format_number(value * scale, decimals))
 
 
 def _spread(row: SummaryRow, scale: float) -> str:
@@ -73,7 +85,10 @@ def _spread(row: SummaryRow, scale: float) -> str:
     decimals = supported_decimals((row.value or 0) * scale, *_ends(row, scale))
     # An outlying round widens the deviation but not the interval: two digits of it are enough.
     decimals = min(decimals, supported_decimals(row.sd * scale, None, None) - 1 if row.sd else 9)
-    return " ± ".join(format_number(part * scale, decimals) for part in (row.mean, row.sd))
+    mean, deviation = (format_number(part * scale, decimals) for part in (row.mean, row.sd))
+    if not round(row.sd * scale, decimals):
+        deviation = f"<{format_number(10.0**-decimals, decimals)}" if row.sd else "0"
+    return _signed(f"{mean} ± {deviation}")
 
 
 def _cycles_per_ns(row: SummaryRow) -> float | None:
@@ -81,13 +96,15 @@ def _cycles_per_ns(row: SummaryRow) -> float | None:
 
 
 def median_text(row: SummaryRow) -> str:
-    return "" if row.value is None else format_quantity(row.value, row.unit, row.low, row.high)
+    if row.value is None:
+        return ""
+    return _signed(format_quantity(row.value, row.unit, row.low, row.high))
 
 
 def interval_text(row: SummaryRow) -> str:
     if row.value is None or row.low is None or row.high is None:
         return ""
-    return format_interval(row.value, row.unit, row.low, row.high)
+    return _signed(format_interval(row.value, row.unit, row.low, row.high))
 
 
 def spread_text(row: SummaryRow) -> str:
@@ -114,7 +131,7 @@ def interval_cycles(row: SummaryRow) -> str:
     scale = _cycles_per_ns(row)
     if not scale or row.cycles is None or row.low is None or row.high is None:
         return ""
-    return format_interval(row.cycles, "ratio", row.low * scale, row.high * scale)
+    return _signed(format_interval(row.cycles, "ratio", row.low * scale, row.high * scale))
 
 
 def spread_cycles(row: SummaryRow) -> str:
@@ -125,7 +142,7 @@ def spread_cycles(row: SummaryRow) -> str:
 def rough_number(value: float, digits: int = 3) -> str:
     """A figure that has no interval, without the trailing zeros that would claim precision."""
     text = format_number(value, supported_decimals(value, None, None) + digits - 3)
-    return text.rstrip("0").rstrip(".") if "." in text else text
+    return _signed(text.rstrip("0").rstrip(".") if "." in text else text)
 
 
 def rough(value: float, unit: str) -> str:
@@ -138,20 +155,24 @@ def quote(row: SummaryRow) -> str:
     return median_text(row) + (" (suspect)" if row.status == "suspect" else "")
 
 
-def ratio_text(top: SummaryRow, bottom: SummaryRow, scale: float = 1.0) -> str:
+def ratio_text(top: SummaryRow, bottom: SummaryRow, scale: float = 1.0, digits: int = 4) -> str:
     """One row over another, to the digits that both intervals leave."""
     if not top.value or not bottom.value:
         return "an unknown number of"
     ratio = scale * top.value / bottom.value
-    if top.low is None or top.high is None or not bottom.high or (bottom.low or 0) <= 0:
+    if top.low is None or top.high is None or bottom.low is None or bottom.high is None:
         return rough_number(ratio, 2)
-    low, high = scale * top.low / bottom.high, scale * top.high / (bottom.low or 1)
-    return format_number(ratio, supported_decimals(ratio, low, high))
+    if bottom.low <= 0:
+        return rough_number(ratio, 1)
+    low, high = scale * top.low / bottom.high, scale * top.high / bottom.low
+    most = supported_decimals(ratio, None, None) + digits - 3
+    return _signed(format_number(ratio, min(supported_decimals(ratio, low, high), most)))
 
 
 def in_cycles(row: SummaryRow) -> str:
     """As `quote`, with the cycles too."""
-    return quote(row) + (f" ({cycles_text(median_cycles(row))})" if median_cycles(row) else "")
+    asides = [cycles_text(median_cycles(row)), "suspect" * (row.status == "suspect")]
+    return median_text(row) + (f" ({'; '.join(filter(None, asides))})" if any(asides) else "")
 
 
 def cycles_text(number: str) -> str:

@@ -9,10 +9,9 @@ def _tuning(results: Results) -> str:
     for op in ("read", "write"):
         best = results.row("memory.bandwidth.peak", op=op, threads=1)
         plain = results.row("memory.bandwidth", op=op, threads=1, kernel="scalar", stride=None)
-        sentences.append(
-            f"The best loop {op}s {quote(best)} on one thread, {ratio_text(best, plain)} times the "
-            f"{quote(plain)} of a scalar loop."
-        )
+        gain = f"{ratio_text(best, plain)} times the {quote(plain)} of a scalar loop"
+        gain = "and it is the scalar one" if best.value == plain.value else gain
+        sentences.append(f"The best loop {op}s {quote(best)} on one thread, {gain}.")
     most = max(results.rows("memory.bandwidth.peak", op="read"), key=lambda r: r.params["threads"])
     if most.params["threads"] != 1:
         sentences.append(f"{most.params['threads']} threads together read {quote(most)}.")

@@ -23,9 +23,11 @@ def plots(results: Results) -> Iterator[Chart]:
             Axis("Payload", "B", log=True),
             Axis("Bandwidth", "B/s"),
         )
-        by_direction = grouped(results.rows("net.bandwidth", path=path), "direction")
-        for index, (direction, rows) in enumerate(by_direction.items()):
-            chart.add(direction, rows, predict=index == 0)
+        streams = results.rows("net.bandwidth", path=path)
+        for index, (direction, rows) in enumerate(grouped(streams, "direction").items()):
+            chart.add(direction, [r for r in rows if "reads" not in r.params], predict=index == 0)
+            for reads, special in grouped(rows, "reads").items():
+                chart.add(f"{direction}, {reads}", special, predict=False)
         if path == "remote":
             with suppress(Unknown):
                 chart.limit("link speed", costs.link_rate(Known(results)).value)

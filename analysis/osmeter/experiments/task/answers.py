@@ -1,7 +1,7 @@
 """A process against a thread."""
 
 from osmeter.report.results import Results
-from osmeter.report.wording import quote, ratio_text
+from osmeter.report.wording import quote, ratio_text, too_close
 
 
 def _process_or_thread(results: Results) -> str:
@@ -10,7 +10,7 @@ def _process_or_thread(results: Results) -> str:
     )
     return (
         f"Until it first runs, a process takes {quote(process)} and a thread {quote(thread)}: "
-        f"{ratio_text(process, thread)} times as long."
+        f"{ratio_text(process, thread)} times as long.{too_close(process, thread)}"
     )
 
 

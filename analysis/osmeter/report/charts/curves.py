@@ -1,20 +1,29 @@
 """Measurements against a numeric parameter."""
 
+import math
 from dataclasses import dataclass, field
+from itertools import count
 
 from matplotlib.axes import Axes
+from matplotlib.transforms import ScaledTranslation
 
 from osmeter.bundle.rows import SummaryRow
 from osmeter.report.charts.axis import Axis, lay_out
 from osmeter.report.charts.marks import PREDICTED, Point, draw_points, mark_suspects, point_of
 from osmeter.report.document import Picture
+from osmeter.report.fitting import text_width_in
 from osmeter.report.prediction import predicted
 from osmeter.report.results import Results
 from osmeter.report.style import GREY, INK, series_style
 
+_TOP = ("data", "axes fraction")
 _DOTTED = (0, (1, 1.4))
 _LIMIT_DASHES = ((0, (7, 2)), (0, (6, 1.5, 1, 1.5, 1, 1.5)), (0, (2.5, 2.5)))
-_CROWDED_POINTS = 24
+_CROWDED_POINTS = 30
+_DODGE_IN = 0.016
+_EDGE_POINTS = 6.5
+_EDGE_GAP_IN = 0.06
+_PLOT_WIDTH_IN = 2.6  # about what the labels leave of a column
 
 
 @dataclass
@@ -65,15 +74,20 @@ class Curves:
 
     def _draw(self, axes: Axes) -> None:
         points = [point for _, curve, _ in self._curves for point in curve]
+        size = {"markersize": 2.4} if len(points) > _CROWDED_POINTS else {}
         for index, (label, curve, _) in enumerate(self._curves):
-            size = {"markersize": 2.2} if len(curve) > _CROWDED_POINTS else {}
-            draw_points(axes, curve, label, series_style(index) | size)
+            # A hair's breadth apart, so that one curve's intervals do not hide another's.
+            shift_in = (index - (len(self._curves) - 1) / 2) * _DODGE_IN
+            shift = ScaledTranslation(shift_in, 0, axes.figure.dpi_scale_trans)
+            place = {"transform": axes.transData + shift}
+            draw_points(axes, curve, label, series_style(index) | size | place)
         others = [*self._draw_predictions(axes), *self._draw_references(axes)]
         mark_suspects(axes, points)
         ends = [end for point in points for end in (point.low, point.high)]
         lay_out(axes, "x", self.x, [*(point.at for point in points), *self._edges.values()])
         headroom = [1.4 * max(ends + others)] if self._regions else []
         lay_out(axes, "y", self.y, ends + others + headroom)
+        self._name_edges(axes)
 
     def _draw_predictions(self, axes: Axes) -> list[float]:
         lines = [(i, guesses) for i, (_, _, guesses) in enumerate(self._curves) if guesses]
@@ -95,11 +109,23 @@ class Curves:
         for index, (label, value) in enumerate(self._limits.items()):
             dashes = _LIMIT_DASHES[index % len(_LIMIT_DASHES)]
             axes.axhline(value, color=GREY, linewidth=0.9, linestyle=dashes, label=label)
-        top = ("data", "axes fraction")
-        for label, at in self._edges.items():
-            axes.axvline(at, color=GREY, linewidth=0.6, zorder=1)
-            axes.annotate(label, (at, 1), (0, 3), top, "offset points", ha="center", fontsize=6.5)
         for label, at in self._regions.items():
-            axes.annotate(label, (at, 1), (0, -9), top, "offset points", ha="center", weight="bold")
+            axes.annotate(
+                label, (at, 1), (0, -9), _TOP, "offset points", ha="center", weight="bold"
+            )
         tools = [value for places in self._tools.values() for _, value in places]
         return [*tools, *self._limits.values()]
+
+    def _name_edges(self, axes: Axes) -> None:
+        """Above the axes. A label that would touch its neighbour goes a line higher."""
+        line_ends: dict[int, float] = {}
+        for label, at in sorted(self._edges.items(), key=lambda edge: edge[1]):
+            share = (axes.transScale + axes.transLimits).transform((at, 1))[0]
+            middle, half = share * _PLOT_WIDTH_IN, text_width_in(label, _EDGE_POINTS) / 2
+            line = next(n for n in count() if line_ends.get(n, -math.inf) < middle - half)
+            line_ends[line] = middle + half + _EDGE_GAP_IN
+            axes.axvline(at, color=GREY, linewidth=0.6, zorder=1)
+            lift = (0, 3 + 1.35 * _EDGE_POINTS * line)
+            axes.annotate(
+                label, (at, 1), lift, _TOP, "offset points", ha="center", size=_EDGE_POINTS
+            )

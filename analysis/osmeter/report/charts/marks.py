@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
 
 from osmeter.bundle.rows import SummaryRow
 from osmeter.report.style import INK
@@ -28,9 +29,11 @@ def draw_points(
     axes: Axes, points: list[Point], label: str, style: dict[str, Any], upright: bool = True
 ) -> None:
     """`upright` charts have the measurement on the vertical axis."""
-    at, values, lows, highs, _ = zip(*points, strict=True)
-    (axes.vlines if upright else axes.hlines)(at, lows, highs, color=style["color"], linewidth=0.8)
-    axes.plot(*((at, values) if upright else (values, at)), label=label, **style)
+    order = 1 if upright else -1
+    bars = [[(p.at, end)[::order] for end in (p.low, p.high)] for p in points]
+    transform = style.get("transform", axes.transData)
+    axes.add_collection(LineCollection(bars, color=style["color"], lw=0.8, transform=transform))
+    axes.plot(*zip(*((p.at, p.value)[::order] for p in points), strict=True), label=label, **style)
 
 
 def mark_suspects(axes: Axes, points: list[Point], upright: bool = True) -> None:

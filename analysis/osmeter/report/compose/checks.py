@@ -14,6 +14,7 @@ _TONES: dict[Verdict, Tone] = {
     "skipped": "muted",
     "pass": "good",
 }
+_NEAR = 0.8
 _Checked = tuple[SummaryRow, CheckRow]
 
 
@@ -23,6 +24,21 @@ def _counted(value: float | None) -> str:
     return f"{value:,.0f}" if value == round(value) else wording.rough_number(value)
 
 
+def _sides(row: SummaryRow, check: CheckRow) -> list[str]:
+    """Counts are exact. Where the row's own figure is checked, it keeps its unit and its digits."""
+    ours, value = check.ours or 0, row.value or 0
+    if row.unit != "ns" and ours != check.theirs and _NEAR * value < ours < value / _NEAR:
+        return [wording.alongside(row, side) for side in (check.ours, check.theirs)]
+    return [_counted(side) for side in (check.ours, check.theirs)]
+
+
+def _is_bound(check: CheckRow) -> bool:
+    """Two figures can be far apart and pass only if one is a limit on the other."""
+    if check.verdict != "pass" or check.ours is None or check.theirs is None:
+        return False
+    return abs(check.ours - check.theirs) > (check.tolerance or 0) * max(check.ours, check.theirs)
+
+
 def _evidence_row(against: str, checked: list[_Checked]) -> Row:
     """One line for a counter, showing its worst row, or else its first headline row."""
     order = list(_TONES)
@@ -30,10 +46,9 @@ def _evidence_row(against: str, checked: list[_Checked]) -> Row:
     verdicts = Counter(check.verdict for _, check in checked)
     cells = [
         Cell(against.replace("_", " "), wording.row_label(row)),
-        Cell(_counted(check.ours)),
-        Cell(_counted(check.theirs)),
+        *map(Cell, _sides(row, check)),
         Cell(f"{verdicts['pass']:,} of {len(checked):,}"),
-        Cell(check.verdict, tone=_TONES[check.verdict]),
+        Cell(check.verdict, "as a limit" if _is_bound(check) else "", _TONES[check.verdict]),
     ]
     return Row(cells, check.note)
 
@@ -63,7 +78,7 @@ def check_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -
                 disturbances.append(check.note)
     blocks: list[Block] = []
     if evidence:
-        numbers = [Column(title, numeric=True) for title in ("Claimed", "Found", "Rows that pass")]
+        numbers = [Column(t, numeric=True) for t in ("Ours", "Checked against", "Rows that pass")]
         columns = [Column("Evidence"), *numbers, Column("Verdict")]
         caption = f"{of}: evidence. The counts are for the row named, over all its rounds."
         lines = [_evidence_row(*entry) for entry in evidence.items()]
@@ -71,7 +86,7 @@ def check_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -
     if crosschecks:
         numbers = [Column(title, numeric=True) for title in ("Ours", "Theirs", "Tolerance")]
         columns = [Column("Operation"), Column("Tool"), *numbers, Column("Verdict")]
-        caption = f"{of}: against an independent tool, run between our own rounds."
+        caption = f"{of}: against an independent tool, by turns. “Ours” is from those turns."
         blocks.append(Table(f"{name}-crosscheck", caption, columns, crosschecks))
     if disturbances:
         text = f"While this ran, {', '.join(dict.fromkeys(disturbances))}."

@@ -1,6 +1,7 @@
 """The machines as they were while measuring, and the tuning that was found in force."""
 
 from osmeter.bundle.machine import Cache, Machine
+from osmeter.bundle.manifest import Manifest
 from osmeter.report.document import Block, Cell, Column, Paragraph, Row, Table
 from osmeter.report.notes.model import HARDWARE, HostNotes
 from osmeter.report.results import Results
@@ -8,6 +9,7 @@ from osmeter.report.wording import count, rough, rough_number
 from osmeter.units import format_size
 
 _Facts = dict[str, dict[str, str | None]]  # by group, then by title
+_Cells = dict[tuple[str, str], Cell]  # by group and title
 _UNKNOWN = Cell("unknown", tone="muted")
 _ROLES = ("client", "server")
 _GROUP_OF_NOTE = {"cpu": "Processor", "memory": "Memory", "disk": "Storage", "link": "Network"}
@@ -97,10 +99,12 @@ def _facts(machine: Machine) -> _Facts:
     }
 
 
-def _cells(machine: Machine, notes: HostNotes) -> dict[tuple[str, str], Cell]:
+def _cells(machine: Machine, notes: HostNotes, manifest: Manifest) -> _Cells:
+    flags = " ".join(flag for flag in manifest.flags if not flag.startswith(("-W", "-I")))
+    build = {"Benchmark": {"Compiler": manifest.compiler, "Flags": flags}}
     cells = {
         (group, title): Cell(text) if text else _UNKNOWN
-        for group, facts in _facts(machine).items()
+        for group, facts in (_facts(machine) | build).items()
         for title, text in facts.items()
     }
     groups = {title: group for group, title in cells}
@@ -113,8 +117,7 @@ def _cells(machine: Machine, notes: HostNotes) -> dict[tuple[str, str], Cell]:
     return cells
 
 
-def _description(pair: list[tuple[Machine, HostNotes]], heads: list[Column], name: str) -> Table:
-    described = [_cells(machine, notes) for machine, notes in pair]
+def _description(described: list[_Cells], heads: list[Column], name: str) -> Table:
     places = list(dict.fromkeys(place for cells in described for place in cells))
     rows = []
     for group in dict.fromkeys(group for group, _ in places):
@@ -147,14 +150,15 @@ def _kernel(machine: Machine, name: str) -> list[Block]:
     return [Table(name, caption, [Column("Item"), Column("State")], rows, True)] if rows else []
 
 
-def machine_blocks(results: Results) -> list[Block]:
+def machine_blocks(results: Results, manifest: Manifest) -> list[Block]:
     """For a measured host and its server."""
     pair = [(results.machine, results.notes)]
     heads = [Column(results.machine.host)]
     if results.server:
         pair.append((results.server, results.server_notes))
         heads = [Column(f"{m.host} ({role})") for (m, _), role in zip(pair, _ROLES, strict=True)]
-    blocks: list[Block] = [_description(pair, heads, f"machine{results.suffix}")]
+    described = [_cells(machine, notes, manifest) for machine, notes in pair]
+    blocks: list[Block] = [_description(described, heads, f"machine{results.suffix}")]
     for (machine, _), role in zip(pair, _ROLES, strict=False):
         blocks.append(_tuning(machine, f"tuning-{role}{results.suffix}"))
         blocks += _kernel(machine, f"kernel-{role}{results.suffix}")

@@ -2,13 +2,15 @@
 
 from osmeter.bundle.rows import SummaryRow
 from osmeter.catalog.discovery import headline_of
+from osmeter.params import format_params
 from osmeter.report import wording
-from osmeter.report.compose.verdict import TONES
+from osmeter.report.compose.verdict import TONES, reason_text
 from osmeter.report.document import Block, Bullets, Cell, Column, Paragraph, Row, Table
 from osmeter.report.prediction import predicted
 from osmeter.report.results import Results
+from osmeter.stats.interval import FEWEST_ROUNDS
 
-_SHORT_TABLE_ROWS = 8
+_SHORT_TABLE_ROWS = 12
 
 
 def status_cell(results: Results, row: SummaryRow) -> Cell:
@@ -42,9 +44,9 @@ def _prediction_row(results: Results, row: SummaryRow) -> Row | None:
         aside = wording.cycles_text(wording.rough_number(cycles)) if cycles else ""
         return Cell(wording.rough(value, row.unit), aside)
 
-    ratio = (
-        f"{wording.rough_number(row.value / guess.total, 2)} ×" if guess.total and row.value else ""
-    )
+    ratio = ""
+    if guess.total and row.value:
+        ratio = f"{wording.ratio_text(row, wording.exact(guess.total), digits=2)} ×"
     parts = [cell(guess.hardware), cell(guess.software), cell(guess.total)]
     return Row([_name_cell(row), *parts, _median_cell(row), Cell(ratio)], guess.basis)
 
@@ -56,7 +58,7 @@ def prediction_table(results: Results, rows: list[SummaryRow], name: str, of: st
     titles = ("Base hardware", "Software overhead", "Predicted", "Measured", "Measured ÷ predicted")
     columns = [Column("Operation"), *_numeric(*titles)]
     table = Table(f"{name}-predicted", f"{of}: predictions.", columns, list(filter(None, lines)))
-    return [table] if table.rows else []
+    return [table.without_empty_columns()] if table.rows else []
 
 
 def _measured_table(
@@ -74,7 +76,22 @@ def _measured_table(
         ]
         lines.append(Row(cells, wording.own_note(row) if folded or row.status == "ok" else ""))
     numbers = _numeric("Median", "95% interval", "Mean ± SD", "Rounds")
-    return Table(name, caption, [Column("Operation"), *numbers, Column("Status")], lines, folded)
+    if any(row.low is None for row in rows):
+        caption += f" An interval needs {FEWEST_ROUNDS} rounds."
+    columns = [Column("Operation"), *numbers, Column("Status")]
+    return Table(name, caption, columns, lines, folded).without_empty_columns()
+
+
+def _in_order(rows: list[SummaryRow]) -> list[SummaryRow]:
+    """Rows that differ only in a number are put together, with that number rising."""
+    kinds: dict[str, dict[str, list[SummaryRow]]] = {}
+    for row in rows:
+        words = format_params({k: v if isinstance(v, str) else "" for k, v in row.params.items()})
+        kinds.setdefault(row.metric, {}).setdefault(words, []).append(row)
+    groups = (group for by_words in kinds.values() for group in by_words.values())
+    return [
+        row for group in groups for row in sorted(group, key=lambda r: sorted(r.params.items()))
+    ]
 
 
 def _gaps(rows: list[SummaryRow]) -> list[Paragraph]:
@@ -84,8 +101,7 @@ def _gaps(rows: list[SummaryRow]) -> list[Paragraph]:
             about.setdefault((row.status, wording.own_note(row)), []).append(row)
     return [
         Paragraph(
-            f"{wording.some([wording.row_label(row) for row in group])} — "
-            + wording.sentence(note or "no reason was recorded"),
+            reason_text(group, note),
             f"{status.capitalize()}:",
             TONES[group[0].status] if group[0].status != "ok" else "plain",
         )
@@ -95,7 +111,7 @@ def _gaps(rows: list[SummaryRow]) -> list[Paragraph]:
 
 def measurement_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -> list[Block]:
     """A short table, the reason for each gap, and all the rows folded away if there are many."""
-    measured = [row for row in rows if row.value is not None]
+    measured = _in_order([row for row in rows if row.value is not None])
     shown = measured
     if len(measured) > _SHORT_TABLE_ROWS:
         shown = [row for row in measured if row.headline] or measured[:_SHORT_TABLE_ROWS]

@@ -64,12 +64,14 @@ def _summary(results: Results, of: str) -> Table:
             Cell(wording.median_cycles(row), tone="muted"),
             status_cell(results, row),
         ]
-        rows.append(Row(cells, group=group))
-    caption = (
-        f"Predicted and measured costs{of}. “Measured” is the median of the rounds; "
-        "its interval, mean and standard deviation are in the same unit."
-    ) + (" † From the notes." if any_own else "")
-    return Table(f"summary{results.suffix}", caption, _COLUMNS, rows)
+        rows.append(Row(cells, "" if row.value is None else wording.own_note(row), group))
+    caption = f"Predicted and measured costs{of}."
+    if any(row.sd is not None for row in results.all_rows):
+        caption += (
+            " “Measured” is the median of the rounds; its interval, mean and SD share its unit."
+        )
+    caption += " † From the notes." if any_own else ""
+    return Table(f"summary{results.suffix}", caption, _COLUMNS, rows).without_empty_columns()
 
 
 def _side_by_side(hosts: list[Results], number: int) -> Table:

@@ -3,10 +3,11 @@
 from collections import Counter
 
 from osmeter.bundle.manifest import Manifest
-from osmeter.bundle.rows import DISTURBED, SummaryRow
+from osmeter.bundle.rows import DISTURBED, SummaryRow, Verdict
+from osmeter.catalog.discovery import spec_of, specs
 from osmeter.report.document import Banner, Block, Bullets, Paragraph, Section, Tone
 from osmeter.report.results import Results, Standing
-from osmeter.report.wording import count, own_note, row_label, sentence, some
+from osmeter.report.wording import count, median_text, own_note, sentence, some, some_rows
 
 TONES: dict[Standing, Tone] = {
     "confirmed": "good",
@@ -15,11 +16,26 @@ TONES: dict[Standing, Tone] = {
     "failed": "bad",
     "skipped": "muted",
 }
+_AGAINST_TOOLS: dict[Verdict, str] = {
+    "pass": "passed",
+    "fail": "failed",
+    "inconclusive": "inconclusive",
+    "skipped": "skipped",
+}
 _REASONS_SHOWN = 6  # for each status
 
 
 def _counts(tally: Counter[Standing]) -> str:
     return ", ".join(f"{tally[name]:,} {name}" for name in TONES if tally[name])
+
+
+def _tools(hosts: list[Results]) -> str:
+    checks = (c for results in hosts for row in results.all_rows for c in results.crosschecks(row))
+    verdicts = Counter(check.verdict for check in checks)
+    parts = [
+        f"{verdicts[name]:,} {word}" for name, word in _AGAINST_TOOLS.items() if verdicts[name]
+    ]
+    return f" Cross-checks with such tools: {', '.join(parts)}." if parts else ""
 
 
 def _banner(manifest: Manifest, hosts: list[Results], damage: str) -> Banner:
@@ -35,6 +51,7 @@ def _banner(manifest: Manifest, hosts: list[Results], damage: str) -> Banner:
     others = _counts(shown - Counter(confirmed=shown["confirmed"]))
     text = f"Of all {count(every.total(), 'row')}: {_counts(every)}. " if every != shown else ""
     text += "A row is confirmed when a counter or an independent tool bears it out."
+    text += _tools(hosts)
     tone: Tone = "warning" if every["suspect"] or manifest.profile == "smoke" else "good"
     if damage or every["failed"] or not manifest.complete:
         tone = "bad"
@@ -49,7 +66,25 @@ def _warnings(manifest: Manifest, damage: str) -> list[Paragraph]:
     if not manifest.complete:
         text = sentence(some(manifest.problems) or "No reason was recorded")
         warnings.append(Paragraph(text, "The run is incomplete.", "bad"))
+    asked = [
+        spec.title for name, spec in specs().items() if name in manifest.parameters.experiments
+    ]
+    if 0 < len(asked) < len(specs()):
+        lead = f"Only {len(asked)} of the {len(specs())} experiments ran."
+        warnings.append(Paragraph(f"These were asked for: {'; '.join(asked)}.", lead))
     return warnings
+
+
+def reason_text(rows: list[SummaryRow], reason: str, where: str = "") -> str:
+    """The rows that share a reason, with the figure if there is only one, and that reason."""
+    figure = f", {median_text(rows[0])}" if len(rows) == 1 and rows[0].value is not None else ""
+    return f"{some_rows(rows)}{where}{figure} — {sentence(reason or 'no reason was recorded')}"
+
+
+def _anchor(row: SummaryRow, hosts: list[Results]) -> str:
+    spec = spec_of(row.metric, row.params)
+    suffix = next(results.suffix for results in hosts if results.machine.host == row.host)
+    return f"experiment-{spec.name}{suffix}" if spec else "other"
 
 
 def _reasons(hosts: list[Results], status: Standing) -> list[Paragraph]:
@@ -57,13 +92,13 @@ def _reasons(hosts: list[Results], status: Standing) -> list[Paragraph]:
     about: dict[str, list[SummaryRow]] = {}
     rows = [row for results in hosts for row in results.all_rows if row.status == status]
     for row in sorted(rows, key=lambda row: not row.headline):
-        about.setdefault(own_note(row) or "no reason was recorded", []).append(row)
+        about.setdefault(own_note(row), []).append(row)
     items = []
     lead = f"{status.capitalize()}:"
     for reason, group in list(about.items())[:_REASONS_SHOWN]:
-        names = some(list(dict.fromkeys(map(row_label, group))))
         where = f" on {some(list(dict.fromkeys(r.host for r in group)))}" if hosts[1:] else ""
-        items.append(Paragraph(f"{names}{where} — {sentence(reason)}", lead, TONES[status]))
+        text = reason_text(group, reason, where)
+        items.append(Paragraph(text, lead, TONES[status], _anchor(group[0], hosts)))
     if rest := sum(map(len, list(about.values())[_REASONS_SHOWN:])):
         text = f"{count(rest, 'more row')}, each with its reason in its experiment's section."
         items.append(Paragraph(text, lead, TONES[status]))
@@ -71,9 +106,12 @@ def _reasons(hosts: list[Results], status: Standing) -> list[Paragraph]:
 
 
 def _disturbed(hosts: list[Results]) -> list[Paragraph]:
-    rows = sum(DISTURBED in row.note for results in hosts for row in results.all_rows)
-    text = f"{count(rows, 'row')} shared the machine with something else. Each section says what."
-    return [Paragraph(text, "Disturbed:", "warning")] if rows else []
+    rows = [row for results in hosts for row in results.all_rows if DISTURBED in row.note]
+    if not rows:
+        return []
+    titles = dict.fromkeys(spec.title for row in rows if (spec := spec_of(row.metric, row.params)))
+    text = f"{count(len(rows), 'row')} ran on a machine that was not calm: {some(list(titles))}."
+    return [Paragraph(text, "Disturbed:", "warning", _anchor(rows[0], hosts))]
 
 
 def verdict_section(manifest: Manifest, hosts: list[Results], damage: str) -> Section:

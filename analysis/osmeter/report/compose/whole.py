@@ -29,12 +29,16 @@ def _prose(notes: Notes, name: str) -> list[Section]:
     return [Section(name.capitalize(), name, blocks)] if blocks else []
 
 
-def _machines(hosts: list[Results], notes: Notes) -> Section:
+def _machines(bundle: Bundle, hosts: list[Results], notes: Notes) -> Section:
     own_words = paragraphs(notes.discussion.get("machine", ""))
+    blocks = [machine_blocks(results, bundle.manifest) for results in hosts]
     if len(hosts) == 1:
         title = "Machines" if hosts[0].server else "Machine"
-        return Section(title, "machine", [*own_words, *machine_blocks(hosts[0])])
-    each = [Section(r.machine.host, f"machine{r.suffix}", machine_blocks(r)) for r in hosts]
+        return Section(title, "machine", [*own_words, *blocks[0]])
+    each = [
+        Section(r.machine.host, f"machine{r.suffix}", own)
+        for r, own in zip(hosts, blocks, strict=True)
+    ]
     return Section("Machines", "machine", own_words, each)
 
 
@@ -69,7 +73,7 @@ def compose(bundle: Bundle, notes: Notes | None = None) -> Document:
         verdict_section(bundle.manifest, hosts, damage_of(bundle)),
         summary_section(hosts),
         *_prose(notes, "introduction"),
-        _machines(hosts, notes),
+        _machines(bundle, hosts, notes),
         *_areas(bundle, hosts, notes),
         *unknown_section(hosts),
         *_prose(notes, "conclusion"),

@@ -1,4 +1,4 @@
-"""The notes file's YAML as entries that know their line. Every value stays the text it was typed as."""
+"""The notes file's YAML as entries that know their line. Every value stays text, as typed."""
 
 import difflib
 import re
@@ -12,16 +12,18 @@ from osmeter.errors import BadInput, printable
 from osmeter.readers.decoding import decode
 
 MAX_BYTES = 256 * 1024
+_MOST_BRACKETS = 16
 _ADVICE = {
-    "'\\t'": "Indent with spaces, not tabs.",
     "mapping values": "If the text holds a colon, put it in quotes; otherwise check the indent.",
     "end of stream": "A quote or a bracket is not closed.",
     "escape": "Use 'single quotes' round text with a backslash.",
 }
 _OTHER_ADVICE = (
     "Check the indent, and that each name is followed by a colon and a space. "
-    "Put text that starts with a symbol in quotes."
+    "If the text starts with a symbol, put it in quotes."
 )
+_FIXED_SPACES = re.compile("[\u00a0\u2007\u202f\u3000]")  # as pasted from a page or a document
+_CUT_SHORT = re.compile(r" +(#\d\S*)")
 
 
 def plain_name(text: str) -> str:
@@ -56,7 +58,24 @@ class Entry:
                 f"'{self.name}' takes text. If the text holds a colon, or starts with a bracket, "
                 "a brace or a dash, put it in quotes."
             )
-        return "\n".join(map(printable, self.node.value.replace("\t", " ").strip().split("\n")))
+        self._check_whole(self.node)
+        lines = self.node.value.replace("\t", " ").strip().split("\n")
+        return "\n".join(printable(line.rstrip()) for line in lines)
+
+    def _check_whole(self, node: yaml.ScalarNode) -> None:
+        """YAML drops, without a word, parts of bare text that were surely meant."""
+        source = str(node.start_mark.buffer)
+        if node.style:
+            return
+        if (symbol := source[node.start_mark.index]) in "&!":
+            raise self.mistake(
+                f"YAML drops a first word that starts with {symbol}, so put it in quotes."
+            )
+        if lost := _CUT_SHORT.match(source, node.end_mark.index):
+            raise self.mistake(
+                f"'{lost[1][:20]}' starts a comment. To keep it, put the text in quotes; "
+                "if it is a comment, put a space after the #."
+            )
 
     def paragraphs(self) -> str:
         """The text, with an empty line between paragraphs whichever way YAML folded it."""
@@ -114,18 +133,28 @@ class Entry:
         return found
 
 
+class _Loader(yaml.BaseLoader):
+    def fetch_flow_collection_start(self, token_class: type) -> None:
+        # The scanner's time grows with the square of the brackets that are open.
+        if self.flow_level >= _MOST_BRACKETS:
+            raise RecursionError
+        super().fetch_flow_collection_start(token_class)  # type: ignore[no-untyped-call]
+
+
 def load(path: Path) -> Entry:
     if not path.exists():
         raise BadInput(
             f"{path} does not exist. `osmeter report` without --notes writes a template to fill in."
         )
+    if path.is_dir():
+        raise BadInput(f"{path} is a folder. Name the notes file, such as {path / 'notes.yml'}.")
     with path.open("rb") as file:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise BadInput(f"{path} is larger than the limit of {MAX_BYTES // 1024} KiB for notes.")
-    text = decode(content)
+    text = _FIXED_SPACES.sub(" ", decode(content)).expandtabs()
     try:
-        return Entry(path, "The notes", 1, yaml.compose(text, Loader=yaml.BaseLoader))
+        return Entry(path, "The notes", 1, yaml.compose(text, Loader=_Loader))
     except yaml.MarkedYAMLError as error:
         unclosed = "end of stream" in str(error.problem) or "simple key" in str(error.context)
         mark = (error.context_mark if unclosed else None) or error.problem_mark

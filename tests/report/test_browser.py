@@ -1,0 +1,121 @@
+"""The page in Chromium, at the widths of a desktop and a phone."""
+
+import shutil
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from osmeter.bundle.opening import Bundle
+from osmeter.report.html import write_html
+from tests.support.report_bundles import HOSTILE, make_bundle
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+PATIENCE_MS = 180_000  # for a busy machine
+WIDTHS = {"desktop": 1280, "phone": 360}
+TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll('.scroll')]
+    .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.ariaLabel ?? 'the page')"""
+
+pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        expect.set_options(timeout=PATIENCE_MS)
+        # Chromium's own updates and look-ups are kept off the network too.
+        offline = ["--host-resolver-rules=MAP * ~NOTFOUND"]
+        yield playwright.chromium.launch(executable_path=CHROMIUM, args=offline)
+
+
+@pytest.fixture(scope="module")
+def report(pair, tmp_path_factory):
+    return write_html(pair, tmp_path_factory.mktemp("html"))
+
+
+class Visit:
+    """A page, and all that it asked for or complained of."""
+
+    def __init__(self, browser, path, width):
+        self.page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
+        self.complaints, self._requests, self._address = [], [], path.as_uri()
+        self.page.set_default_timeout(PATIENCE_MS)
+        self.page.on("console", lambda message: self.complaints.append(message.text))
+        self.page.on("pageerror", lambda error: self.complaints.append(error.message))
+        self.page.on("request", lambda request: self._requests.append(request.url))
+        self.page.goto(self._address)
+
+    @property
+    def requests(self):
+        return [url for url in self._requests if not url.startswith(("data:", self._address))]
+
+
+@pytest.fixture(scope="module", params=WIDTHS)
+def visit(request, browser, report):
+    visit = Visit(browser, report, WIDTHS[request.param])
+    yield visit
+    visit.page.close()
+
+
+def test_it_opens_on_the_verdict_and_then_the_summary(visit):
+    visit.page.evaluate("scrollTo(0, 0)")
+    expect(visit.page.locator(".banner")).to_be_in_viewport(ratio=1)
+    expect(visit.page.locator("#verdict")).to_contain_text("the pages were in the cache")
+    expect(visit.page.locator("#table-summary")).to_be_in_viewport()
+
+
+def test_every_link_has_one_target(visit):
+    links = visit.page.eval_on_selector_all("a", "all => all.map(a => a.getAttribute('href'))")
+    names = visit.page.eval_on_selector_all("[id]", "all => all.map(found => '#' + found.id)")
+    assert len(links) > 50
+    assert len(set(names)) == len(names)
+    assert set(links) <= set(names)
+
+
+def test_the_contents_and_the_summary_lead_to_headings_that_nothing_covers(visit):
+    page = visit.page
+    trips = [
+        ("nav", "Memory", "#memory > h2"),
+        ("nav", "Summary", "#summary > h2"),
+        ("#table-summary", "System call", "#experiment-syscall > h3"),
+    ]
+    for place, name, heading in trips:
+        page.locator(place).get_by_role("link", name=name, exact=True).click()
+        box = page.locator(heading).bounding_box()
+        assert 0 <= box["y"] < 120
+        on_top = "([x, y]) => document.elementFromPoint(x + 2, y + 2).tagName"
+        assert page.evaluate(on_top, [box["x"], box["y"]]) == heading[-2:].upper()
+    page.go_back()
+    expect(page.locator("#table-summary")).to_be_in_viewport()
+
+
+def test_a_folded_table_opens_and_nothing_is_wider_than_the_screen(visit):
+    table = visit.page.locator("#table-syscall-all")
+    expect(table).to_be_hidden()
+    visit.page.locator("#experiment-syscall summary").click()
+    expect(table).to_be_visible()
+    assert visit.page.evaluate(TOO_WIDE) == []
+
+
+def test_every_figure_loads_with_no_request_and_no_console_message(visit):
+    widths = visit.page.eval_on_selector_all("img", "all => all.map(image => image.naturalWidth)")
+    assert len(widths) > 15
+    assert all(widths)
+    assert (visit.requests, visit.complaints) == ([], [])
+
+
+def test_a_page_that_did_ask_for_a_file_would_be_noticed(browser, tmp_path):
+    (tmp_path / "page.html").write_text('<img src="absent.png"><p style="width: 900px">wide')
+    visit = Visit(browser, tmp_path / "page.html", WIDTHS["phone"])
+    assert visit.requests
+    assert visit.complaints
+    assert visit.page.evaluate(TOO_WIDE) == ["the page"]
+
+
+def test_hostile_and_long_host_names_stay_text_and_fit_a_phone(browser, tmp_path):
+    hosts = {HOSTILE: "server." * 12 + "example", "n" * 63: None}
+    bundle = Bundle(make_bundle(tmp_path / "bundle", hosts, only=["loop"]))
+    visit = Visit(browser, write_html(bundle, tmp_path), WIDTHS["phone"])
+    expect(visit.page.locator("#summary h3").first).to_have_text(HOSTILE)
+    assert visit.page.locator("script").count() == 0
+    assert visit.page.evaluate(TOO_WIDE) == []
+    assert (visit.requests, visit.complaints) == ([], [])

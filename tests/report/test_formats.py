@@ -1,0 +1,138 @@
+"""Each format, read back by the program that people would read it with."""
+
+import json
+import re
+import shutil
+import subprocess
+from html.parser import HTMLParser
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from markdown_it import MarkdownIt
+
+from osmeter.bundle.opening import Bundle
+from osmeter.report import html, latex, markdown, pdf
+from osmeter.report.compose.whole import compose
+from osmeter.report.notes.reading import read_notes
+from tests.support.report_bundles import HOSTILE, make_bundle
+
+PLACES = ("title", "author", "disk", "reason", "words", "note")
+MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+OWN_PAPER = r"""
+\documentclass[twocolumn]{article}
+\usepackage{booktabs,graphicx}
+\begin{document}
+\begin{table*}\input{tables/summary}\caption{Summary}\end{table*}
+\begin{table}\input{tables/syscall-predicted}\caption{Calls}\end{table}
+\begin{table}\input{tables/machine}\caption{Machine}\end{table}
+\begin{figure}\includegraphics[width=\columnwidth]{figures/system-calls}\end{figure}
+Our words.
+\end{document}
+"""
+
+
+def needs(*programs):
+    missing = [program for program in programs if not shutil.which(program)]
+    return pytest.mark.skipif(bool(missing), reason=f"{missing} not installed")
+
+
+class Page(HTMLParser):
+    def __init__(self, source):
+        super().__init__()
+        self.text, self.tags = "", set()
+        self.feed(source)
+
+    def handle_starttag(self, tag, _):
+        self.tags.add(tag)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+@pytest.fixture(scope="module")
+def hostile(tmp_path_factory):
+    """A document with the hostile text in each place, followed by that place's name."""
+    folder = tmp_path_factory.mktemp("hostile")
+    text = {place: f"{HOSTILE} {place}" for place in PLACES}
+    hosts, suspect = {f"{HOSTILE} host": "beta"}, {"syscall": text["note"]}
+    bundle = Bundle(make_bundle(folder / "bundle", hosts, only=["syscall"], suspect=suspect))
+    notes = {
+        "title": text["title"],
+        "authors": [text["author"], "Zoë Øre 名"],
+        "hardware": {"disk_model": text["disk"]},
+        "predictions": {"System call": {"total": "1 us", "reason": text["reason"]}},
+        "discussion": {"syscall": text["words"]},
+    }
+    (folder / "notes.yml").write_text(json.dumps(notes))
+    return compose(bundle, read_notes(folder / "notes.yml", bundle))
+
+
+def assert_all_is_text(shown):
+    def packed(text):
+        return re.sub(r"[\s\u200b\xad]", "", text)
+
+    assert [p for p in (*PLACES, "host") if packed(f"{HOSTILE} {p}") not in packed(shown)] == []
+
+
+def text_of_pdf(path):
+    return subprocess.check_output(["pdftotext", "-raw", path, "-"], text=True)
+
+
+def compiled(source):
+    """The PDF's text. Nothing may stick out of its line, or off its page."""
+    command = ["pdflatex", "-no-shell-escape", "-halt-on-error", "-interaction=nonstopmode"]
+    done = subprocess.run([*command, source.name], cwd=source.parent, capture_output=True)
+    log = done.stdout.decode(errors="replace")
+    assert done.returncode == 0, log[-2000:]
+    assert re.findall("Overfull.*|Float too large.*", log) == []
+    return text_of_pdf(source.with_suffix(".pdf"))
+
+
+def test_hostile_text_stays_text_in_html(hostile, tmp_path):
+    page = Page(html.write_document(hostile, tmp_path).read_text())
+    assert_all_is_text(page.text)
+    assert "script" not in page.tags
+
+
+def test_hostile_text_stays_text_in_markdown(hostile, tmp_path):
+    source = markdown.write_document(hostile, tmp_path).read_text()
+    page = Page(MARKDOWN.render(source))
+    assert_all_is_text(page.text)
+    assert {"table", "img"} <= page.tags
+    assert not page.tags & {"script", "a", "code", "em"}
+    assert all((tmp_path / name).exists() for name in re.findall(r"figures/[\w-]+\.svg", source))
+
+
+@given(st.text("<>&\\`*_[](){}|#$~@-+=:/.!1 aw\n\"';", min_size=1, max_size=30))
+def test_any_text_reads_back_from_a_markdown_paragraph_or_cell(text):
+    escaped = markdown.escape(text)
+    for source in (escaped, f"| {escaped} |\n|--|"):
+        page = Page(MARKDOWN.render(source))
+        assert page.text.split() == text.split()
+        assert page.tags <= {"p", "table", "thead", "tr", "th"}
+
+
+@needs("pdftotext")
+def test_hostile_text_stays_text_in_the_pdf(hostile, tmp_path):
+    assert_all_is_text(text_of_pdf(pdf.write_document(hostile, tmp_path)))
+
+
+@needs("pdflatex", "pdftotext")
+def test_hostile_text_stays_text_in_compiled_latex(hostile, tmp_path):
+    assert_all_is_text(compiled(latex.write_document(hostile, tmp_path)))
+
+
+@needs("pdflatex", "pdftotext")
+def test_tables_and_figures_go_into_a_two_column_paper(hostile, tmp_path):
+    latex.write_document(hostile, tmp_path)
+    (tmp_path / "paper.tex").write_text(OWN_PAPER)
+    text = compiled(tmp_path / "paper.tex")
+    assert "Example CPU 3000" in text
+    assert "Time per call" in text
+
+
+@pytest.mark.slow
+@needs("pdflatex", "pdftotext")
+def test_a_whole_report_compiles_with_nothing_sticking_out(pair, tmp_path):
+    assert "Disk contention" in compiled(latex.write_document(compose(pair), tmp_path))

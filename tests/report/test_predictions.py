@@ -1,0 +1,126 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+import msgspec
+import pytest
+
+from osmeter.bundle.machine import Machine
+from osmeter.catalog.discovery import specs
+from osmeter.report import prediction
+from osmeter.report.notes.model import Notes
+from osmeter.report.prediction import Prediction, Term, predicted
+from osmeter.report.results import results_of
+
+GETPPID = {"call": "getppid", "state": "warm"}
+
+
+def results_with(bundle, change=lambda row: row, notes=None):
+    """The bundle's results after a change to its rows."""
+    rows = [change(row) for row in bundle.summary]
+    changed = SimpleNamespace(
+        summary=rows, checks=bundle.checks, manifest=bundle.manifest, machines=bundle.machines
+    )
+    return results_of(changed, notes or Notes())[0]
+
+
+def slowed(row):
+    figures = ("value", "low", "high", "mean", "sd", "cycles")
+    changes = {name: 8 * getattr(row, name) for name in figures if getattr(row, name)}
+    return msgspec.structs.replace(row, **changes)
+
+
+@pytest.fixture(scope="module")
+def results(pair):
+    return results_with(pair)
+
+
+def test_every_headline_row_has_a_prediction_that_is_the_sum_of_two_stated_parts(results):
+    rows = [row for row in results.all_rows if row.headline]
+    assert len(rows) > 30
+    for row in rows:
+        guess = predicted(results, row)
+        assert guess.total == pytest.approx(guess.hardware + guess.software), row.key
+        assert guess.total > 0
+        assert guess.basis.startswith("Hardware: ")
+        assert ". Software: " in guess.basis
+
+
+@pytest.mark.parametrize("experiment", specs())
+def test_no_prediction_moves_with_the_figures_of_its_own_experiment(pair, results, experiment):
+    own = results.by_experiment.get(experiment, [])
+    keys = {row.key for row in own}
+    changed = results_with(pair, lambda row: slowed(row) if row.key in keys else row)
+    for before, after in zip(own, changed.by_experiment.get(experiment, []), strict=True):
+        assert after.value == 8 * before.value
+        assert predicted(changed, after) == predicted(results, before)
+
+
+def test_a_formula_that_asks_for_its_own_row_gets_no_prediction(pair, monkeypatch):
+    cheat = SimpleNamespace(
+        predict=lambda m, params, known: Prediction(known.measured(m, **params))
+    )
+    monkeypatch.setattr(prediction, "experiment_module", lambda *_: cheat)
+    results = results_with(pair)
+    guess = predicted(results, results.row("syscall", **GETPPID))
+    assert guess.total is None
+    assert guess.basis.startswith("No prediction")
+
+
+def test_a_prediction_follows_the_simpler_measurement_that_it_names(pair, results):
+    changed = results_with(pair, lambda row: slowed(row) if row.metric == "syscall" else row)
+    row = results.row("task.create", kind="process", until="started")
+    before, after = predicted(results, row), predicted(changed, row)
+    assert "“System call” as measured" in before.basis
+    assert after.total - before.total == pytest.approx(7 * results.row("syscall", **GETPPID).value)
+
+
+def test_a_formula_can_be_worked_by_hand(results):
+    guess = predicted(results, results.row("syscall", **GETPPID))
+    assert guess.basis == (
+        "Hardware: 100 cycles to enter and leave the kernel. Software: 100 cycles to save "
+        "registers and dispatch + 20 cycles to find the parent."
+    )
+    assert (guess.hardware, guess.software) == pytest.approx((100 / 3, 120 / 3))  # at 3 GHz
+    link = predicted(results, results.row("net.bandwidth.peak", path="remote"))
+    assert link.total == pytest.approx(125e6 * 1448 / 1538)
+
+
+def test_a_suspect_measurement_is_not_built_on(pair):
+    def spoil(row):
+        return msgspec.structs.replace(row, status="suspect") if row.metric == "syscall" else row
+
+    results = results_with(pair, spoil)
+    basis = predicted(results, results.row("task.create", kind="process", until="started")).basis
+    assert "200 cycles for a system call" in basis
+
+
+def test_a_machine_that_says_nothing_gives_a_reason_and_not_a_number(results):
+    blank = replace(results, machine=Machine(host="alpha"), server=None)
+    guesses = {row.key: predicted(blank, row) for row in blank.all_rows if row.headline}
+    missing = [guess.basis for guess in guesses.values() if guess.total is None]
+    assert all(basis.startswith("No prediction: ") for basis in missing)
+    assert (
+        "the notes can give link_speed"
+        in guesses["alpha", "net.bandwidth.peak", "path=remote"].basis
+    )
+
+
+def test_hardware_figures_from_the_notes_enter_the_formulas(pair, notes_from):
+    notes = notes_from("hardware: {disk_seek: 4 ms, disk_rpm: 15000, disk_transfer: 204.8 MB/s}")
+    results = results_with(pair, notes=notes)
+    guess = predicted(results, results.row("file.read", where="local", order="random"))
+    assert guess.hardware == pytest.approx(4e6 + 2e6 + 20e3)
+    assert "4 ms seek time (from the notes)" in guess.basis
+
+
+def test_the_user_s_own_prediction_replaces_the_default(pair, notes_from):
+    notes = notes_from("predictions: {System call: {hardware: 90 cycles, software: 0.02 us}}")
+    results = results_with(pair, notes=notes)
+    guess = predicted(results, results.row("syscall", **GETPPID))
+    assert guess[:3] == pytest.approx((30, 20, 50))
+    assert guess.own
+
+
+def test_arithmetic_keeps_a_term_s_words_in_step_with_its_value():
+    term = 2 * (Term(3, "a") + Term(4, "b")) / 7
+    assert (term.value, term.formula) == (2, "2 × [a + b] ÷ 7")
