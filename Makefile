@@ -1,10 +1,11 @@
 # Entry points. Each does all of its own set-up; `make help` lists them.
 PROFILE ?= quick
 INVENTORY ?= inventory
+SECONDS ?= 600
 BIN := .venv/bin
 LOCK := uv pip compile --quiet --universal --python-version 3.10 --generate-hashes --no-header --no-annotate
 
-.PHONY: help run setup setup-dev build test lint slow-test lab-up lab-down lab-test check-nix bench lock clean
+.PHONY: help run setup setup-dev build test lint slow-test sanitize fuzz lab-up lab-down lab-test check-nix bench lock clean
 
 help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
@@ -35,6 +36,16 @@ slow-test: setup-dev build ## Run the tests that take minutes
 	@scripts/packages.sh run test
 	$(BIN)/pytest -m slow
 
+sanitize: setup ## Run every experiment and the peer under ASan, UBSan and TSan (CC=gcc|clang)
+	@scripts/packages.sh sanitize
+	@scripts/packages.sh run || echo "osmeter: going on; series that need those will be skipped."
+	@$(BIN)/python -m lab.sanitize
+
+fuzz: ## Fuzz the peer and every reader, side by side (SECONDS=600, TARGETS="NAME ...")
+	@scripts/setup.sh fuzz
+	@scripts/packages.sh fuzz
+	@$(BIN)/python -m lab.fuzz '$(SECONDS)' $(TARGETS)
+
 lab-up: setup ## Boot the two-VM rehearsal bed; its inventory is build/lab/inventory.yml
 	@scripts/packages.sh lab
 	@$(BIN)/python -m lab.vm up
@@ -57,6 +68,7 @@ bench: build ## Measure beside other tools, against the targets (ONLY=, LMBENCH=
 lock: ## Pin the Python packages again, by hash (needs uv)
 	$(LOCK) pyproject.toml requirements/build.in -o requirements/run.txt
 	$(LOCK) requirements/dev.in -o requirements/dev.txt
+	$(LOCK) requirements/fuzz.in -o requirements/fuzz.txt
 
 clean: ## Remove .venv and build/; results stay
 	rm -rf .venv build dist

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Makes .venv with the pinned Python packages. Quick when there is nothing to do.
-# Usage: setup.sh [dev]   (dev adds the test tools and linters)
+# Usage: setup.sh [dev|fuzz]   (dev adds the test tools and linters, fuzz the fuzzer)
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -64,9 +64,10 @@ if [ "$(cat .venv/run.stamp 2>/dev/null)" != "$wanted" ] || [ ! -x .venv/bin/pyt
     echo "$wanted" >.venv/run.stamp
 fi
 
-wanted=$(fingerprint requirements/dev.txt)
-if [ "${1:-}" = dev ] && [ "$(cat .venv/dev.stamp 2>/dev/null)" != "$wanted" ]; then
+[ $# -gt 0 ] || exit 0
+wanted=$(fingerprint "requirements/$1.txt")
+if [ "$(cat ".venv/$1.stamp" 2>/dev/null)" != "$wanted" ]; then
     echo "osmeter: installing the pinned test tools into .venv"
-    install --require-hashes -r requirements/dev.txt
-    echo "$wanted" >.venv/dev.stamp
+    install --require-hashes -r "requirements/$1.txt"
+    echo "$wanted" >".venv/$1.stamp"
 fi

@@ -2,6 +2,7 @@ import pytest
 from hypothesis import settings
 
 from tests.support.bench import Bench, built_binary
+from tests.support.kept_bundles import cli, kept  # noqa: F401
 from tests.support.network import network  # noqa: F401
 from tests.support.runs import own_lock, smoke_bundle, smoke_run  # noqa: F401
 

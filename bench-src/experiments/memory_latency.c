@@ -102,7 +102,7 @@ static void measure(const Series *series) {
     void **position = random ? link_randomly(pages->start, slots, &linked)
                              : link_by_stride(pages->start, slots, stride, &linked);
     sample_pages(pages);
-    uint64_t lap = warm_up(&position, series_number_or(series, "warm_ms", 10) * 1000000);
+    uint64_t lap = warm_up(&position, series_duration_or(series, "warm_ms", 10) * 1000000);
     time_body(walk, &position, series_budget_ns(series));
 
     sample_count("loads_per_operation", LOADS_PER_TURN);

@@ -12,7 +12,7 @@ typedef struct {
     size_t series_started; // by the round now running; tells the supervisor where it stopped
     size_t memo_count;
     struct {
-        char name[64], text[1024];
+        char name[128], text[1024];
     } memos[64];
 } SharedState;
 

@@ -17,6 +17,8 @@ static char *read_all(int fd) {
         ssize_t got = read(fd, text + length, MAX_PLAN_BYTES - length);
         if (got < 0)
             bad_usage("cannot read the plan: %s", strerror(errno));
+        if (got == 0 && strlen(text) < length) // all that follows would go unread
+            bad_usage("this is not a plan: it holds a zero byte");
         if (got == 0)
             return text;
         length += (size_t)got;
@@ -55,7 +57,7 @@ void plan_write(const Plan *plan, int fd) {
     CHECK(dprintf(fd, "%s\n", FIRST_LINE));
     for (size_t i = 0; i < settings()->count; i++) {
         const char *key = settings()->pairs[i].key, *value = settings()->pairs[i].value;
-        if (strpbrk(value, "\r\n"))
+        if (strpbrk(key, "\r\n") || strpbrk(value, "\r\n"))
             bad_usage("the setting %s holds a line break", key);
         CHECK(dprintf(fd, "set %s=%s\n", key, value));
     }

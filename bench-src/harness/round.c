@@ -43,7 +43,7 @@ static int run_round(int argc, char **argv) {
         shared->series_started++;
         sample_begin(series, round);
         // Half the deadline, so that one hung series leaves time for the others.
-        alarm((unsigned)series_number_or(series, "limit_s", (plan_deadline_s() + 1) / 2));
+        alarm((unsigned)series_duration_or(series, "limit_s", (plan_deadline_s() + 1) / 2));
         pin_to(measuring_cpu(0));
         experiment->measure(series);
         sample_emit();

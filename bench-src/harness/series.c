@@ -88,6 +88,12 @@ unsigned series_choice(const Series *series, const char *key, const char *const 
     bad_usage("unknown %s '%s'. Valid choices: %s", key, series_text_or(series, key, ""), valid);
 }
 
+uint64_t series_duration_or(const Series *series, const char *key, uint64_t fallback) {
+    // So that neither a count of nanoseconds nor alarm()'s argument overflows.
+    enum { LONGEST = 1000000000 };
+    return series_text_or(series, key, NULL) ? series_number_in(series, key, 0, LONGEST) : fallback;
+}
+
 uint64_t series_budget_ns(const Series *series) {
-    return series_number_or(series, "ms", 10) * 1000000;
+    return series_duration_or(series, "ms", 10) * 1000000;
 }

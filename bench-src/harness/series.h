@@ -26,6 +26,8 @@ const char *series_text_or(const Series *series, const char *key, const char *fa
 uint64_t series_number(const Series *series, const char *key);
 uint64_t series_number_or(const Series *series, const char *key, uint64_t fallback);
 uint64_t series_number_in(const Series *series, const char *key, uint64_t least, uint64_t most);
+// Seconds or milliseconds, as the key says.
+uint64_t series_duration_or(const Series *series, const char *key, uint64_t fallback);
 bool series_is(const Series *series, const char *key, const char *value);
 
 // The position of the key's value among the given words.

@@ -31,7 +31,7 @@ typedef struct {
 } Supervisor;
 
 uint64_t plan_deadline_s(void) {
-    return series_number_or(settings(), "deadline_s", 600);
+    return series_duration_or(settings(), "deadline_s", 600);
 }
 
 static void write_header(const Supervisor *self) {

@@ -62,6 +62,8 @@ void peer_serve(int fd, Address client, Address side) {
         series_add_all(&call.arguments, arguments ? arguments : "");
         service->serve(&call);
         peer_reply_now(&call);
+        // A service's limit is not the next one's: the client is silent for as long as iperf3 runs.
+        wire_limit_silence(fd, 0);
     }
     _exit(0);
 }

@@ -18,6 +18,8 @@ static size_t huge_page_bytes(void) {
 
 Pages map_pages(size_t size_bytes, bool huge) {
     size_t unit = huge_page_bytes();
+    if (size_bytes > SIZE_MAX / 2) // rounding it up would wrap
+        bad_usage("%zu bytes is more memory than any machine has", size_bytes);
     Pages pages = {.size_bytes = (size_bytes + unit - 1) / unit * unit, .huge = huge};
     // Inaccessible margins keep the kernel from merging this mapping with a neighbour.
     pages.mapping_bytes = pages.size_bytes + 2 * unit;

@@ -16,6 +16,8 @@ typedef struct {
 } CommandLine;
 
 static void add(CommandLine *line, const char *word) {
+    if (line->count + 1 == sizeof line->words / sizeof *line->words) // the last stays NULL
+        fail("fio's command line is too long");
     line->words[line->count++] = word;
 }
 

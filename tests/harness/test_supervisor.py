@@ -128,6 +128,11 @@ def test_a_full_disk_is_an_error(binary):
         (["run", "memory_latency", "size=4k"], "size must be a whole number"),
         (["run", "loop", "--round", "2"], "unknown option '--round'"),
         (["run", "loop", "--set", "cpus=3-1"], "cpus must be a list"),
+        (["run", "loop", "--set", "a\nb=c"], "holds a line break"),
+        (["run", "loop", "ms=18446744073710"], "ms must be from 0 to"),
+        (["run", "loop", "limit_s=4294967297"], "limit_s must be from 0 to"),
+        (["run", "loop", "--set", "deadline_s=18446744074"], "deadline_s must be from 0 to"),
+        (["run", "memory_latency", f"span={2**64 - 1}"], "more memory than any machine has"),
         (["plan", "/dev/null"], "this is not a plan"),
         (["plan", "/dev/zero"], "the plan is longer than"),
         (["plan", "absent"], "cannot open absent"),
@@ -152,3 +157,10 @@ def test_a_reason_with_quotes_and_accents_stays_valid_json(binary, tmp_path):
     )
     records = map(json.loads, done.stdout.splitlines())
     assert str(folder) in next(r["reason"] for r in records if r["type"] == "failed")
+
+
+def test_a_plan_with_a_zero_byte_is_refused_rather_than_cut_short(binary):
+    plan = plan_text({"experiment": "call"}, CALLS).replace("args=4", "\0args=4")
+    done = subprocess.run([binary, "plan", "-"], input=plan, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert "zero byte" in done.stderr

@@ -139,4 +139,5 @@ def test_junk_on_both_ports_spoils_no_measurement(network, bench):
             with suppress(TimeoutError):
                 measuring.result(0.003)
     assert {row.status for result in measuring.result() for row in result.rows()} == {"ok"}
+    assert visits > 1
     assert peer.poll() is None

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from osmeter.stats import signed_rank
 from osmeter.stats.signed_rank import centre
 
 
@@ -24,3 +25,9 @@ def test_the_interval_covers_the_truth_at_the_stated_rate():
     chance = random.Random(1)
     estimates = [centre([chance.gauss(3, 1) for _ in range(10)]) for _ in range(2000)]
     assert 0.94 < sum(e.low <= 3 <= e.high for e in estimates) / len(estimates) < 0.97
+
+
+def test_many_differences_get_the_rank_of_the_exact_count_or_one_less(monkeypatch):
+    approximate = signed_rank._rank(80)
+    monkeypatch.setattr(signed_rank, "_EXACT_COUNT", 80)
+    assert signed_rank._rank(80) - approximate in (0, 1)

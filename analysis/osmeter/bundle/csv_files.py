@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,7 +10,7 @@ from typing import TypeVar
 import msgspec
 
 from osmeter.bundle.limits import MAX_ROWS, damaged, read_limited
-from osmeter.bundle.rows import Keyed
+from osmeter.bundle.rows import Keyed, check_numbers
 from osmeter.errors import BadInput
 from osmeter.params import format_params, parse_params
 
@@ -66,14 +65,13 @@ def _fields(names: list[str], cells: list[str]) -> dict[str, object]:
 
 def _convert(fields: dict[str, object], row_type: type[Row]) -> Row:
     row = msgspec.convert(fields, row_type, strict=False)
-    if any(isinstance(v, float) and not math.isfinite(v) for v in msgspec.structs.astuple(row)):
-        raise ValueError("it holds a number that is not finite")
+    check_numbers(row)
     return row
 
 
 def read_rows(path: Path, row_type: type[Row]) -> list[Row]:
     content = read_limited(path)
-    if content.count(b"\n") > MAX_ROWS:
+    if content.count(b"\n") + content.count(b"\r") - content.count(b"\r\n") > MAX_ROWS:
         raise BadInput(f"{path} has more than the limit of {MAX_ROWS:,} rows.")
     names = columns(row_type)
     lines = csv.reader(io.StringIO(content.decode("utf-8-sig", "replace"), newline=""))

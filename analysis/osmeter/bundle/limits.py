@@ -1,6 +1,7 @@
 """Reads a bundle's files within limits that lie far above real use."""
 
-import re
+from array import array
+from itertools import accumulate
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,13 +11,17 @@ from osmeter.errors import BadInput, Finding
 
 MAX_FILE_BYTES = 256 * 2**20
 MAX_JSON_BYTES = 64 * 2**20
+MAX_FOLDER_BYTES = 8 * 2**30
 MAX_FILES = 200_000
 MAX_ROWS = 2_000_000
 MAX_NESTING = 32
 MAX_ROUNDS = 1000
+MAX_HOSTS = 1000
+MAX_SERIES = 2048  # the binary's own limit
+MAX_RECORDS = 200_000
 
-_STRING = re.compile(rb'"(?:[^"\\]|\\.)*"?', re.DOTALL)
-_BRACKET = re.compile(rb"[][{}]")
+_STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # as signed bytes: in, in, out, out
+_PLAIN = bytes(set(range(256)) - set(b'[{]}"'))
 
 T = TypeVar("T")
 
@@ -34,11 +39,10 @@ def read_limited(path: Path, limit_bytes: int = MAX_FILE_BYTES) -> bytes:
 
 
 def _check_nesting(path: Path, content: bytes) -> None:
-    depth = 0
-    for bracket in _BRACKET.finditer(_STRING.sub(b"", content)):
-        depth += 1 if bracket[0] in b"[{" else -1
-        if depth > MAX_NESTING:
-            raise BadInput(f"{path} is nested deeper than the limit of {MAX_NESTING} levels.")
+    marks = content.replace(b"\\\\", b"").replace(b'\\"', b"").translate(_STEPS, _PLAIN)
+    outside_strings = b"".join(marks.replace(b'""', b"").split(b'"')[::2])
+    if MAX_NESTING + 1 in accumulate(array("b", outside_strings)):
+        raise BadInput(f"{path} is nested deeper than the limit of {MAX_NESTING} levels.")
 
 
 def read_json(path: Path, schema: type[T]) -> T:

@@ -1,6 +1,7 @@
 """Opens a bundle, as a folder or packed. Each part is read when it is first used."""
 
 import tempfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -9,11 +10,11 @@ from pathlib import Path
 import msgspec
 
 from osmeter.bundle.csv_files import Row, read_rows
-from osmeter.bundle.limits import MAX_ROUNDS, read_json
+from osmeter.bundle.limits import MAX_FILES, MAX_HOSTS, MAX_ROUNDS, MAX_SERIES, damaged, read_json
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import FORMAT, Manifest
 from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
-from osmeter.errors import BadInput
+from osmeter.errors import BadInput, OsmeterError
 
 
 class _Stamp(msgspec.Struct):
@@ -25,20 +26,36 @@ class _Stamp(msgspec.Struct):
 
 def read_manifest(folder: Path) -> Manifest:
     path = folder / "manifest.json"
-    if not path.exists():
+    if not path.exists() and not (folder / "SHA256SUMS").exists():
         hint = f" Did you mean {folder / 'latest'}?" if (folder / "latest").exists() else ""
         raise BadInput(f"{folder} is not a bundle: it has no manifest.json.{hint}")
     stamp = read_json(path, _Stamp)
-    if stamp.format != FORMAT:
+    if stamp.format < 1:
+        raise damaged(path, f"there is no format {stamp.format}")
+    if stamp.format > FORMAT:
         raise BadInput(
             f"{folder} is in bundle format {stamp.format}, written by osmeter {stamp.version}. "
             f"This osmeter reads format {FORMAT}: upgrade it."
         )
     manifest = read_json(path, Manifest)
-    passes = manifest.parameters.rounds_per_pass
-    if max(len(passes), sum(map(abs, passes))) > MAX_ROUNDS:
-        raise BadInput(f"{path} names more than the limit of {MAX_ROUNDS} rounds.")
+    _check_limits(path, manifest)
     return manifest
+
+
+def _check_limits(path: Path, manifest: Manifest) -> None:
+    parameters, hosts = manifest.parameters, len(manifest.clients)
+    passes = parameters.rounds_per_pass
+    plans = (plan for of_host in parameters.series.values() for plan in of_host.values())
+    for what, count, limit in (
+        ("rounds", max(len(passes), sum(map(abs, passes))), MAX_ROUNDS),
+        ("hosts", hosts, MAX_HOSTS),
+        ("series in one experiment", max(map(len, plans), default=0), MAX_SERIES),
+        ("raw files", hosts * len(parameters.experiments) * max(len(passes), 1), MAX_FILES),
+    ):
+        if count > limit:
+            raise BadInput(f"{path} names more than the limit of {limit:,} {what}.")
+    if len(set(parameters.experiments)) < len(parameters.experiments):
+        raise damaged(path, "it names an experiment twice")
 
 
 class Bundle:
@@ -57,7 +74,12 @@ class Bundle:
 
     @cached_property
     def rounds(self) -> list[RoundRow]:
-        return self._rows("rounds.csv", RoundRow)
+        rows = self._rows("rounds.csv", RoundRow)
+        # Comparing two rows costs the product of their rounds.
+        if max(Counter(row.key for row in rows).values(), default=0) > MAX_ROUNDS:
+            path = self.folder / "rounds.csv"
+            raise BadInput(f"{path} gives one row more than the limit of {MAX_ROUNDS:,} rounds.")
+        return rows
 
     @cached_property
     def checks(self) -> list[CheckRow]:
@@ -79,7 +101,15 @@ def open_bundle(path: Path) -> Iterator[Bundle]:
         return
     if not path.exists():
         raise BadInput(f"{path} does not exist. Name a bundle's folder, or a packed bundle.")
+    if not path.is_file():
+        raise BadInput(f"{path} is a pipe or a device. Save the packed bundle to a file first.")
     from osmeter.bundle.archive import unpack
 
     with tempfile.TemporaryDirectory(prefix="osmeter-") as scratch:
-        yield Bundle(unpack(path, Path(scratch)))
+        folder = unpack(path, Path(scratch))
+        try:
+            yield Bundle(folder)
+        except OsmeterError as error:
+            # The temporary folder means nothing to the reader, and is about to go.
+            error.args = (str(error).replace(str(folder), str(path)),)
+            raise

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from msgspec import Struct, field
+from msgspec import Struct, field, structs
 
 from osmeter.params import Params, format_params
 from osmeter.units import Unit
@@ -13,6 +13,9 @@ RowKey = tuple[str, str, str]
 
 # A summary row's note holds this when the audit saw the machine busy with something else.
 DISTURBED = "disturbed: "
+
+# Far beyond any figure, and such that products and ratios of figures stay finite.
+SMALLEST_NUMBER, LARGEST_NUMBER = 1e-60, 1e60
 
 
 class Keyed(Struct):
@@ -54,3 +57,10 @@ class CheckRow(Keyed, kw_only=True):
     tolerance: float | None = None
     verdict: Verdict
     note: str = ""
+
+
+def check_numbers(row: Keyed) -> None:
+    for value in structs.astuple(row):
+        is_number = isinstance(value, float | int)
+        if is_number and value and not SMALLEST_NUMBER <= abs(value) <= LARGEST_NUMBER:
+            raise ValueError("a number is not finite, or is beyond any real figure")

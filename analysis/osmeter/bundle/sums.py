@@ -4,7 +4,7 @@ import hashlib
 import re
 from pathlib import Path
 
-from osmeter.bundle.limits import MAX_FILES, damaged, read_limited
+from osmeter.bundle.limits import MAX_FILES, MAX_FOLDER_BYTES, MAX_JSON_BYTES, damaged, read_limited
 from osmeter.bundle.writing import write_atomically
 from osmeter.errors import BadInput, Finding
 
@@ -27,6 +27,8 @@ def summed_files(folder: Path) -> list[str]:
                 names.append(relative.as_posix())
             if len(names) > MAX_FILES:
                 raise BadInput(f"{folder} has more than the limit of {MAX_FILES:,} files.")
+    if sum((folder / name).lstat().st_size for name in names) > MAX_FOLDER_BYTES:
+        raise BadInput(f"{folder} is larger than the limit of {MAX_FOLDER_BYTES >> 30} GiB.")
     return sorted(names)
 
 
@@ -41,7 +43,7 @@ def write_sums(folder: Path) -> None:
 
 def _read_sums(folder: Path) -> dict[str, str]:
     sums = {}
-    lines = read_limited(folder / SUMS).decode(errors="replace").splitlines()
+    lines = read_limited(folder / SUMS, MAX_JSON_BYTES).decode(errors="replace").splitlines()
     for number, line in enumerate(lines, 1):
         match = _LINE.fullmatch(line)
         if match is None:

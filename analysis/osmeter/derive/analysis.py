@@ -11,6 +11,7 @@ from osmeter.catalog.plan import piece_file_name
 from osmeter.derive.measured import Gap, Measured, Series
 from osmeter.derive.raw import RawPiece, UnusableOutput, read_piece
 from osmeter.derive.tabulate import Tables
+from osmeter.errors import Finding
 
 ANALYSIS_VERSION = 1
 """Raise it whenever the same raw files would give other tables."""
@@ -22,12 +23,13 @@ class Analysis(NamedTuple):
     measuring_s: dict[str, float]
 
 
-def analyse(bundle: Bundle) -> Analysis:
+def analyse(bundle: Bundle, only: list[str] | None = None) -> Analysis:
+    experiments = bundle.manifest.parameters.experiments if only is None else only
     analysis = Analysis(Tables(), [], dict.fromkeys(bundle.manifest.clients, 0.0))
     for host in bundle.manifest.clients:
         unfinished = [
             experiment
-            for experiment in bundle.manifest.parameters.experiments
+            for experiment in experiments
             if not _add_experiment(analysis, bundle, host, experiment)
         ]
         if unfinished:
@@ -71,7 +73,7 @@ def _add_experiment(analysis: Analysis, bundle: Bundle, host: str, experiment: s
     ]
     try:
         analysis.tables.add(measured)
-    except (LookupError, ValueError, ArithmeticError) as error:
+    except (LookupError, ValueError, ArithmeticError, OSError, Finding) as error:
         # Raw data that makes no sense costs only this experiment's rows.
         faults.append(f"its raw data cannot be analysed ({type(error).__name__}: {error})")
         empty = _measured(bundle, host, experiment)

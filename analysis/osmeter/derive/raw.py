@@ -6,8 +6,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct, field
 
-from osmeter.bundle.limits import read_limited
+from osmeter.bundle.limits import MAX_RECORDS, MAX_ROUNDS, read_limited
 from osmeter.params import Params
+from osmeter.readers.embedded_json import Count
 
 RAW_FORMAT = 1
 
@@ -41,15 +42,15 @@ class Clock(Struct, tag="clock"):
 
 
 class Audit(Struct, tag="audit"):
-    cpu_count: int
-    elapsed_ns: int
-    busy_ns: int
-    own_ns: int
-    steal_ns: int
-    interrupts: int
-    device_interrupts: int
-    thermal_throttles: int
-    quota_throttles: int
+    cpu_count: Count
+    elapsed_ns: Count
+    busy_ns: Count
+    own_ns: Count
+    steal_ns: Count
+    interrupts: Count
+    device_interrupts: Count
+    thermal_throttles: Count
+    quota_throttles: Count
 
 
 class End(Struct, tag="end"):
@@ -71,6 +72,8 @@ class RawPiece:
 
 
 def parse_piece(content: bytes) -> RawPiece:
+    if content.count(b"\n") > MAX_RECORDS:
+        raise UnusableOutput(f"it has more than the limit of {MAX_RECORDS:,} records")
     records = []
     for number, line in enumerate(content.decode(errors="replace").split("\n"), 1):
         try:
@@ -83,6 +86,8 @@ def parse_piece(content: bytes) -> RawPiece:
         raise UnusableOutput(f"it is in raw format {records[0].format}, not {RAW_FORMAT}")
     if not isinstance(records[-1], End):
         raise UnusableOutput("it is cut off")
+    if any(not 0 <= getattr(record, "round", 0) <= MAX_ROUNDS for record in records):
+        raise UnusableOutput(f"it has a round beyond the limit of {MAX_ROUNDS:,}")
     return RawPiece(records[0].pass_number, records)
 
 

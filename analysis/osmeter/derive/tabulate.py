@@ -4,7 +4,7 @@ import math
 import statistics
 from dataclasses import asdict, dataclass, field
 
-from osmeter.bundle.rows import DISTURBED, CheckRow, RoundRow, Status, SummaryRow
+from osmeter.bundle.rows import DISTURBED, CheckRow, RoundRow, Status, SummaryRow, check_numbers
 from osmeter.catalog.discovery import experiment_module
 from osmeter.derive.audit import audit_checks
 from osmeter.derive.evidence import attest
@@ -22,23 +22,29 @@ class Tables:
     checks: list[CheckRow] = field(default_factory=list)
 
     def add(self, measured: Measured) -> None:
-        """Derives the experiment's figures and appends their rows."""
+        """Derives the experiment's figures and appends their rows: all of them, or none."""
         module = experiment_module(measured.spec.name, "derive")
         if module is None:
             raise LookupError(f"the experiment {measured.spec.name} has no derive.py")
         audit = audit_checks(measured)
+        new = Tables()
         for figure in list(module.derive(measured)):
             _check_plausible(figure)
             row = _summary_row(figure, measured, audit)
-            self.summary.append(row)
+            new.summary.append(row)
             name = row.host, row.metric, row.params
-            self.rounds += [
+            new.rounds += [
                 RoundRow(*name, pass_number=at[0], round_number=at[1], value=value)
                 for at, value in sorted(figure.rounds.items())
             ]
             # A calm audit is listed for headline rows only: it is the same for all the others.
             listed = [c for c in audit if figure.rounds and (row.headline or c.verdict != "pass")]
-            self.checks += [CheckRow(*name, **asdict(check)) for check in figure.checks + listed]
+            new.checks += [CheckRow(*name, **asdict(check)) for check in figure.checks + listed]
+        for each in (*new.summary, *new.rounds, *new.checks):
+            check_numbers(each)
+        self.summary += new.summary
+        self.rounds += new.rounds
+        self.checks += new.checks
 
 
 def _check_plausible(figure: Figure) -> None:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from osmeter.bundle.manifest import Manifest
 from osmeter.bundle.opening import Bundle, open_bundle
 from osmeter.bundle.rows import Keyed
 from osmeter.bundle.sums import SUMS, check_sums
@@ -31,32 +32,48 @@ def verify_bundle(bundle: Bundle) -> list[str]:
     remarks.append(
         f"Format {manifest.format}: {len(bundle.machines)} machine(s), {len(stored[0])} rows."
     )
-    if _derived_as_now(bundle):
-        _check_derivation(bundle)
-        remarks.append("The tables follow from the raw data.")
-    else:
+    current = current_experiments(manifest)
+    others = [name for name in manifest.parameters.experiments if name not in current]
+    if manifest.analysis_version != ANALYSIS_VERSION:
         remarks.append(
             f"It was derived by another analysis (osmeter {manifest.version}), "
             "so its tables were not derived again. That is not damage."
         )
+    elif others:
+        _check_derivation(bundle, current)
+        remarks.append(
+            f"It was measured by another method for {', '.join(others)} (osmeter "
+            f"{manifest.version}), so those rows were not derived again. That is not damage."
+        )
+        remarks += ["The other rows follow from the raw data."] if current else []
+    else:
+        _check_derivation(bundle, current)
+        remarks.append("The tables follow from the raw data.")
     if not manifest.complete:
         remarks.append("The run is incomplete: " + "; ".join(manifest.problems))
     return remarks
 
 
-def _derived_as_now(bundle: Bundle) -> bool:
-    manifest = bundle.manifest
-    return manifest.analysis_version == ANALYSIS_VERSION and all(
-        name in specs() and manifest.method_versions.get(name) == specs()[name].method_version
+def current_experiments(manifest: Manifest) -> list[str]:
+    """Those that were measured as this osmeter measures them."""
+    return [
+        name
         for name in manifest.parameters.experiments
-    )
+        if name in specs() and manifest.method_versions.get(name) == specs()[name].method_version
+    ]
 
 
-def _check_derivation(bundle: Bundle) -> None:
-    tables, problems, _ = analyse(bundle)
-    _check_rows("summary.csv", bundle.summary, tables.summary)
-    _check_rows("rounds.csv", bundle.rounds, tables.rounds)
-    _check_rows("checks.csv", bundle.checks, tables.checks)
+def _check_derivation(bundle: Bundle, experiments: list[str]) -> None:
+    tables, problems, _ = analyse(bundle, experiments)
+    whole = experiments == bundle.manifest.parameters.experiments
+    keys = {row.key for row in tables.summary}
+    pairs: list[tuple[str, Sequence[Keyed], Sequence[Keyed]]] = [
+        ("summary.csv", bundle.summary, tables.summary),
+        ("rounds.csv", bundle.rounds, tables.rounds),
+        ("checks.csv", bundle.checks, tables.checks),
+    ]
+    for name, stored, derived in pairs:
+        _check_rows(name, [row for row in stored if whole or row.key in keys], derived)
     if problems and bundle.manifest.complete:
         raise Finding(f"The bundle is damaged: it is marked complete, but {problems[0]}.")
 

@@ -14,9 +14,11 @@ def command(
         bool, typer.Option("--all", help="Show every row, not only the headline ones.")
     ] = False,
 ) -> None:
-    """Print a bundle's summary table."""
+    """Print a bundle's summary table, and check its sums."""
     from osmeter.bundle.opening import open_bundle
+    from osmeter.bundle.sums import check_sums
     from osmeter.report.terminal import print_summary
 
     with open_bundle(bundle) as opened:
         print_summary(opened, every_row)
+        check_sums(opened.folder)

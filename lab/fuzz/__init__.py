@@ -1,0 +1,1 @@
+"""Coverage-guided fuzzing of every reader of ours, and of the peer."""

@@ -1,0 +1,1 @@
+"""Runs the benchmark under ASan, UBSan and TSan."""
