@@ -14,7 +14,6 @@ from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
 from osmeter.bundle.sums import write_sums
 from osmeter.bundle.writing import write_manifest
-from osmeter.report.terminal import print_summary
 from osmeter.compare.comparison import compare
 from osmeter.compare.sides import Side, load_side
 from osmeter.derive.analysis import analyse
@@ -22,6 +21,7 @@ from osmeter.derive.seal import seal
 from osmeter.derive.verify import verify_bundle
 from osmeter.errors import OsmeterError
 from osmeter.locations import project_root
+from osmeter.report.terminal import print_summary
 
 _NOTES = b"""\
 title: 'Our report: part 1'

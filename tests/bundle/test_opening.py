@@ -98,7 +98,11 @@ def test_a_pipe_is_refused_rather_than_waited_on(cli):
 
 @pytest.mark.parametrize(
     ("hosts", "passes", "series", "what"),
-    [(1001, 1, 1, "1,000 hosts"), (1000, 100, 1, "200,000 raw files"), (1, 1, 2049, "2,048 series")],
+    [
+        (1001, 1, 1, "1,000 hosts"),
+        (1000, 100, 1, "200,000 raw files"),
+        (1, 1, 2049, "2,048 series"),
+    ],
 )
 def test_a_manifest_cannot_ask_for_endless_work(kept, hosts, passes, series, what):
     manifest = json.loads((kept / "manifest.json").read_text())

@@ -119,7 +119,7 @@ def _document_source(document: Document) -> str:
             for text in (document.title, ", ".join(document.authors), document.subtitle)
         ),
     ]
-    appendix = []
+    appendix: list[str] = []
     for depth, section in document.walk():
         parts.append(rf"\{_HEADINGS[depth]}{{{escape(section.title)}}}")
         for block in section.blocks:

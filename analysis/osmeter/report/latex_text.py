@@ -26,7 +26,7 @@ _CHUNK = 8
 
 
 def _is_accented_latin(character: str) -> bool:
-    letter, *marks = unicodedata.normalize("NFD", character)
+    letter, *marks = list(unicodedata.normalize("NFD", character))
     return character < "\u0180" and letter.isascii() and len(marks) == 1 and marks[0] in _ACCENTS
 
 

@@ -108,7 +108,7 @@ def print_summary(bundle: Bundle, every_row: bool = False) -> None:
         console.print()
         for remark in _remarks(rows, shown, checks):
             paragraph(remark, "- ")
-        counts = Counter(row.status for row in rows)
+        counts = Counter[str](row.status for row in rows)
         tally = ", ".join(f"{counts[status]} {status}" for status in _STYLES if counts[status])
         hint = "" if len(shown) == len(rows) else " `osmeter show --all` lists every one."
         paragraph(f"{len(rows)} rows: {tally or 'none'}.{hint}")

@@ -18,8 +18,7 @@ int __wrap_dup2(int from, int to) {
     return from == connection ? to : __real_dup2(from, to);
 }
 
-void __wrap_pin_to(void) {
-}
+void __wrap_pin_to(void) {}
 
 // Time flies, so that a request for a 20 s stream is soon over.
 uint64_t __wrap_monotonic_ns(void) {

@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass, field
 from itertools import count
+from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.transforms import ScaledTranslation
@@ -94,7 +95,7 @@ class Curves:
         alone = len({tuple(guesses) for _, guesses in lines}) == 1
         for index, guesses in lines:
             # Where predictions differ, each ends in its curve's marker, which shows in grey too.
-            style = {"color": INK, "marker": "" if guesses[1:] else "d"}
+            style: dict[str, Any] = {"color": INK, "marker": "" if guesses[1:] else "d"}
             style = (style if alone else series_style(index)) | {"linestyle": _DOTTED}
             xs, ys = zip(*guesses, strict=True)
             axes.plot(xs, ys, mfc="white", mew=0.7, markevery=[0, -1], zorder=1.9, **style)

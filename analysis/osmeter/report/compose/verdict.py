@@ -48,7 +48,7 @@ def _banner(manifest: Manifest, hosts: list[Results], damage: str) -> Banner:
         return Banner("Nothing was measured", "The bundle has no rows.", "bad")
     shown, noun = (main, "headline row") if main else (every, "row")
     headline = f"{shown['confirmed']:,} of {count(shown.total(), noun)} confirmed"
-    others = _counts(shown - Counter(confirmed=shown["confirmed"]))
+    others = _counts(Counter({kind: n for kind, n in shown.items() if kind != "confirmed"}))
     text = f"Of all {count(every.total(), 'row')}: {_counts(every)}. " if every != shown else ""
     text += "A row is confirmed when a counter or an independent tool bears it out."
     text += _tools(hosts)

@@ -138,7 +138,7 @@ class _Loader(yaml.BaseLoader):
         # The scanner's time grows with the square of the brackets that are open.
         if self.flow_level >= _MOST_BRACKETS:
             raise RecursionError
-        super().fetch_flow_collection_start(token_class)  # type: ignore[no-untyped-call]
+        super().fetch_flow_collection_start(token_class)
 
 
 def load(path: Path) -> Entry:

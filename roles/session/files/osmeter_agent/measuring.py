@@ -38,7 +38,7 @@ def piece(
     finally:
         shutil.rmtree(out, ignore_errors=True)
     problems = [] if whole else [f"{piece['title']}: {complaint}"]
-    obstacle = status != 0 and link and peers.obstacle(link)
+    obstacle = peers.obstacle(link) if status != 0 and link else None
     kept = [*files, (piece["file_name"], output)] if whole else []
     return {
         "changed": whole,
