@@ -64,3 +64,30 @@ def test_other_versions_output_gives_its_known_figures(name):
 def test_other_versions_failures_are_refused_in_their_words(name):
     with pytest.raises(BadInput, match=REFUSED_SAMPLES[name]):
         read_table(sample(name))
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "ping: ~0.3 ms",
+        "iperf3: 940 Mbps",
+        "fio: 90us",
+        "PING remote (ICMP) 0.3 ms",
+        "L1 1 usecs/op",
+    ],
+)
+def test_notes_that_mention_a_tool_are_still_a_table(tmp_path, line):
+    assert figure(read_text(tmp_path, f"fork: 120 us\n{line}\n"), "task.create").value == 120_000
+
+
+@pytest.mark.parametrize(
+    ("text", "option"),
+    [
+        ("fio-3.33\nStarting 1 process\n", "--output-format=json"),
+        ("[ ID] Interval  Transfer  Bitrate\n", "--json"),
+        ("Benchmark 1: true\n", "--export-json"),
+    ],
+)
+def test_output_meant_for_people_is_refused_with_the_option_to_use(tmp_path, text, option):
+    with pytest.raises(BadInput, match=option):
+        read_text(tmp_path, text)

@@ -34,6 +34,11 @@ def split_json(tool: str, text: str) -> tuple[list[object], str]:
     return objects, "\n".join([*chatter, text[position:]]).strip()
 
 
+def without_json(tool: str, option: str, chatter: str) -> Refused:
+    """The tool failed early, or printed for people."""
+    return Refused(tool, chatter and f"there is no JSON, which {option} gives. It says: {chatter}")
+
+
 def convert(tool: str, found: object, schema: type[Report]) -> Report:
     try:
         return msgspec.convert(found, schema)

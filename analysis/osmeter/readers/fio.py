@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct, field
 
-from osmeter.readers.embedded_json import Amount, Count, convert, split_json
+from osmeter.readers.embedded_json import Amount, Count, convert, split_json, without_json
 from osmeter.readers.refusal import Refused
 
 _TROUBLE = re.compile(r"terminating on signal|\berr=\s*[1-9]|io_u error|got signal", re.IGNORECASE)
@@ -102,7 +102,7 @@ class _Report(Struct):
 def read(text: str) -> FioReading:
     objects, notes = split_json("fio", text)
     if not objects:
-        raise Refused("fio", f"there is no JSON report. {notes}" if notes else "")
+        raise without_json("fio", "--output-format=json", notes)
     # Under --status-interval fio prints running totals; the last is the result.
     report = convert("fio", objects[-1], _Report)
     listed = report.jobs or [job for job in report.client_stats if job.jobname != "All clients"]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct, field
 
-from osmeter.readers.embedded_json import Amount, convert, split_json
+from osmeter.readers.embedded_json import Amount, convert, split_json, without_json
 from osmeter.readers.refusal import Refused
 
 
@@ -39,7 +39,7 @@ def read(text: str) -> HyperfineReading:
     if failures := [line for line in chatter.splitlines() if line.lower().startswith("error")]:
         raise Refused("hyperfine", failures[0])
     if not objects:
-        raise Refused("hyperfine", f"there is no JSON export. {chatter}" if chatter else "")
+        raise without_json("hyperfine", "--export-json FILE", chatter)
     results = convert("hyperfine", objects[-1], _Report).results
     if not results:
         raise Refused("hyperfine", "no command was timed")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct, field
 
-from osmeter.readers.embedded_json import Amount, Count, convert, split_json
+from osmeter.readers.embedded_json import Amount, Count, convert, split_json, without_json
 from osmeter.readers.refusal import Refused
 
 _SHARE_THAT_IS_WHOLE = 0.9
@@ -103,7 +103,7 @@ def read(text: str) -> Iperf3Reading:
 def _report(text: str) -> _Report:
     objects, chatter = split_json("iperf3", text)
     if not objects:
-        raise Refused("iperf3", f"there is no JSON report. {chatter}" if chatter else "")
+        raise without_json("iperf3", "--json", chatter)
     events = [convert("iperf3", found, _Event) for found in objects]
     if events[0].event:  # --json-stream prints the report's parts one to a line
         objects = [{event.event: event.data for event in events}]

@@ -10,11 +10,15 @@ from osmeter.readers.figures import Figure, Reading
 from osmeter.units import Unit
 
 _BLOCK_BYTES = 4096
+_SEARCHED_CHARACTERS = 256 * 1024  # at each end, which is where a tool shows what it is
+# In someone's notes, `ping: 0.3 ms` is a figure and not ping's complaint.
+_COMPLAINS = r": (?! *(?:about |approx\S* |[~≈<>] ?)?[\d.,]+(?: ?[^\W\d]|$))"
 
 
 def read_tool_output(text: str) -> Reading | None:
     """None for a text that no known tool wrote."""
-    return next((read(text) for signature, read in _TOOLS if signature.search(text)), None)
+    ends = f"{text[:_SEARCHED_CHARACTERS]}\n{text[_SEARCHED_CHARACTERS:][-_SEARCHED_CHARACTERS:]}"
+    return next((read(text) for signature, read in _TOOLS if signature.search(ends)), None)
 
 
 def _figure(metric: str, params: Params, value: float, unit: Unit, *remarks: str) -> Figure:
@@ -156,12 +160,12 @@ def _signature(*patterns: str) -> re.Pattern[str]:
 
 
 _TOOLS: tuple[tuple[re.Pattern[str], Callable[[str], Reading]], ...] = (
-    (_signature(r'"fio version"', r"^fio: ", r"^fio-\d+\.\d+\S*$"), _fio),
+    (_signature(r'"fio version"', rf"^fio{_COMPLAINS}", r"^fio-\d+\.\d+\S*$"), _fio),
     (
         _signature(
             r'"(?:sum_received|test_start|connected|intervals)"\s*:',
             r'"event"\s*:\s*"(?:error|end)"',
-            r"^iperf3: |^\[ ID\] Interval",
+            rf"^iperf3{_COMPLAINS}|^\[ ID\] Interval",
         ),
         _iperf3,
     ),
@@ -171,12 +175,12 @@ _TOOLS: tuple[tuple[re.Pattern[str], Callable[[str], Reading]], ...] = (
     ),
     (
         _signature(
-            r"^[ \t]*PING6? \S{1,255} ?\(",
+            r"^[ \t]*PING6? \S{1,255} ?\([^)\n]{0,300}[.:]",
             r"^[ \t]*--- .{0,400}\bping6?\b.{0,400} ---",
-            r"^ping6?: \D",
+            rf"^ping6?{_COMPLAINS}",
         ),
         _ping,
     ),
-    (_signature(r"^# Running '[\w/-]+' benchmark", r"\d usecs/op$"), _perf),
+    (_signature(r"^# Running '[\w/-]+' benchmark", r"^[ \t]*[\d.,]+ usecs/op$"), _perf),
     (_signature(r"^LIKWID MICRO BENCHMARK"), _likwid),
 )
