@@ -82,6 +82,24 @@ def test_a_cell_without_one_clear_figure_is_listed_with_why(tmp_path, cell, why)
     assert why in reasons(reading)[0]
 
 
+@pytest.mark.parametrize(
+    ("name", "header", "cell"),
+    [
+        ("Random read", "Measured (ms/MB)", "4"),
+        ("Random read", "Measured (ns per byte)", "4"),
+        ("Random read", "Measured", "4 ms/MB"),
+        ("Random read (per 64 KB block)", "Measured", "4 ms"),
+        ("fork", "Measured (ms per 100 calls)", "4"),
+    ],
+)
+def test_a_time_per_another_amount_is_not_that_of_an_operation(tmp_path, name, header, cell):
+    assert "it is a time per" in reasons(read_cell(tmp_path, cell, name, header))[0]
+
+
+def test_a_time_may_be_per_block_of_our_size(tmp_path):
+    assert values(read_cell(tmp_path, "4", "Random read", "Measured (us/4KB)")) == [4000]
+
+
 def test_a_rate_whose_case_was_lost_is_not_guessed(tmp_path):
     assert "bits or bytes" in reasons(read_cell(tmp_path, "9 gb/s", "read bandwidth"))[0]
 
@@ -117,6 +135,10 @@ RAM,4,
         ("\t", "1.234", "1.000.000", 1234),
         ("\t", "1,234", "25", 1234),
         ("\t", "1.234", "2.125", 1.234),
+        ("\t", "1,234", "123456", 1.234),
+        ("\t", "1,234", "123 456", 1.234),
+        (";", "1.234", "123456", 1.234),
+        ("\t", "1.234", "15,250\nL1|2", 1.234),
         (";", "1,234", "25", 1.234),
         (";", "1,234", "2.5", 1234),
         (",", '"1,234"', '"2,125"', 1234),
@@ -131,7 +153,13 @@ def test_the_rest_of_the_file_settles_a_separator(tmp_path, separator, cell, oth
 
 
 @pytest.mark.parametrize(
-    "rows", ["fork\t1,234\n", "fork;1.234\npthread;25\n", "fork\t1,234\nL1\t1.5\nL2\t4,5\n"]
+    "rows",
+    [
+        "fork\t1,234\n",
+        "fork;1.234\npthread;25\n",
+        "fork\t1,234\nL1\t1.5\nL2\t4,5\n",
+        "fork\t1.234\nL1\t15.250\nL2\t110\n",
+    ],
 )
 def test_a_separator_that_nothing_settles_is_refused(tmp_path, rows):
     with pytest.raises(BadInput, match=r"line 2: '1[.,]234' may be 1234 or 1.234"):

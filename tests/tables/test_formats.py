@@ -92,6 +92,35 @@ def test_a_workbooks_numbers_are_exact_and_may_take_their_unit_from_the_format(t
     assert values(read_table(save(book, tmp_path))) == [1_234_000, 1234, 1_500_000]
 
 
+@pytest.mark.parametrize(
+    ("number_format", "nanoseconds"),
+    [('0.0,"us"', 1200), ('#,##0 "us"', 1_200_000), ('[<1000]0 "ms";0.0,"s"', 1200)],
+)
+def test_a_format_that_scales_its_number_scales_the_reading(tmp_path, number_format, nanoseconds):
+    book = openpyxl.Workbook()
+    book.active.append(["fork (ns)", 1200])
+    book.active["B1"].number_format = number_format
+    book.save(tmp_path / "book.xlsx")
+    assert values(read_table(tmp_path / "book.xlsx")) == [nanoseconds]
+
+
+def test_a_pasted_row_that_lacks_cells_does_not_give_its_prediction(tmp_path):
+    reading = read_text(tmp_path, "Operation Predicted Measured SD\nfork 100 us 120 us")
+    assert "fewer figures" in reasons(reading)[0]
+
+
+def test_a_pasted_name_may_end_on_the_next_line(tmp_path):
+    text = "Operation   Measured\nContext switch   2 us\n(thread)\nRandom read   1 ms\n(remote)"
+    reading = read_text(tmp_path, text)
+    assert figure(reading, "context_switch", kind="thread").value == 2000
+    assert figure(reading, "file.read", where="remote").value == 1e6
+
+
+def test_unquoted_thousands_do_not_spill_into_the_notes(tmp_path):
+    reading = read_text(tmp_path, "Operation,Measured (ns),Notes\nfork,15,000\nL1,1,fine")
+    assert values(reading) == [1]
+
+
 def zipped(name, content):
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
@@ -107,6 +136,8 @@ UNREADABLE = {
     "damaged workbook": zipped("xl/workbook.xml", "<")[:-5],
     "unpacks to over": zipped("xl/workbook.xml", bytes(33 * 2**20)),
     "more than 20,000 rows": b"fork,1 us\n" * (MAX_ROWS + 1),
+    "more than 400,000 cells": (b"1," * 90 + b"\n") * 5000,
+    "more than 5,000 lines of plain text": b"started worker\n" * 5001,
     "more than 100 columns": b"fork,1 us" + b",x" * 100,
     "does not close": b'Operation,Measured\nL1,1 ns\n"fork,1 us\nL2,4 ns\nL3,9 ns\nRAM,80 ns\n',
     "no row names an operation": b"Fruit,Price\napple,3\n",

@@ -27,6 +27,10 @@ from tests.support.table_files import figure, read_text, reasons, values
         "name,time_us,n\nfork,7,100",
         "Student,Operation,Result\nKim,fork,7 us",
         "Vorgang;Messwert\nfork;7 us",
+        "Operation,p50 (us),p99 (us)\nfork,7,30",
+        "Operation,Iterations,Total time (ms),Time per op (us)\nfork,2000,14,7",
+        "Operation,Measured,Operation,Measured\nL1,1 ns,fork,7 us\nL2,4 ns",
+        "Units: us\nfork 7",
         "fork,7,us",
         "fork,21000 cycles,7 us",
         "Operation,Measured\nfork,7\nAll times are in microseconds.",
@@ -157,3 +161,29 @@ def test_no_break_spaces_in_a_pasted_header_do_not_shift_the_columns(tmp_path):
 def test_a_bullet_does_not_put_its_name_under_the_line_above(tmp_path):
     reading = read_text(tmp_path, "pthread: 15 us\n- context switch: 3 us")
     assert figure(reading, "context_switch").params["kind"] == "process"
+
+
+def test_counts_may_run_along_the_top(tmp_path):
+    text = "Arguments,0,1,7\nPredicted (ns),1,1,2\nMeasured (ns),1.5,1.6,2.5\n"
+    reading = read_text(tmp_path, text)
+    assert figure(reading, "call.args", args=7).value == 2.5
+    assert [row.where for row in reading.unused] == ["line 2"]
+
+
+def test_the_total_of_many_iterations_is_not_the_time_of_one(tmp_path):
+    assert read_text(tmp_path, "Operation,Iterations,Total time (ms)\nfork,1000,120").rows == []
+
+
+def test_a_note_that_is_wholly_understood_says_which_row_is_meant(tmp_path):
+    text = """Operation,Measured,Notes
+Sequential read,200 us,over NFS
+Page fault,1 us,minor
+Context switch,2 us,slower than threads
+"""
+    read, fault, switch = (row.params for row in read_text(tmp_path, text).rows)
+    assert (read["where"], fault["kind"], switch["kind"]) == ("remote", "minor", "process")
+
+
+def test_a_row_without_its_figure_is_not_taken_for_a_heading(tmp_path):
+    reading = read_text(tmp_path, "Table 2: Tasks\nOperation,Measured\nFork,\nPthread,15 us")
+    assert [row.text for row in reading.unused] == ["Fork"]

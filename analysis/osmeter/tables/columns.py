@@ -15,8 +15,8 @@ def _any_of(words: str) -> re.Pattern[str]:
 
 
 _MEASURED = _any_of(r"measured meas measurement actual observed experimental empirical achieved")
-_CENTRAL = _any_of(r"mean average avg median result value real our")
-_MEDIAN = _any_of(r"median")
+_CENTRAL = _any_of(r"mean average avg median p50 result value real our")
+_MEDIAN = _any_of(r"median p50")
 _QUANTITY = _any_of(r"time latency cost overhead bandwidth throughput performance duration size")
 _FORECAST = _any_of(
     r"predict\w* pred estimat\w* est expect\w* theor\w* guess\w* hardware hw software sw base "
@@ -24,10 +24,12 @@ _FORECAST = _any_of(
 )
 _SIDE_FIGURE = _any_of(
     r"sd std stdev stddev dev deviation variance var error err \u03c3 ± ci cv margin uncertainty "
-    r"min minimum max maximum low high lower upper best worst p\d\d percentile % percent "
+    r"min minimum max maximum low high lower upper best worst p(?!50)\d\d percentile % percent "
     r"diff difference delta gap spread"
 )
 _TALLY = _any_of(r"n no count trial run sample iteration round repetition id index row ratio #")
+_REPEATS = _any_of(r"count trial run sample iteration repetition")
+_TOTAL = _any_of(r"total elapsed")
 _NAME = _any_of(
     r"operation op name metric experiment benchmark test category item task type kind variant "
     r"quantity section group component"
@@ -44,6 +46,7 @@ class Columns:
     figures: list[int]  # all that hold numbers, predictions too
     measured: list[int]  # several when they are alike, or each has its own qualifier
     units: list[int]
+    notes: list[int]  # text that is not part of the name
     sweep: int | None = None  # of sizes, which tell the rows apart where no name does
 
     def unit_column(self, measured: int) -> int | None:
@@ -103,12 +106,13 @@ def find_columns(headers: Sequence[str], rows: Sequence[Row]) -> Columns:
             figures.append(column)
         elif cells:
             texts.append(column)
-    counts = [column for column in figures[:-1] if _is_count(headers[column])]
+    counts = [column for column in figures[:-1] if is_count(headers[column])]
     figures = [column for column in figures if column not in counts]
     names = _name_columns(texts, figures, headers, rows)
     sweep = next((c for c in figures[:-1] if not names and _SWEPT.fullmatch(headers[c])), None)
     measured = _measured([column for column in figures if column != sweep], headers)
-    return Columns(sorted(names + counts), figures, measured, units, sweep)
+    notes = [column for column in texts if column not in names]
+    return Columns(sorted(names + counts), figures, measured, units, notes, sweep)
 
 
 def _holds_figures(header: str, cells: list[str]) -> bool:
@@ -126,9 +130,10 @@ def is_figure(cell: str) -> bool:
     return not (words[:1].isalpha() and read_wording(cell).meanings) or bool(leading_unit(words)[0])
 
 
-def _is_count(header: str) -> bool:
+def is_count(header: str) -> bool:
     """A column such as `Number of arguments`, whose numbers are part of each row's name."""
-    counted = read_wording(header).meanings
+    wording = read_wording(header)
+    counted = set() if wording.numbers else wording.meanings  # `2 args` heads a column of times
     plural = re.search(r"(?i)s\b|#|num|count", header)
     nouns = {"arg", "reader", "process", "thread"}
     return bool(counted and counted <= nouns and plural and _rank(header) <= 0)
@@ -150,6 +155,9 @@ def _name_columns(
 
 def _measured(figures: list[int], headers: list[str]) -> list[int]:
     ranks = {column: _rank(headers[column]) for column in figures}
+    if any(_REPEATS.search(headers[column]) and ranks[column] < 0 for column in figures):
+        # Beside a count of iterations, a total is that of them all.
+        ranks |= {column: -1 for column in figures if _TOTAL.search(headers[column])}
     best = max([0, *ranks.values()])
     return [
         column

@@ -18,6 +18,7 @@ _TRIAL = re.compile(
     r"|(?:mean|average|avg|median|min\w*|max\w*|sd|std\w*|standard|var\w*)\.?(?: dev\w*)?[.:]?",
     re.IGNORECASE,
 )
+_CAPTION_NUMBER = re.compile(r"^\W*table [\d.]+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,7 @@ class Entry:
     qualifier: str = ""  # from the header, when each measured column is another operation
     surroundings: list[str] = field(default_factory=list)
     units: tuple[WrittenUnit, ...] = ()  # those of the nearest place that states any
+    unit_source: str = ""  # that place
     problem: str = ""
     size: str = ""  # in a sweep, the file's or buffer's, with its unit
 
@@ -37,7 +39,7 @@ class Entry:
 class Contents:
     entries: list[Entry]
     unused: list[Unused]
-    figure_cells: list[str]  # predictions too: they show how the file writes numbers
+    figure_columns: list[list[str]]  # predictions too: they show how the file writes numbers
 
 
 def read_contents(table: Table) -> Contents:
@@ -63,8 +65,8 @@ def read_contents(table: Table) -> Contents:
         inherited = _inherit(names, inherited)
         nearest_first = [*filter(None, reversed(inherited)), *([section.text] if section else [])]
         entries += _entries(row, nearest_first, table, columns)
-    figure_cells = [row.cell(column) for row in data for column in columns.figures]
-    return Contents(entries, unused, list(filter(looks_like_figure, figure_cells)))
+    cells = ([row.cell(column) for row in data] for column in columns.figures)
+    return Contents(entries, unused, [list(filter(looks_like_figure, each)) for each in cells])
 
 
 def _average_of_trials(data: list[Row], columns: Columns) -> Row | None:
@@ -79,7 +81,8 @@ def _average_of_trials(data: list[Row], columns: Columns) -> Row | None:
 
 
 def _mentions_figure(line: str) -> bool:
-    return bool(read_wording(line).numbers and read_wording(line).meanings)
+    wording = read_wording(_CAPTION_NUMBER.sub("", line))
+    return bool(wording.numbers and wording.meanings)
 
 
 def _stray(row: Row) -> Unused:
@@ -101,11 +104,22 @@ def _leads(heading: Row, below: Row | None) -> bool:
     name = units_in_label(below.filled[0])[1]
     if wording.meanings <= DOMAINS:
         return True
+    if _is_sibling(title, name):
+        return False
     try:
         added = identify(Name(name, [title])).meanings - read_wording(name).meanings
     except NoFigure as reason:
         return not isinstance(reason, UnknownName)
     return bool(added & wording.meanings)
+
+
+def _is_sibling(title: str, name: str) -> bool:
+    """`Fork` above `Pthread` is a whole name, and changes nothing in the one below."""
+    try:
+        upper, lower = identify(Name(title)), identify(Name(name))
+        return upper.key != lower.key == identify(Name(name, [title])).key
+    except NoFigure:
+        return False
 
 
 def _name_cell(row: Row, column: int, table: Table) -> str:
@@ -130,13 +144,15 @@ def _entries(row: Row, names: list[str], table: Table, columns: Columns) -> Iter
         problem = f"no column holds measured figures{', only ' + found if found else ''}"
         yield Entry(row, "", "", names, problem=problem)
     filled = [c for c in columns.measured if row.cell(c) and not is_placeholder(row.cell(c))]
+    # `over NFS` says which row is meant. `slower than threads` is not understood, and says nothing.
+    notes = [row.cell(c) for c in columns.notes if not read_wording(row.cell(c)).unknown]
     for column in filled or columns.measured[:1]:
         header = headers.cell(column)
         unit_column = columns.unit_column(column)
         unit_cell = "" if unit_column is None else row.cell(unit_column).strip("()[]")
         name_headers = [headers.cell(name) for name in columns.names]
         places = [*names, header, *name_headers, *table.titles]
-        units = next(filter(None, (units_in_label(place)[0] for place in places)), ())
+        unit_source = next((place for place in places if units_in_label(place)[0]), "")
         side_by_side = len(columns.measured) > 1 or columns.sweep is not None
         yield Entry(
             size="" if columns.sweep is None else _size(row, headers, columns.sweep),
@@ -145,9 +161,10 @@ def _entries(row: Row, names: list[str], table: Table, columns: Columns) -> Iter
             header=header,
             names=names,
             qualifier=qualifier_of(header) if side_by_side else "",
-            surroundings=[header, *name_headers, *table.titles],
-            units=units,
-            problem=_misaligned(row, table) or _forecast_title(table, header),
+            surroundings=[*notes, header, *name_headers, *table.titles],
+            units=units_in_label(unit_source)[0],
+            unit_source=unit_source,
+            problem=_misaligned(row, table, column) or _forecast_title(table, header),
         )
 
 
@@ -162,7 +179,11 @@ def _with_unit(cell: str, unit_cell: str) -> str:
     return f"{cell} {unit_cell}" if bare and unit_cell and not is_placeholder(unit_cell) else cell
 
 
-def _misaligned(row: Row, table: Table) -> str:
+def _misaligned(row: Row, table: Table, column: int) -> str:
+    if row.remark and column < len(table.headers) - 1:
+        return "it has fewer figures than the header has columns; write - for each that is missing"
+    if row.cell(column).isdecimal() and re.fullmatch(r"0\d\d", row.cell(column + 1)):
+        return "a comma seems to have cut its figure in two; put quotes round that cell"
     extra = [cell for cell in row.cells[len(table.headers) :] if cell] if table.headers else []
     digits = "".join("d" if cell.isdecimal() else " " for cell in row.cells)
     split_number = "dd" in digits and any(map(parse_unit, extra))

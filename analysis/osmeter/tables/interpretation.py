@@ -16,6 +16,11 @@ from osmeter.tables.unit_names import WrittenUnit, units_in_label
 from osmeter.tables.wording import read_wording
 
 _KINDS = {"ns": "a time", "B/s": "a rate", "B": "a size", "Hz": "a frequency", "ratio": "a ratio"}
+_PER_AMOUNT = re.compile(
+    r"(?:(?:(?<=s)|(?<=sec)|(?<=cycle)) ?/ ?|\bper |\btotal (?:for|of) )"
+    r"((?:\d+[ -]?)?(?:[kmg]i?b|(?:kilo|mega|giga)?byte|b)(?=s?\b)|(?<!/ )\d[\d,]*00\b)",
+    re.IGNORECASE,
+)
 # Words that pick one of an operation's rows, and so can stand alone below the full name.
 _ALTERNATIVES = (
     {"process", "fork", "thread", "pthread"},
@@ -68,6 +73,7 @@ class Interpreter:
         if entry.problem:
             raise NoFigure(entry.problem)
         unit = _fitting_unit(units, match)
+        _check_per_operation(entry, match)
         value = self._amount(written.numeral, unit) * (-1 if written.negative else 1)
         _check_sign(value, match)
         remarks = [*match.remarks, entry.row.remark, unit.remark]
@@ -187,6 +193,20 @@ def _fitting_unit(units: tuple[WrittenUnit, ...], match: Match) -> WrittenUnit:
     if unit.doubt:
         raise NoFigure(unit.doubt)
     return unit
+
+
+def _check_per_operation(entry: Entry, match: Match) -> None:
+    """Our times are for one operation, one 4 KiB block or, in one metric, one byte."""
+    if match.unit != "ns":
+        return
+    for text in (entry.cell, *entry.names, entry.header, entry.unit_source):
+        for per in _PER_AMOUNT.finditer(text):
+            amount = re.sub(r"[\s-]", "", per[1].casefold())
+            per_byte = amount in ("b", "byte") and match.metric == "page_fault.per_byte"
+            if not per_byte and amount not in ("4kb", "4kib", "4096b", "4096byte"):
+                raise NoFigure(
+                    f"it is a time per {per[1]}; give the time of one operation or block"
+                )
 
 
 def _check_sign(value: float, match: Match) -> None:

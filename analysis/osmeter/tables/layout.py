@@ -1,11 +1,11 @@
 """Finds the tables in a sheet: their titles, their headers and their bodies."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import zip_longest
 
 from osmeter.tables.cells import is_placeholder
-from osmeter.tables.columns import is_figure, is_header_cell
+from osmeter.tables.columns import is_count, is_figure, is_header_cell
 from osmeter.tables.sheet import Row, Sheet
 from osmeter.tables.unit_names import parse_unit, units_in_label
 from osmeter.tables.wording import read_wording
@@ -27,7 +27,9 @@ def find_tables(sheet: Sheet) -> list[Table]:
     tables = [Table()]
     for row, below in zip(rows, _next_with_figures(rows), strict=True):
         table = tables[-1]
-        if table.headers and not table.body and _continues_header(table.headers, row):
+        if counted := _counted_header(row):
+            tables.append(_start_table(table, counted))
+        elif table.headers and not table.body and _continues_header(table.headers, row):
             table.headers = _stack(table.headers, row.cells)
         elif _is_header(row, below, first=not table.headers):
             tables.append(_start_table(table, row))
@@ -42,7 +44,37 @@ def find_tables(sheet: Sheet) -> list[Table]:
         found[0].titles += _take_footers(found[0])
     for table in found:
         table.titles += [sheet.title] if sheet.title else []
-    return found
+    return [part for table in found for part in _side_by_side(table)]
+
+
+def _counted_header(row: Row) -> Row | None:
+    """`Arguments | 0 | 1 | 2` heads a column for each count."""
+    noun, *cells = row.cells
+    if len(cells) < 3 or not all(map(str.isdecimal, cells)) or not is_count(noun):
+        return None
+    counts = list(map(int, cells))
+    if counts[0] > 1 or counts != sorted(set(counts)):
+        return None
+    return Row(row.where, ["", *(f"{count} {noun}" for count in counts)])
+
+
+def _side_by_side(table: Table) -> list[Table]:
+    """A long table is often set in halves, each under the same headers."""
+    first = next(filter(None, table.headers), None)
+    starts = [column for column, header in enumerate(table.headers) if header == first]
+    spans = [slice(*ends) for ends in zip(starts, [*starts[1:], None], strict=False)]
+    halves = {tuple(filter(None, table.headers[span])) for span in spans}
+    if len(spans) < 2 or len(halves) > 1 or len(halves.pop()) < 2 or starts[0]:
+        return [table]
+    return [
+        Table(
+            table.titles,
+            table.headers[span],
+            [replace(row, cells=row.cells[span]) for row in table.body if any(row.cells[span])],
+            table.preamble,
+        )
+        for span in spans
+    ]
 
 
 def has_figures(row: Row) -> bool:

@@ -84,9 +84,8 @@ def identify(name: Name) -> Match:
     headings = [read_wording(text) for text in name.headings]
     for wording in [own, *headings]:
         if wording.foreign:
-            raise UnknownName(
-                f"'{min(wording.foreign)}' makes it something osmeter does not measure"
-            )
+            word = f"'{min(wording.foreign)}'{'' if wording is own else ' in its heading'}"
+            raise UnknownName(f"{word} makes it something osmeter does not measure")
     surroundings = [read_wording(text) for text in name.surroundings]
     surroundings += [Wording({_IMPLIED_BY_UNIT[u]}) for u in name.units if u in _IMPLIED_BY_UNIT]
     words = {True: _literal(own), False: frozenset([*own.meanings, *own.unknown])}

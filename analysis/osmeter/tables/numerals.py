@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from osmeter.errors import BadInput
 
@@ -12,6 +12,8 @@ NUMERAL = rf"{_DIGITS}{_POWER}?"
 
 _PARTS = re.compile(rf"({_DIGITS})(?:(?:[eE]|.*\^\(?)([-+]?\d+)\)?)?")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+_IN_CELL = re.compile(rf"(?<![\w^]){NUMERAL}")
+_UNMARKED = re.compile(r"\d{5,}|\d{1,3}(?:[ ']\d{3})+")
 _OTHER = {".": ",", ",": "."}
 _NAMES = {".": "point", ",": "comma"}
 # Groups of two are India's: 1,23,456.
@@ -63,33 +65,62 @@ def _possible_marks(digits: str, scientific: bool) -> list[str]:
     return [mark for mark in marks if mark in digits] or marks if scientific else marks
 
 
-def find_convention(numerals: Iterable[str], separator: str) -> Convention:
-    """The decimal mark that a file's figures show, or failing that its layout."""
+def find_convention(columns: Iterable[list[str]], separator: str) -> Convention:
+    """The decimal mark that a file's columns of figures show, or failing that its layout."""
     shown: dict[str, str] = {}
-    undecided, whole = set(), False
-    for numeral in numerals:
-        parts = _PARTS.fullmatch(numeral)
-        marks = _possible_marks(parts[1], scientific=bool(parts[2])) if parts else []
-        if len(marks) == 1:
-            shown.setdefault(marks[0], numeral)
-        elif Convention.needed_for(numeral):
-            undecided.add(numeral[-4])
-        whole = whole or numeral.isdecimal()
+    hints = _Hints()
+    for cells in columns:
+        numerals = [numeral for cell in cells for numeral in _IN_CELL.findall(cell)]
+        for numeral in numerals:
+            parts = _PARTS.fullmatch(numeral)
+            marks = _possible_marks(parts[1], scientific=bool(parts[2])) if parts else []
+            if len(marks) == 1:
+                shown.setdefault(marks[0], numeral)
+        hints.add_column(numerals, bare=numerals == cells)
     if len(shown) == 1:
         ((mark, example),) = shown.items()
-        return Convention(mark, f"the decimal mark is a {_NAMES[mark]}, as in {example}")
-    return Convention() if shown else _from_layout(undecided, whole, separator)
+        return _with_mark(mark, f"in {example}")
+    return Convention() if shown else hints.convention(separator)
 
 
-def _from_layout(undecided: set[str], whole: bool, separator: str) -> Convention:
-    if separator == ",":
-        return Convention(".", "the decimal mark is a point, as commas part the columns")
-    if separator == ";":
-        # Spreadsheets part columns with semicolons where the comma is the decimal mark.
-        evidence = "the decimal mark is a comma, as semicolons part the columns"
-        return Convention(",", evidence) if undecided == {","} else Convention()
-    if undecided == {"."}:
-        return Convention(".", "the decimal mark is a point, as no figure has a comma")
-    if undecided == {","} and whole:
-        return Convention(".", "commas mark thousands, as the other figures are whole numbers")
-    return Convention()
+def _with_mark(mark: str, reason: str) -> Convention:
+    return Convention(mark, f"the decimal mark is a {_NAMES[mark]}, as {reason}")
+
+
+@dataclass
+class _Hints:
+    """What there is to go by when no figure shows the decimal mark outright."""
+
+    undecided: set[str] = field(default_factory=set)
+    whole: bool = False
+    unmarked: str = ""  # a large number whose thousands have neither a comma nor a point
+    padded: dict[str, str] = field(default_factory=dict)  # 15.250 among whole numbers, by its mark
+
+    def add_column(self, numerals: list[str], bare: bool) -> None:
+        """A spreadsheet formats a column alike, so its figures speak for each other."""
+        undecided = list(filter(Convention.needed_for, numerals))
+        whole = any(map(str.isdecimal, numerals))
+        self.undecided.update(numeral[-4] for numeral in undecided)
+        self.whole |= whole
+        if undecided:
+            self.unmarked = next(filter(_UNMARKED.fullmatch, numerals), self.unmarked)
+        if bare and whole:
+            self.padded |= {numeral[-4]: numeral for numeral in undecided if numeral[-1] == "0"}
+
+    def convention(self, separator: str) -> Convention:
+        if len(self.undecided) == 1 and self.unmarked:
+            return _with_mark(min(self.undecided), f"{self.unmarked} has none for its thousands")
+        if separator == ",":
+            return _with_mark(".", "commas part the columns")
+        if len(self.undecided) == 2 and len(self.padded) == 1:
+            ((mark, example),) = self.padded.items()
+            return _with_mark(_OTHER[mark], f"{example} stands among whole numbers")
+        if separator == ";":
+            # Spreadsheets part columns with semicolons where the comma is the decimal mark.
+            commas = self.undecided == {","}
+            return _with_mark(",", "semicolons part the columns") if commas else Convention()
+        if self.undecided == {"."} and not self.padded:
+            return _with_mark(".", "no figure has a comma")
+        if self.undecided == {","} and self.whole:
+            return Convention(".", "commas mark thousands, as the other figures are whole numbers")
+        return Convention()

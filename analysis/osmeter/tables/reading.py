@@ -1,7 +1,5 @@
 """Reads a file of someone's results: a table in any usual form, or a tool's output."""
 
-import re
-from collections.abc import Iterable
 from itertools import groupby
 from pathlib import Path
 
@@ -14,12 +12,11 @@ from osmeter.tables.entries import Entry, read_contents
 from osmeter.tables.formats.choice import sheets_of_binary, sheets_of_text
 from osmeter.tables.interpretation import Interpreter
 from osmeter.tables.layout import find_tables
-from osmeter.tables.numerals import NUMERAL, Convention, find_convention
+from osmeter.tables.numerals import find_convention
 from osmeter.tables.repeats import drop_repeats
 from osmeter.tables.sheet import Sheet
 from osmeter.tables.unit_names import is_cpu_clock
 
-_NUMERAL = re.compile(rf"(?<![\w^]){NUMERAL}")
 _CORE_CLOCK = "clock.rate", {"clock": "core"}
 
 
@@ -51,18 +48,14 @@ def stated_clock(reading: Reading) -> float | None:
     return clocks[0] if len(clocks) == 1 and is_cpu_clock(clocks[0]) else None
 
 
-def _convention(cells: Iterable[str], sheets: list[Sheet]) -> Convention:
-    numerals = (numeral for cell in cells for numeral in _NUMERAL.findall(cell))
-    return find_convention(numerals, sheets[0].separator if sheets else "")
-
-
 def _read_sheets(source: str, sheets: list[Sheet], clock_hz: float | None) -> Reading:
+    separator = sheets[0].separator if sheets else ""
     for sheet in sheets:
         if records := summary.summary_records(sheet):
-            convention = _convention(summary.numeric_cells(records), sheets)
+            convention = find_convention([summary.numeric_cells(records)], separator)
             return _reading(f"summary, {source}", list(summary.read_summary(records, convention)))
     contents = [read_contents(table) for sheet in sheets for table in find_tables(sheet)]
-    convention = _convention((cell for table in contents for cell in table.figure_cells), sheets)
+    convention = find_convention((c for table in contents for c in table.figure_columns), separator)
     interpreter = Interpreter(convention, clock_hz)
     results: list[Figure | Unused] = []
     ambiguities: list[str] = []
@@ -94,7 +87,8 @@ def _read_row(
         readings = interpreter.read_alternatives(alike)
         figures = [reading for reading in readings if isinstance(reading, Figure)]
         if not any(isinstance(settled, Figure) for settled in drop_repeats([*figures])) and figures:
-            columns = " and ".join(f"'{e.header}'" for e in alike if e.header) or "several"
+            named = (f"'{entry.header}'" for entry in alike if entry.header)
+            columns = " and ".join(named) or "there is no header line"
             cause = f"it is not clear which column is the measured one ({columns})"
             ambiguities.append(f"{cause}. Put 'Measured' in the header of just that column")
             results.append(Unused(where=figures[0].where, text=alike[0].row.text, reason=cause))
@@ -105,7 +99,8 @@ def _read_row(
 
 def _reading(source: str, results: list[Figure | Unused]) -> Reading:
     settled = drop_repeats(results)
-    unused = [result for result in settled if isinstance(result, Unused)]
+    # A row of several operations may fail for one reason in each.
+    unused = [*{(r.where, r.text, r.reason): r for r in settled if isinstance(r, Unused)}.values()]
     unused.sort(key=lambda row: [int(n) if n.isdecimal() else 0 for n in row.where.split()[-1:]])
     return Reading(source=source, rows=[r for r in settled if isinstance(r, Figure)], unused=unused)
 

@@ -9,6 +9,7 @@ from osmeter.errors import BadInput
 
 MAX_ROWS = 20_000
 MAX_COLUMNS = 100
+MAX_CELLS = 400_000
 MAX_CELL_CHARACTERS = 300
 
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
@@ -72,6 +73,6 @@ def make_row(where: str, cells: Iterable[str], remark: str = "") -> Row:
     return Row(where, ["" if re.fullmatch(r"[-=_:+ ]{3,}", c) else c for c in tidied], remark)
 
 
-def check_length(rows: int) -> None:
-    if rows > MAX_ROWS:
-        raise BadInput(f"it has more than {MAX_ROWS:,} rows. Give just the results table.")
+def check_length(count: int, limit: int = MAX_ROWS, things: str = "rows") -> None:
+    if count > limit:
+        raise BadInput(f"it has more than {limit:,} {things}. Give just the results table.")

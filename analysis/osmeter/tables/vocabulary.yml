@@ -83,7 +83,7 @@ filler: [a, about, access, accessing, actual, an, and, at, average, avg, basic, 
 foreign: [udp, http, dns, tls, rdma, gpu, tlb, user thread, user level thread, green thread,
           coroutine, instruction, icache, l1i, miss, sd, std, stdev, stddev, deviation, variance, min,
           max, minimum, maximum, error, predicted, prediction, estimated, estimate, expected,
-          theoretical]
+          theoretical, datasheet]
 
 # when:    any one of these groups of meanings names the operation
 # also:    other meanings that may appear

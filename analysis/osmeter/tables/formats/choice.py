@@ -2,9 +2,10 @@
 
 from osmeter.errors import BadInput
 from osmeter.tables.formats import delimited, latex, markdown, pasted
-from osmeter.tables.sheet import Sheet, check_length
+from osmeter.tables.sheet import MAX_CELLS, Sheet, check_length
 
 MAX_TEXT_CHARACTERS = 8_000_000
+MAX_PASTED_LINES = 5000
 _SEPARATORS = {",": "CSV", ";": "CSV with semicolons", "\t": "TSV"}
 _UNREADABLE = {
     b"%PDF": "it is a PDF. Copy its table into a text file, and give that.",
@@ -35,6 +36,7 @@ def sheets_of_text(text: str) -> tuple[str, list[Sheet]]:
     if text.count("\0") > 10:
         raise BadInput("it is not text. Give CSV, xlsx, Markdown, LaTeX or plain text.")
     check_length(text.count("\n"))
+    check_length(max(map(text.count, ",;\t|&")), MAX_CELLS, "cells")
     text = text.replace("\0", " ")
     if latex.has_table(text):
         return "LaTeX", latex.read_sheets(text)
@@ -42,4 +44,5 @@ def sheets_of_text(text: str) -> tuple[str, list[Sheet]]:
         return "Markdown", [markdown.read_sheet(text)]
     if sheet := delimited.read_sheet(text):
         return _SEPARATORS.get(sheet.separator, "CSV"), [sheet]
+    check_length(text.count("\n"), MAX_PASTED_LINES, "lines of plain text")
     return "pasted text", [pasted.read_sheet(text)]

@@ -46,11 +46,20 @@ def read_sheet(text: str) -> Sheet:
             figure_columns = sum(not _names_rows(heading) for heading in headings[1:])
             names = [*headings[: len(headings) - figure_columns], "", ""][:2]
             rows.append(make_row(where, [*names, *headings[len(headings) - figure_columns :]]))
+        elif rows and _ends_name_above(line, rows[-1]):
+            named = 1 if rows[-1].cells[1] else 0
+            rows[-1].cells[named] = tidy(f"{rows[-1].cells[named]} {line}")
         elif header and len(spans) > 1:
             rows.append(make_row(where, _align(spans, header, figure_columns)))
         else:
             rows.append(_by_figures(where, spans, figure_columns))
     return Sheet(rows)
+
+
+def _ends_name_above(line: str, above: Row) -> bool:
+    """A narrow cell wraps, and leaves `(thread)` on a line of its own below the figures."""
+    bracketed = re.fullmatch(r"\s*\([^()]*\)\s*", line) and read_wording(line).meanings
+    return bool(bracketed) and any(map(looks_like_figure, above.cells[2:]))
 
 
 def _clauses(text: str) -> Iterator[tuple[int, str]]:
@@ -93,7 +102,7 @@ def _header(spans: list[_Span]) -> list[str]:
         return []
     if len(cells) > 1:
         return cells if any(map(is_header_cell, cells)) else []
-    if _peel(cells[0])[1]:
+    if _peel(cells[0])[1] or re.match(r"(?i)\W*units?\b", cells[0]):
         return []
     headings: list[str] = []
     for part in _COLUMN_START.split(cells[0]):
