@@ -29,7 +29,7 @@ authors: [A, B]
 hardware: {disk_seek: 8.5 ms}
 predictions:
   System call: {hardware: 100 cycles, software: 0.1 us, reason: "a trap"}
-  Loop: &one 1 ns
+  Loop: 1 ns
 discussion:
   syscall: |
     Our words.

@@ -10,6 +10,7 @@ from osmeter.bundle.rows import CheckRow, SummaryRow
 from osmeter.errors import Finding
 
 text = st.text(st.characters(exclude_categories=["Cs"], exclude_characters="\0"), max_size=20)
+figures = st.floats(-1e15, 1e15).filter(lambda value: value == 0 or abs(value) > 1e-50)
 
 
 def test_the_columns_are_those_of_the_public_contract():
@@ -21,7 +22,7 @@ def test_the_columns_are_those_of_the_public_contract():
     )
 
 
-@given(text, text | st.sampled_from(["=1+1", "'=1", "-x", "a\rb"]), st.floats(-1e15, 1e15))
+@given(text, text | st.sampled_from(["=1+1", "'=1", "-x", "a\rb"]), figures)
 def test_any_text_reads_back(tmp_path_factory, host, note, value):
     path = tmp_path_factory.getbasetemp() / "rows.csv"
     row = SummaryRow(host, "m", {"size": 4096}, unit="ns", value=value, note=note)

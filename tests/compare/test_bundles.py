@@ -37,6 +37,8 @@ def test_like_runs_are_reproduced_with_headline_rows_first(cli, usual, tmp_path)
         ("syscall", GETPPID, 1 / 1.20, "differs"),
         ("net.setup", {"path": "loopback"}, 1.16, "reproduced"),
         ("net.setup", {"path": "loopback"}, 1.40, "differs"),
+        ("page_fault", {"kind": "major"}, 1.17, "reproduced"),
+        ("page_fault", {"kind": "minor"}, 1.20, "differs"),
         ("call.per_arg", {"opt": "O2"}, 1.8, "reproduced"),
         ("call.per_arg", {"opt": "O2"}, 3, "differs"),
         ("timer.resolution", {"clock": "gettimeofday"}, 1.02, "reproduced"),

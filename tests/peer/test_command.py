@@ -138,6 +138,7 @@ def test_junk_on_both_ports_spoils_no_measurement(network, bench):
                     connection.close()
             with suppress(TimeoutError):
                 measuring.result(0.003)
-    assert {row.status for result in measuring.result() for row in result.rows()} == {"ok"}
+    rows = [row for result in measuring.result() for row in result.rows()]
+    assert {row.status for row in rows} == {"ok"}, [row.note for row in rows]
     assert visits > 1
     assert peer.poll() is None

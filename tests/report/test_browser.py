@@ -10,7 +10,7 @@ from osmeter.report.html import write_html
 from tests.support.report_bundles import HOSTILE, make_bundle
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-PATIENCE_MS = 180_000  # for a busy machine
+PATIENCE_MS = 60_000  # for a busy machine
 WIDTHS = {"desktop": 1280, "phone": 360}
 TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll('.scroll')]
     .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.ariaLabel ?? 'the page')"""
@@ -89,9 +89,9 @@ def test_the_contents_and_the_summary_lead_to_headings_that_nothing_covers(visit
 
 
 def test_a_folded_table_opens_and_nothing_is_wider_than_the_screen(visit):
-    table = visit.page.locator("#table-syscall-all")
+    table = visit.page.locator("#table-memory-latency-all")
     expect(table).to_be_hidden()
-    visit.page.locator("#experiment-syscall summary").click()
+    visit.page.locator("details:has(#table-memory-latency-all) summary").click()
     expect(table).to_be_visible()
     assert visit.page.evaluate(TOO_WIDE) == []
 

@@ -53,7 +53,8 @@ def plant(path, size, kind):
 def pinned_in_cache(path):
     """Eviction passes over pages that someone has mapped."""
     flags = mmap.MAP_SHARED | mmap.MAP_POPULATE
-    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, flags, mmap.PROT_READ):
+    with path.open("rb") as file, mmap.mmap(file.fileno(), 0, flags, mmap.PROT_READ) as pages:
+        pages[:: mmap.PAGESIZE]  # a guest's first touch of a page can be as slow as a disk
         yield
 
 

@@ -51,7 +51,12 @@ def spec_of(metric: str, params: Params) -> Spec | None:
 
 def metric_of(metric: str, params: Params) -> Metric | None:
     spec = spec_of(metric, params)
-    return spec.metrics[metric] if spec else None
+    if spec is None:
+        return None
+    for row in spec.headline:
+        if row.margin and (row.metric, row.params) == (metric, params):
+            return msgspec.structs.replace(spec.metrics[metric], margin=row.margin)
+    return spec.metrics[metric]
 
 
 def headlines() -> list[Headline]:

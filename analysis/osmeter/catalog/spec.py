@@ -29,6 +29,7 @@ class Headline(Struct, kw_only=True, forbid_unknown_fields=True):
     params: Params = field(default_factory=dict)
     label: str
     names: list[str] = field(default_factory=list)  # what people call it in their own tables
+    margin: float | None = None  # where the metric's does not suit this row
 
 
 class Budget(Struct, kw_only=True, forbid_unknown_fields=True):

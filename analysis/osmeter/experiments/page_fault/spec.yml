@@ -25,6 +25,7 @@ headline:
     params: {kind: minor}
     label: Page fault, minor
     names: [minor page fault, minor fault, soft page fault]
+    margin: 0.10  # no disk is involved
 tolerances:
   faults: 0.01
   device_read_bytes: 0.02
