@@ -52,3 +52,15 @@ def test_an_nfs_server_that_was_brought_in_is_switched_off_again(host):
 
 def test_an_unknown_package_manager_is_a_warning(host):
     assert install(host, "fio").warnings == ["packages: the host has neither apt-get nor dnf"]
+
+
+def test_the_rpcbind_that_red_hat_enables_on_install_is_switched_off_again(host):
+    add_nfs(host)
+    del host.programs["exportfs"]
+    add_packages(host, "dnf", {"nfs-utils": "exportfs"})
+    units = add_systemd(host, {})
+    install(host, clients=[Client("192.0.2.1", 5300)], needs=["nfs"])
+    host.new_boot_id()
+    units["rpcbind.socket"] = "active"
+    assert host.restore().failures == []
+    assert ("systemctl", "disable", "--now", "rpcbind.socket") in host.commands

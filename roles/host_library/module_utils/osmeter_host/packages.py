@@ -69,6 +69,8 @@ class Packages(Step):
         entry = Entry(self.name, f"install {' '.join(missing)}", PACKAGES, words=missing)
         self.journal.record(entry)
         try:
+            if PACKAGE_OF["exportfs"][manager] in missing:
+                self._journal_new_daemons()
             if manager == "apt-get":
                 self._prepare_apt(missing)
             self._install(manager, missing)
@@ -87,8 +89,6 @@ class Packages(Step):
         if "iperf3" in missing:
             answer = "iperf3 iperf3/start_daemon boolean false\n"
             self.host.attempt("debconf-set-selections", stdin=answer)
-        if "nfs-kernel-server" in missing:
-            self._journal_new_daemons()
         # apt's own timeout does not cover the lock on its lists. Any other failure may concern
         # only one source, so the install is tried regardless.
         deadline = time.monotonic() + LOCK_WAIT_S
@@ -99,7 +99,7 @@ class Packages(Step):
             time.sleep(5)
 
     def _journal_new_daemons(self) -> None:
-        """Debian starts and enables what it installs, and rpcbind listens to the whole world."""
+        """Both families enable the rpcbind that they install, and it listens to the whole world."""
         present = unit_states(self.host, NFS_SERVER_UNITS)
         for unit in reversed(NFS_SERVER_UNITS):
             if present is not None and unit not in present:
