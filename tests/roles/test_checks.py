@@ -113,3 +113,27 @@ def test_a_loaded_machine_is_busy_only_while_it_still_works(host, monkeypatch, a
     host.put({"/proc/loadavg": "3.0 1.0 1.0", "/proc/stat": "cpu 10 0 0 10 0 0 0"})
     monkeypatch.setattr(time, "sleep", lambda _: host.put({"/proc/stat": f"cpu {after}"}))
     assert bool(problems(host)) == busy
+
+
+@pytest.mark.parametrize(
+    ("line", "needs", "warned"),
+    [
+        ("[=>....]  resync =  7.1% (35/499) finish=38.2min speed=201K/sec", ["data_dir"], True),
+        ("[=>....]  resync =  7.1% (35/499) finish=38.2min speed=201K/sec", [], False),
+        ("bitmap: 1/4 pages [4KB], 65536KB chunk", ["data_dir"], False),
+    ],
+)
+def test_a_raid_that_is_still_syncing_is_a_warning_when_disks_are_read(host, line, needs, warned):
+    host.put({"/proc/mdstat": f"md2 : active raid1 nvme1n1p3[1] nvme0n1p3[0]\n      {line}"})
+    found = problems(host, needs=needs)
+    assert [("resync has about 38 min" in text, fatal) for text, fatal in found] == [
+        (True, False)
+    ] * warned
+
+
+def test_a_share_that_refuses_writing_stops_the_run(host, monkeypatch):
+    host.put({"/mnt/file": ""})
+    monkeypatch.setattr("os.access", lambda *_: False)
+    assert problems(host, remote_dir="/mnt") == [
+        ("osmeter_remote_dir is /mnt, which is not writable.", True)
+    ]

@@ -58,6 +58,25 @@ def check_data_dir(host: Host, request: Request, space_bytes: int) -> Iterator[P
         yield Problem(f"The data folder {folder} has {sizes}{outcome}.", fix, fatal)
 
 
+def check_raid(host: Host, request: Request) -> Iterator[Problem]:
+    """A freshly installed server spends its first hours copying one disk to the other."""
+    work = re.search(r"(\w+) *= *[\d.]+%.* finish=(\d+)", host.read("/proc/mdstat") or "")
+    if work and {"data_dir", "nfs"} & set(request.needs):
+        yield Problem(
+            f"A RAID {work[1]} has about {work[2]} min to go, and will slow the disk meanwhile.",
+            "Wait for it (`cat /proc/mdstat`), unless the data folder is on other disks.",
+        )
+
+
+def check_remote_dir(host: Host, folder: str) -> Iterator[Problem]:
+    if folder.startswith("/") and host.exists(folder) and not os.access(host.path(folder), os.W_OK):
+        yield Problem(
+            f"osmeter_remote_dir is {folder}, which is not writable.",
+            "Mount it for writing. Where NFS squashes root, name a folder that all may write to.",
+            True,
+        )
+
+
 def _probe(address: str) -> socket.socket:
     """A datagram socket: binding and connecting one sends nothing."""
     family = socket.AF_INET6 if single_address(address).version == 6 else socket.AF_INET
@@ -185,6 +204,8 @@ def preflight(host: Host, request: Request, space_bytes: int) -> tuple[list[Prob
     problems = [
         *check_load(host),
         *check_data_dir(host, request, space_bytes),
+        *check_raid(host, request),
+        *check_remote_dir(host, request.remote_dir),
         *check_addresses(request),
         *check_firewall(host, request),
         *check_tools(host, request),
