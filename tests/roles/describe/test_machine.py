@@ -137,6 +137,18 @@ def test_the_disk_is_found_below_raid_and_a_partition(host):
     assert (found["bus"], found["scheduler"], found["rotational"]) == ("NVMe", "none", False)
 
 
+@pytest.mark.parametrize("first", ["nvme0n1", "nvme1n1"])
+def test_a_raid_is_described_by_its_first_member_whatever_name_that_has(host, first):
+    raid = "/sys/devices/virtual/block/md0"
+    host.put({"/proc/self/mountinfo": "1 1 9:0 / / rw - ext4 /dev/md0 rw"})
+    for name in ("nvme0n1", "nvme1n1"):
+        host.put({f"/sys/devices/{name}/device/serial": "A" if name == first else "B"})
+        link(host, f"{raid}/slaves/{name}", f"/sys/devices/{name}")
+    link(host, f"{raid}/md/rd0/block", f"/sys/devices/{first}")
+    link(host, "/sys/dev/block/9:0", raid)
+    assert describe_disk(host, "/var")["serial"] == "A"
+
+
 def test_the_link_is_the_card_with_the_test_address_and_a_veth_has_no_speed(host):
     host.programs["ip"] = lambda *_: (
         "2: veth0    inet 192.0.2.10/24\n3: eth1    inet 192.0.2.1/24\n"

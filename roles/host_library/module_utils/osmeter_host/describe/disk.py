@@ -56,7 +56,8 @@ def _whole_disk(host: Host, mount: Mount) -> str | None:
         device = nearest_existing(host, device)
         if host.exists(f"{device}/partition"):
             device = os.path.dirname(device)
-        below = host.glob(f"{device}/slaves/*")
+        # Disks swap names from boot to boot, but keep their places in a RAID.
+        below = host.glob(f"{device}/md/rd[0-9]*/block") or host.glob(f"{device}/slaves/*")
         if not below:
             return device
         device = below[0]
