@@ -15,7 +15,12 @@ def add_efi_grub_without_entries(host):
     host.put({ENTRY: "options stale"}).programs["grubby"] = lambda *_: pytest.fail("BLS is off")
 
 
-LOADERS = [add_grub, add_grubby, add_efi_grub_without_entries]
+def add_entries_that_only_the_menu_shows(host):
+    add_grubby(host)
+    host.put({"/etc/default/grub": "", "/boot/grub2/grub.cfg": "insmod blscfg\nblscfg"})
+
+
+LOADERS = [add_grub, add_grubby, add_efi_grub_without_entries, add_entries_that_only_the_menu_shows]
 
 
 def boot(host, **options):

@@ -155,3 +155,20 @@ def test_an_update_in_progress_is_never_stopped(host, monkeypatch):
     states = add_systemd(host, {"dnf-automatic.service": "activating"})
     assert "dnf-automatic.service was still running" in tune(host)["update_timers"].note
     assert states == {"dnf-automatic.service": "activating"}
+
+
+def test_numa_balancing_is_turned_off_where_the_kernel_has_it(host):
+    assert tune(host)["numa_balancing"].asked is None
+    switch = "/proc/sys/kernel/numa_balancing"
+    assert tune(host.put({switch: 3}))["numa_balancing"].controlled
+    assert host.read(switch) == "0"
+    host.restore()
+    assert host.read(switch) == "3"
+
+
+def test_a_large_servers_hundreds_of_managed_interrupts_are_listed_as_ranges(host):
+    queues = {100 + n: f"nvme0q{n}" for n in range(1, 129)} | {2: "cascade"}
+    host.with_interrupts(queues)
+    host.refusals = {f"/proc/irq/{number}/smp_affinity_list": errno.EIO for number in queues}
+    note = tune(host)["irq_affinity"].note
+    assert note == "cannot be moved: IRQ 2 (cascade), 101-228 (nvme0q1 to nvme0q128)"

@@ -127,11 +127,14 @@ class LoaderEntries(BootLoader):
 
 
 def find_boot_loader(host: Host, journal: Journal) -> BootLoader | None:
-    uses_entries = host.read_fields(DEFAULTS, "=").get("GRUB_ENABLE_BLSCFG") == "true"
-    if uses_entries and host.glob(BLS_ENTRIES):
-        return LoaderEntries(host, journal) if host.which("grubby") else None
+    texts = {menu: host.read(menu) or "" for pattern in MENUS for menu in host.glob(pattern)}
     # The menu on an EFI partition is most often a stub that points to the real one.
-    menus = [m for pattern in MENUS for m in host.glob(pattern) if first_kernel_line(host.read(m))]
+    menus = [menu for menu, text in texts.items() if first_kernel_line(text)]
+    stated = host.read_fields(DEFAULTS, "=").get("GRUB_ENABLE_BLSCFG") == "true"
+    # An installer that rewrites the defaults may drop that line, and the menu still reads entries.
+    shown = not menus and any("blscfg" in text.split() for text in texts.values())
+    if (stated or shown) and host.glob(BLS_ENTRIES):
+        return LoaderEntries(host, journal) if host.which("grubby") else None
     for generator in ("grub-mkconfig", "grub2-mkconfig"):
         if menus and host.which(generator):
             return GeneratedMenu(host, journal, generator, menus)

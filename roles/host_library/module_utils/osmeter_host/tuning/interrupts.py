@@ -8,6 +8,7 @@ from ..journal.undo import UNMOVABLE_ERRORS
 from .knob import Knob
 
 DEFAULT_MASK = "/proc/irq/default_smp_affinity"
+MOST_NAMED_SINGLY = 32  # an NVMe disk can have a queue for each CPU
 
 
 class InterruptAffinity(Knob):
@@ -50,9 +51,12 @@ class InterruptAffinity(Knob):
                 raise HostError(f"{path}: {error.strerror}; {self.note}")
 
     def _names(self, paths: list[str]) -> str:
+        spans = [path.split("/")[3] for path in paths]
+        if len(spans) > MOST_NAMED_SINGLY:
+            spans = format_list(map(int, spans)).split(",")
         names = []
-        for path in paths:
-            number = path.split("/")[3]
-            handlers = self.host.read(f"/sys/kernel/irq/{number}/actions")
-            names.append(f"{number} ({handlers})" if handlers else number)
+        for span in spans:
+            ends = (self.host.read(f"/sys/kernel/irq/{end}/actions") for end in span.split("-"))
+            handlers = " to ".join(filter(None, ends))
+            names.append(f"{span} ({handlers})" if handlers else span)
         return "IRQ " + ", ".join(names)

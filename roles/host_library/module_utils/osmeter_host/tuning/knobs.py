@@ -7,7 +7,7 @@ from .frequency import Governor, Turbo
 from .idle import DeepIdleStates
 from .interrupts import InterruptAffinity
 from .knob import Knob
-from .scheduling import Realtime, Smt
+from .scheduling import NumaBalancing, Realtime, Smt
 
 KNOBS: tuple[type[Knob], ...] = (
     UpdateTimers,
@@ -16,6 +16,7 @@ KNOBS: tuple[type[Knob], ...] = (
     Turbo,
     Governor,
     DeepIdleStates,
+    NumaBalancing,
     Realtime,
     Smt,  # last, so that every CPU is online again when its values are put back
 )

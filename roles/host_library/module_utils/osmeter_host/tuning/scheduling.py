@@ -1,4 +1,4 @@
-"""The two optional knobs: sibling threads off, and room for real-time priority."""
+"""The scheduler's knobs: NUMA balancing, and optionally SMT and room for real-time priority."""
 
 from __future__ import annotations
 
@@ -8,6 +8,28 @@ from .knob import Knob
 
 SMT_CONTROL = f"{CPU_ROOT}/smt/control"
 REALTIME_BUDGET = "/proc/sys/kernel/sched_rt_runtime_us"
+NUMA_BALANCING = "/proc/sys/kernel/numa_balancing"
+
+
+class NumaBalancing(Knob):
+    """With several memory nodes, the kernel unmaps pages now and then to learn who uses them."""
+
+    name = "numa_balancing"
+
+    def asked(self) -> str | None:
+        return "off" if self.request.tune and self.found() else None
+
+    def found(self) -> str | None:
+        mode = self.host.read_int(NUMA_BALANCING)
+        if mode is None:
+            return None
+        return "on" if mode else "off"
+
+    def intent(self) -> str:
+        return "turn automatic NUMA balancing off"
+
+    def change(self) -> None:
+        self.set_values({NUMA_BALANCING: "0"})
 
 
 class Smt(Knob):
