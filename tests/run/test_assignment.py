@@ -92,3 +92,9 @@ def test_a_lock_is_left_to_a_run_that_may_be_alive_unless_restore_is_forced(cont
     assert "holds it: ada, since noon" in run.problems[0].text
     run = assigned(view_of({"a": {"osmeter_force": True}}, purpose="restore"), a=probe)
     assert run.hosts["a"].session.evicts == "old"
+
+
+@pytest.mark.parametrize("own_name", ["127.0.1.1", "fe80::1"])
+def test_a_server_dialled_by_its_own_name_gets_the_address_that_ssh_reached(own_name):
+    run = assigned(view_of({"a": {}}, {"s": {}}), s={"addresses": [own_name, "192.0.2.2"]})
+    assert (run.hosts["a"].peer_address, run.problems) == ("192.0.2.2", [])

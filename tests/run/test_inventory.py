@@ -53,3 +53,14 @@ def test_a_mac_can_control_a_linux_host_but_is_not_measured(monkeypatch):
     assert begin(view_of({"a": {}})).clients == {"a": None}
     with pytest.raises(BadInput, match=r"needs a Linux host.*osmeter init"):
         begin(view_of({"localhost": {"ansible_connection": "local"}}))
+
+
+def test_a_peer_in_a_misspelt_group_is_a_warning():
+    view = view_of({"a": {}})
+    view.groups |= {
+        "all": ["osmeter-controller", "a"],
+        "osmeter_controller": ["osmeter-controller"],
+    }
+    assert begin(view).problems == []
+    view.groups |= {"all": [*view.groups["all"], "s"], "servers": ["s"]}
+    assert [(each.host, each.status) for each in begin(view).problems] == [("s", 0)]

@@ -90,7 +90,14 @@ def _assign_address(run: Run, name: str, probe: Probe) -> None:
         text = "Its address on the test network is not known. Set osmeter_address for it."
         run.problems.append(Problem(name, text))
     elif host.clients or host.variables.address:  # else the route to its server decides
-        host.address = probe.addresses[0]
+        # A host resolves its own name to 127.0.1.1 on Debian, and to fe80:: first on Rocky.
+        host.address = min(probe.addresses, key=_is_out_of_reach)
+
+
+def _is_out_of_reach(text: str) -> bool:
+    address = ipaddress.ip_address(text)
+    link_local = address.version == 6 and address.is_link_local
+    return address.is_loopback or address.is_unspecified or link_local
 
 
 def _assign_link(run: Run, name: str) -> None:
@@ -99,11 +106,7 @@ def _assign_link(run: Run, name: str) -> None:
     if server is None or not server.address:
         return
     theirs = ipaddress.ip_address(server.address)
-    if (
-        theirs.is_loopback
-        or theirs.is_unspecified
-        or (theirs.version == 6 and theirs.is_link_local)
-    ):
+    if _is_out_of_reach(server.address):
         text = (
             f"Its address would be {theirs}, at which {name} cannot reach it. "
             "Set osmeter_address to its address on the network that they share."

@@ -9,7 +9,7 @@ from osmeter.catalog.plan import select_experiments
 from osmeter.errors import BadInput, unknown_choice
 from osmeter.run import resuming
 from osmeter.run.identity import new_holder
-from osmeter.run.state import Host, Run, View
+from osmeter.run.state import Host, Problem, Run, View
 from osmeter.run.variables import PREFIX, RUN_WIDE, Variables, read_variables
 
 LOCK_VARIABLE = "OSMETER_LOCK"
@@ -38,6 +38,7 @@ def begin(view: View) -> Run:
         experiments=options.only or select_experiments([]),
         needs=[],
         tools=[],
+        problems=[] if servers else _left_out(view.groups, clients),
     )
     finished = options.resume and run.purpose == "run" and resuming.adopt_latest(run)
     if not finished:
@@ -71,6 +72,17 @@ def _roles(groups: dict[str, list[str]]) -> tuple[list[str], list[str]]:
     for name in set(clients) & set(servers):
         raise BadInput(f"{name} is in both 'client' and 'server'. Leave it in one of them.")
     return clients, servers
+
+
+def _left_out(groups: dict[str, list[str]], clients: list[str]) -> list[Problem]:
+    """A misspelt 'server' would otherwise show only in the report, as skipped rows."""
+    known = {*clients, *groups.get("osmeter_controller", [])}
+    others = [name for name in groups.get("all", []) if name not in known]
+    text = (
+        "It is in neither 'client' nor 'server', and with no server the remote rows are skipped. "
+        "If it is the peer, put it in the group 'server'."
+    )
+    return [Problem(name, text, status=0) for name in others[:1]]
 
 
 def _host(given: dict[str, object]) -> Host:
