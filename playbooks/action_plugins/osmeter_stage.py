@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from ansible import constants
+from ansible.errors import AnsibleUndefinedVariable
 from ansible.plugins.action import ActionBase
 
 _CHECKOUT_PYTHON = Path(__file__).resolve().parents[2] / ".venv" / "bin" / "python"
@@ -30,13 +31,21 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
         arguments, groups = self._task.args, task_vars["groups"]
         state = task_vars.get("osmeter_state", {}).get("run")
         names = [*groups.get("client", []), *groups.get("server", [])]
+        try:
+            variables = {name: _plain(_variables(task_vars["hostvars"][name])) for name in names}
+        except AnsibleUndefinedVariable as error:
+            message = (
+                f"A variable in the inventory cannot be worked out: {error}. "
+                "osmeter gathers no facts, so give the value itself."
+            )
+            return {"failed": True, "msg": message, "status": 2}
         request = {
             "run": state,
             "purpose": arguments.get("purpose"),
             "check_mode": bool(self._task.check_mode),
             "playbook_pid": os.getppid(),
             "groups": groups,
-            "variables": {name: _variables(task_vars["hostvars"][name]) for name in names},
+            "variables": variables,
             "inventory_sources": task_vars.get("ansible_inventory_sources", []),
             "ignored_suffixes": constants.INVENTORY_IGNORE_EXTS,
             "failures": json.loads(os.environ.get("OSMETER_FAILURES", "[]")),

@@ -17,6 +17,12 @@ short_description: Passes a run's failures and progress to osmeter
 description: Loaded from beside the playbooks, with no configuration.
 """
 
+_ACTIONS_THAT_TELL = (
+    "osmeter_agent",
+    "osmeter_provision",
+    "osmeter_stage",
+    "ansible.builtin.debug",
+)
 _MESSAGE_CHARACTERS = 6000
 _ENVIRONMENT_BYTES = 100_000  # the kernel's limit on one variable is 128 KiB
 _POLL_WHILE_MEASURING_S = 0.02
@@ -48,7 +54,7 @@ class CallbackModule(CallbackBase):  # type: ignore[misc]  # Ansible ships no ty
 
     def v2_runner_on_ok(self, result: Any) -> None:
         host, task, outcome = _parts(result)
-        if task.action not in ("osmeter_agent", "osmeter_stage", "ansible.builtin.debug"):
+        if task.action not in _ACTIONS_THAT_TELL:
             return
         for problem in outcome.get("problems", []):
             self._record(result, problem, fatal=False)

@@ -23,7 +23,8 @@ def main() -> None:
         result = asdict(provision(Host(), request, stage, module.check_mode, boot_problem))
     except (HostError, OSError) as error:
         module.fail_json(msg=f"Provisioning stopped: {error}")
-    for warning in result.pop("warnings"):
+    result["remarks"] = result.pop("warnings")  # for `osmeter run`, which hides Ansible's output
+    for warning in result["remarks"]:
         module.warn(warning)
     module.exit_json(**result)
 

@@ -13,6 +13,12 @@
     reboot_timeout: "{{ osmeter_host_reboot_timeout_s }}"
   when: osmeter_prepared.reboot_needed | default(false)
 
+- name: Bring back the lock and the watchdog before anything more is changed
+  ansible.builtin.import_role:
+    name: ../roles/session
+    tasks_from: keep
+  when: osmeter_prepared.reboot_needed | default(false) and osmeter_claim.held | default(false)
+
 - name: Tune the kernel, open the ports and export the data folder
   osmeter_provision:
     stage: after_reboot

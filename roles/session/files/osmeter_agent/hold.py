@@ -61,7 +61,7 @@ def renew(session: dict[str, Any], lease_s: float) -> None:
 
 
 def keep(session: dict[str, Any], lease_s: float) -> dict[str, Any]:
-    """After provisioning, whose reboot takes the watchdog with it."""
+    """During and after provisioning, whose reboot takes the watchdog with it."""
     if survey.boot_id() != session["boot_id"] and not _renewed(session, lease_s):
         return claim(session, lease_s)
     renew(session, lease_s)
