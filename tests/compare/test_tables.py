@@ -80,3 +80,8 @@ def test_a_table_with_no_usable_row_is_bad_input(cli, usual, tmp_path):
     done = cli("compare", usual, tmp_path / "cycles.csv")
     assert done.status == 2
     assert "--clock" in done.out
+
+
+def test_a_choice_of_experiments_that_leaves_no_row_does_not_pass(cli, usual, theirs):
+    done = cli("compare", usual, theirs, "--only", "loop")
+    assert (done.status, "--only" in done.err) == (2, True)

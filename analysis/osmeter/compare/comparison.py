@@ -48,6 +48,8 @@ class Comparison:
         for side in self.sides.values():
             if side.reading and not side.entries:
                 raise BadInput(f"No row of {side.name} could be used. Each one's reason is above.")
+        if not self.rows:
+            raise BadInput("There is no row to compare. Check that --only fits both sides.")
 
     def as_json(self) -> dict[str, Any]:
         unused = [
