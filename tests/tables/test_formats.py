@@ -130,6 +130,7 @@ def zipped(name, content):
 
 UNREADABLE = {
     "it is empty": b" \n",
+    "a bundle's manifest": b'{"format": 1, "method_versions": {"loop": 1}}',
     "it is a PDF": b"%PDF-1.7",
     "it is not text": b"\x7fELF" + bytes(range(40)) + bytes(2000),
     "not an .xlsx workbook": zipped("word/document.xml", ""),

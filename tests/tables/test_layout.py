@@ -179,11 +179,55 @@ def test_a_note_that_is_wholly_understood_says_which_row_is_meant(tmp_path):
 Sequential read,200 us,over NFS
 Page fault,1 us,minor
 Context switch,2 us,slower than threads
+RAM latency,80 ns,> L3
 """
-    read, fault, switch = (row.params for row in read_text(tmp_path, text).rows)
+    read, fault, switch, memory = (row.params for row in read_text(tmp_path, text).rows)
     assert (read["where"], fault["kind"], switch["kind"]) == ("remote", "minor", "process")
+    assert memory["level"] == "RAM"
 
 
 def test_a_row_without_its_figure_is_not_taken_for_a_heading(tmp_path):
     reading = read_text(tmp_path, "Table 2: Tasks\nOperation,Measured\nFork,\nPthread,15 us")
     assert [row.text for row in reading.unused] == ["Fork"]
+
+
+def tabular(caption, figures):
+    rows = f"Setup local (us) & Teardown remote (us) \\\\\n{figures}"
+    body = f"\\begin{{tabular}}{{cc}}\n{rows}\n\\end{{tabular}}"
+    return f"\\begin{{table}}{body}\\caption{{{caption}}}\\end{{table}}\n"
+
+
+def test_a_caption_tells_a_table_of_estimates_from_one_of_results(tmp_path):
+    text = tabular("Estimates for TCP", "1 & 2") + tabular("Results for TCP", "3 & 4")
+    assert values(read_text(tmp_path, text)) == [3000, 4000]
+
+
+def test_of_two_tables_that_disagree_neither_wins(tmp_path):
+    text = tabular("TCP on a laptop", "1 & 2") + tabular("TCP on a desktop", "3 & 4")
+    assert read_text(tmp_path, text).rows == []
+
+
+def test_a_title_does_not_overrule_a_column_of_predictions(tmp_path):
+    text = "Against our predictions\nOperation,Predicted,Ours\nfork,3us,7us"
+    assert values(read_text(tmp_path, text)) == [7000]
+
+
+def test_concurrent_processes_count_readers(tmp_path):
+    reading = read_text(tmp_path, "Concurrent processes,Time per block (ms)\n1,0.2\n4,0.5")
+    assert figure(reading, "file.contention", readers=4).value == 500_000
+
+
+def tabulars(*bodies):
+    return "".join(f"\\begin{{tabular}}{{lll}}\n{body}\n\\end{{tabular}}\n" for body in bodies)
+
+
+def test_a_table_that_goes_on_over_a_page_keeps_its_headers(tmp_path):
+    first = r"Operation & Measured & Predicted \\ fork & 7 us & 3 us"
+    reading = read_text(tmp_path, tabulars(first, "L1 & 2 ns & 1 ns"))
+    assert values(reading) == [7000, 2]
+    assert "line 5 takes the headers" in reading.notes[-1]
+
+
+def test_a_name_does_not_lean_on_another_table(tmp_path):
+    first, second = r"Path & Time \\ Remote RTT & 7 us", r"Path & Time \\ Loopback & 3 us"
+    assert values(read_text(tmp_path, tabulars(first, second))) == [7000]

@@ -66,8 +66,8 @@ def is_header_cell(cell: str) -> bool:
     return rest != cell and len(re.findall(r"[^\W\d]{3,}", rest)) <= 1 and not parse_unit(cell)
 
 
-def is_forecast(text: str) -> bool:
-    return bool(_FORECAST.search(text)) and not _MEASURED.search(text)
+def is_measured(text: str) -> bool:
+    return bool(_MEASURED.search(text))
 
 
 def qualifier_of(header: str) -> str:
@@ -82,7 +82,7 @@ def _rank(header: str) -> int:
     """How surely a column holds the measured figure; negative when it surely does not."""
     if _SIDE_FIGURE.search(re.sub(r"(?i)(mean|average|avg)\W*(±|\+/?-).*", r"\1", header)):
         return -1
-    if is_forecast(header) or (_NOTE.search(header) and not _MEASURED.search(header)):
+    if (_FORECAST.search(header) or _NOTE.search(header)) and not is_measured(header):
         return -1
     central = 2 * bool(_CENTRAL.search(header)) - bool(_MEDIAN.search(header))
     if _MEASURED.search(header):
@@ -135,7 +135,7 @@ def is_count(header: str) -> bool:
     wording = read_wording(header)
     counted = set() if wording.numbers else wording.meanings  # `2 args` heads a column of times
     plural = re.search(r"(?i)s\b|#|num|count", header)
-    nouns = {"arg", "reader", "process", "thread"}
+    nouns = {"arg", "reader", "process", "thread", "contention"}
     return bool(counted and counted <= nouns and plural and _rank(header) <= 0)
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from osmeter.readers.figures import Unused
 from osmeter.tables.cells import NoFigure, is_placeholder, looks_like_figure
-from osmeter.tables.columns import Columns, find_columns, is_forecast, qualifier_of
+from osmeter.tables.columns import Columns, find_columns, is_measured, qualifier_of
 from osmeter.tables.layout import Table
 from osmeter.tables.names import DOMAINS, Name, UnknownName, identify
 from osmeter.tables.sheet import Row
@@ -18,6 +18,7 @@ _TRIAL = re.compile(
     r"|(?:mean|average|avg|median|min\w*|max\w*|sd|std\w*|standard|var\w*)\.?(?: dev\w*)?[.:]?",
     re.IGNORECASE,
 )
+_FORECAST_TITLE = re.compile(r"predict|estimat", re.IGNORECASE)
 _CAPTION_NUMBER = re.compile(r"^\W*table [\d.]+", re.IGNORECASE)
 
 
@@ -144,8 +145,7 @@ def _entries(row: Row, names: list[str], table: Table, columns: Columns) -> Iter
         problem = f"no column holds measured figures{', only ' + found if found else ''}"
         yield Entry(row, "", "", names, problem=problem)
     filled = [c for c in columns.measured if row.cell(c) and not is_placeholder(row.cell(c))]
-    # `over NFS` says which row is meant. `slower than threads` is not understood, and says nothing.
-    notes = [row.cell(c) for c in columns.notes if not read_wording(row.cell(c)).unknown]
+    notes = list(filter(_is_understood, map(row.cell, columns.notes)))
     for column in filled or columns.measured[:1]:
         header = headers.cell(column)
         unit_column = columns.unit_column(column)
@@ -164,8 +164,14 @@ def _entries(row: Row, names: list[str], table: Table, columns: Columns) -> Iter
             surroundings=[*notes, header, *name_headers, *table.titles],
             units=units_in_label(unit_source)[0],
             unit_source=unit_source,
-            problem=_misaligned(row, table, column) or _forecast_title(table, header),
+            problem=_misaligned(row, table, column) or _forecast_title(table, row),
         )
+
+
+def _is_understood(note: str) -> bool:
+    """`over NFS` says which row is meant. `slower than threads`, `no NFS` and `> L3` do not."""
+    wording = read_wording(note)
+    return not (wording.unknown or wording.asides or wording.numbers or re.search("[<>≤≥]", note))
 
 
 def _size(row: Row, headers: Row, column: int) -> str:
@@ -192,9 +198,14 @@ def _misaligned(row: Row, table: Table, column: int) -> str:
     return ""
 
 
-def _forecast_title(table: Table, header: str) -> str:
-    title = next(iter(table.titles), "")
-    predicted = read_wording(title).foreign & {"predicted", "prediction", "estimated", "estimate"}
-    if predicted and is_forecast(f"{title} {header}"):
-        return f"its table is of predictions: '{title}'"
+def _forecast_title(table: Table, row: Row) -> str:
+    """The nearest title that tells which it is, unless the headers or the row do."""
+    own = " ".join([*table.headers, row.text])
+    if _FORECAST_TITLE.search(own) or is_measured(own):
+        return ""
+    for title in table.titles:
+        if _FORECAST_TITLE.search(title) and not is_measured(title):
+            return f"its table is of predictions: '{title}'"
+        if is_measured(title) or re.search(r"(?i)\bresults?\b", title):
+            break
     return ""

@@ -44,6 +44,9 @@ class Interpreter:
         self._above: Match | None = None
         self._seen: set[tuple[str, str]] = set()
 
+    def start_table(self) -> None:
+        self._above = None
+
     def read_alternatives(self, entries: list[Entry]) -> list[Figure | Unused]:
         """Cells of one row that bear the same name, each read as if it were the only one."""
         above, seen = self._above, self._seen
@@ -112,8 +115,8 @@ class Interpreter:
             match = continued
         if entry.size:
             return self._at_size(match, entry.size)
-        if match.key in self._seen:
-            match = _continue(name, above) or match
+        if match.key in self._seen and (other := _continue(name, above)):
+            match = match if other.key == match.key else other
         self._above = match
         self._seen.add(match.key)
         return match

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
 from osmeter.tables.cells import is_placeholder
 from osmeter.tables.columns import is_count, is_figure, is_header_cell
@@ -45,6 +45,17 @@ def find_tables(sheet: Sheet) -> list[Table]:
     for table in found:
         table.titles += [sheet.title] if sheet.title else []
     return [part for table in found for part in _side_by_side(table)]
+
+
+def continue_headers(tables: list[Table]) -> list[str]:
+    """A table that goes on over a page may not repeat its headers. Says where that was assumed."""
+    places = []
+    for above, table in pairwise(tables):
+        width = max((len(row.cells) for row in table.body), default=0)
+        if not table.headers and width == len(above.headers) > 2:
+            table.headers = above.headers
+            places.append(table.body[0].where)
+    return places
 
 
 def _counted_header(row: Row) -> Row | None:

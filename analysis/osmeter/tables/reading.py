@@ -11,7 +11,7 @@ from osmeter.tables import summary
 from osmeter.tables.entries import Entry, read_contents
 from osmeter.tables.formats.choice import sheets_of_binary, sheets_of_text
 from osmeter.tables.interpretation import Interpreter
-from osmeter.tables.layout import find_tables
+from osmeter.tables.layout import continue_headers, find_tables
 from osmeter.tables.numerals import find_convention
 from osmeter.tables.repeats import drop_repeats
 from osmeter.tables.sheet import Sheet
@@ -54,12 +54,15 @@ def _read_sheets(source: str, sheets: list[Sheet], clock_hz: float | None) -> Re
         if records := summary.summary_records(sheet):
             convention = find_convention([summary.numeric_cells(records)], separator)
             return _reading(f"summary, {source}", list(summary.read_summary(records, convention)))
-    contents = [read_contents(table) for sheet in sheets for table in find_tables(sheet)]
+    tables = [table for sheet in sheets for table in find_tables(sheet)]
+    continued = continue_headers(tables)
+    contents = list(map(read_contents, tables))
     convention = find_convention((c for table in contents for c in table.figure_columns), separator)
     interpreter = Interpreter(convention, clock_hz)
     results: list[Figure | Unused] = []
     ambiguities: list[str] = []
     for table in contents:
+        interpreter.start_table()
         for _, entries in groupby(table.entries, key=lambda entry: id(entry.row)):
             results += _read_row(list(entries), interpreter, ambiguities)
         results += table.unused
@@ -72,6 +75,7 @@ def _read_sheets(source: str, sheets: list[Sheet], clock_hz: float | None) -> Re
     headers = (e.header for table in contents for e in table.entries if e.row.where in used)
     if named := ", ".join(f"'{header}'" for header in dict.fromkeys(filter(None, headers))):
         reading.notes.append(f"The figures are those under {named}.")
+    reading.notes += [f"The table at {at} takes the headers of the one above." for at in continued]
     if interpreter.used_convention and convention.evidence:
         reading.notes.append(f"In figures such as 1,234 and 1.234, {convention.evidence}.")
     return reading

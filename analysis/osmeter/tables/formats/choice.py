@@ -35,6 +35,8 @@ def sheets_of_text(text: str) -> tuple[str, list[Sheet]]:
         raise BadInput(f"it is over {MAX_TEXT_CHARACTERS:,} characters. Give just the table.")
     if text.count("\0") > 10:
         raise BadInput("it is not text. Give CSV, xlsx, Markdown, LaTeX or plain text.")
+    if '"method_versions":' in text:
+        raise BadInput("it is a bundle's manifest. Give the bundle's folder, or its summary.csv.")
     check_length(text.count("\n"))
     check_length(max(map(text.count, ",;\t|&")), MAX_CELLS, "cells")
     text = text.replace("\0", " ")
