@@ -6,7 +6,7 @@ import statistics
 from osmeter.derive.figure import Check
 from osmeter.derive.measured import Measured
 
-OTHER_LOAD_SHARE = 0.15  # of the measuring CPUs' time
+OTHER_LOAD_SHARE = 0.15  # of the time of the CPUs in use
 STEAL_SHARE = 0.05
 CLOCK_DRIFT = 0.10  # between the fastest and the slowest pass
 DEVICE_INTERRUPTS_PER_S = 1000  # on each CPU, in an experiment that uses no device
