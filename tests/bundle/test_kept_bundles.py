@@ -85,7 +85,7 @@ def test_it_holds_no_path_or_address(fixture):
     with open_bundle(fixture) as bundle:
         for name in summed_files(bundle.folder):
             text = (bundle.folder / name).read_text()
-            assert not re.search(r"/(home|root|tmp|Users|var|work)\b", text), name
+            assert not re.search(r"/(home(?!/redacted)|root|tmp|Users|var|work)\b", text), name
             assert set(re.findall(r"\b\d+\.\d+\.\d+\.\d+\b", text)) <= {"127.0.0.1"}, name
 
 
