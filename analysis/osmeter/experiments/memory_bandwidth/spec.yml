@@ -49,7 +49,7 @@ profiles:
     series:
       - {op: [read, write], kernel: scalar, streams: 1, threads: 1, size: 256MiB, caches: 3}
       - {op: [write, copy], kernel: libc, streams: 1, threads: 1, size: 256MiB, caches: 3}
-      - {op: read, kernel: vector, streams: 8, threads: [1, all], size: 256MiB, caches: 3}
+      - {op: read, kernel: vector, streams: [2, 8], threads: [1, all], size: 256MiB, caches: 3}
       - {op: write, kernel: vector_nt, streams: 1, threads: [1, all], size: 256MiB, caches: 3}
       - {op: copy, kernel: vector_nt, streams: 8, threads: [1, all], size: 256MiB, caches: 3}
   full:
@@ -57,7 +57,8 @@ profiles:
     series:
       - {op: [read, write, copy], kernel: [scalar, every], streams: 1, threads: 1, size: 1GiB, caches: 4}
       - {op: [write, copy], kernel: [libc, every_nt], streams: 1, threads: 1, size: 1GiB, caches: 4}
-      - {op: read, kernel: vector, streams: [2, 4], threads: 1, size: 1GiB, caches: 4}
+      - {op: read, kernel: vector, streams: 2, threads: each, size: 1GiB, caches: 4}
+      - {op: read, kernel: vector, streams: 4, threads: 1, size: 1GiB, caches: 4}
       - {op: [read, write, copy], kernel: vector, streams: 8, threads: each, size: 1GiB, caches: 4}
       - {op: [write, copy], kernel: vector_nt, streams: [1, 8], threads: each, size: 1GiB, caches: 4}
       - {op: read, kernel: scalar, streams: 1, stride: [64, 128, 256, 1024], threads: 1, size: 1GiB, caches: 4}
