@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "harness/bench.h"
 #include "platform/procfs.h"
@@ -16,7 +18,17 @@ static size_t huge_page_bytes(void) {
     return read_labelled_number(path, "", &bytes) && bytes ? bytes : 2 << 20;
 }
 
+// On several memory nodes, the kernel makes a process's pages fault now and then to see who uses
+// them. It spares a process that has a policy, and this one places pages as the default does.
+static void refuse_numa_balancing(void) {
+    enum { LOCAL_POLICY = 4 }; // MPOL_LOCAL
+    // A kernel without NUMA lacks the call, and a container may forbid it.
+    if (syscall(SYS_set_mempolicy, LOCAL_POLICY, NULL, 0L) < 0 && errno != ENOSYS && errno != EPERM)
+        fail_errno("set_mempolicy");
+}
+
 Pages map_pages(size_t size_bytes, bool huge) {
+    refuse_numa_balancing();
     size_t unit = huge_page_bytes();
     if (size_bytes > SIZE_MAX / 2) // rounding it up would wrap
         bad_usage("%zu bytes is more memory than any machine has", size_bytes);

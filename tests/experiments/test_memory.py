@@ -1,5 +1,6 @@
 import os
 import platform
+import subprocess
 import sys
 from pathlib import Path
 
@@ -8,6 +9,7 @@ import pytest
 from osmeter.bundle.machine import Cache
 from tests.support.bench import plain_machine
 from tests.support.latency_curves import GUEST, NO_L3, curve
+from tests.support.storage import eventually
 
 MIB = 2**20
 CHASE = {"pattern": "random", "pages": "base", "size": MIB, "ms": 0, "warm_ms": 0}
@@ -78,6 +80,17 @@ def test_a_spoiled_walk_is_suspect(bench, spoiled, words):
     result.samples()[0].update(spoiled)
     row = result.row("memory.latency")
     assert (row.status, words in row.note) == ("suspect", True)
+
+
+@pytest.mark.skipif(not Path("/proc/self/numa_maps").exists(), reason="needs a kernel with NUMA")
+def test_a_walk_has_the_policy_that_numa_balancing_leaves_alone(binary):
+    command = [binary, "run", "memory_latency", "size=4096", "ms=600000"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as supervisor:
+        next(line for line in supervisor.stdout if b'"clock"' in line)
+        walker = Path(f"/proc/{supervisor.pid}/task/{supervisor.pid}/children").read_text().strip()
+        local = eventually(lambda: " local " in Path(f"/proc/{walker}/numa_maps").read_text(), 3)
+        supervisor.terminate()
+    assert local
 
 
 def test_memory_that_cannot_be_had_is_skipped(bench):
