@@ -214,7 +214,7 @@ static void measure(const Series *series) {
     const Pages *pages = prepare_buffer(&job, size_bytes);
     Worker *workers = run_workers(&job, work);
     record(&job, workers);
-    sample_pages(pages);
+    sample_pages(pages, size_bytes);
     free(workers);
 }
 

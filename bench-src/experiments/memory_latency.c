@@ -101,7 +101,7 @@ static void measure(const Series *series) {
     uint64_t slots = size_bytes / stride, linked = 0;
     void **position = random ? link_randomly(pages->start, slots, &linked)
                              : link_by_stride(pages->start, slots, stride, &linked);
-    sample_pages(pages);
+    sample_pages(pages, size_bytes);
     uint64_t lap = warm_up(&position, series_duration_or(series, "warm_ms", 10) * 1000000);
     time_body(walk, &position, series_budget_ns(series));
 

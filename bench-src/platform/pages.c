@@ -53,7 +53,10 @@ void unmap_pages(Pages *pages) {
     *pages = (Pages){0};
 }
 
-void sample_pages(const Pages *pages) {
+void sample_pages(const Pages *pages, size_t used_bytes) {
+    size_t unit = huge_page_bytes(), size_bytes = (used_bytes + unit - 1) / unit * unit;
+    // A flag that the rest lacks gives this part an entry of its own.
+    CHECK(madvise(pages->start, size_bytes, MADV_DONTDUMP));
     FILE *file = fopen("/proc/self/smaps", "re");
     if (!file)
         fail_errno("/proc/self/smaps");
@@ -63,7 +66,7 @@ void sample_pages(const Pages *pages) {
     size_t capacity = 0;
     for (bool inside = false; getline(&line, &capacity, file) >= 0;) {
         if (sscanf(line, "%" SCNxPTR "-%" SCNxPTR, &from, &to) == 2)
-            inside = from < start + pages->size_bytes && start < to;
+            inside = from < start + size_bytes && start < to;
         else if (inside && sscanf(line, "Rss: %" SCNu64, &kib) == 1)
             resident_kib += kib;
         else if (inside && sscanf(line, "AnonHugePages: %" SCNu64, &kib) == 1)
@@ -71,6 +74,7 @@ void sample_pages(const Pages *pages) {
     }
     free(line);
     CHECK(fclose(file));
+    CHECK(madvise(pages->start, size_bytes, MADV_DODUMP));
     sample_count("resident_bytes", resident_kib << 10);
     sample_count("huge_bytes", huge_kib << 10);
 }

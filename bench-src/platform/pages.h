@@ -17,8 +17,8 @@ typedef struct {
 // Untouched private memory. Huge pages are only a request: see sample_pages().
 Pages map_pages(size_t size_bytes, bool huge);
 void unmap_pages(Pages *pages);
-// Records resident_bytes and huge_bytes of the mapping, as the kernel reports them.
-void sample_pages(const Pages *pages);
+// Records resident_bytes and huge_bytes of the first used_bytes, as the kernel reports them.
+void sample_pages(const Pages *pages, size_t used_bytes);
 
 // Zeroed memory that forked children share.
 void *map_shared(size_t size_bytes);

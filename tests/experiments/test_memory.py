@@ -1,3 +1,4 @@
+import mmap
 import os
 import platform
 import subprocess
@@ -12,6 +13,7 @@ from tests.support.latency_curves import GUEST, NO_L3, curve
 from tests.support.storage import eventually
 
 MIB = 2**20
+HUGE_PAGE_BYTES = mmap.PAGESIZE**2 // 8
 CHASE = {"pattern": "random", "pages": "base", "size": MIB, "ms": 0, "warm_ms": 0}
 READ = {"op": "read", "kernel": "vector", "streams": 1, "threads": 1, "laps": 1, "size": 4 * MIB}
 VECTORS = ["sse2", "avx2", "avx512"] if platform.machine() == "x86_64" else ["neon"]
@@ -58,6 +60,13 @@ def test_following_the_pointers_visits_every_line_once(bench):
     assert all(s["lap_walked"] and s["cycle_length"] == s["slots"] for s in result.samples())
     assert {s["slots"] for s in result.samples(size=5632)} == {88}
     assert {row.status for row in result.rows("memory.latency")} == {"ok"}
+
+
+def test_a_small_walk_answers_for_its_own_pages_and_not_the_whole_buffer(bench):
+    series = [{**CHASE, "size": size, "span": 64 * MIB} for size in (4096, 64 * MIB)]
+    result = bench.run("memory_latency", series, rounds=6)
+    assert {s["resident_bytes"] for s in result.samples(size=64 * MIB)} == {64 * MIB}
+    assert max(s["resident_bytes"] for s in result.samples(size=4096)) <= HUGE_PAGE_BYTES
 
 
 def test_huge_pages_that_were_refused_make_the_row_suspect(bench):
