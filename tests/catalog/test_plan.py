@@ -78,7 +78,23 @@ def test_bandwidth_runs_from_one_thread_to_all():
     assert threads == {1, 2, 4, 8, 12}
 
 
-def test_without_huge_pages_the_whole_curve_uses_base_pages():
-    series = fit_series("memory_latency", "quick", server(transparent_huge_pages="never"))
+@pytest.mark.parametrize("last_mib", [96, 105, 192, 256])
+def test_the_sweep_reaches_four_times_a_large_last_cache(last_mib):
+    machine = server(page_bytes=4096, transparent_huge_pages="madvise")
+    machine.cpu.caches[0].size_bytes = last_mib * 2**20
+    series = fit_series("memory_latency", "quick", machine)
+    assert 4 <= max(s["size"] for s in series if s["pages"] == "huge") / (last_mib * 2**20) < 8
+
+
+@pytest.mark.parametrize(
+    "memory",
+    [
+        {"page_bytes": 4096, "transparent_huge_pages": "never"},
+        {"page_bytes": 16384},  # a kernel built without them has no setting
+        {"page_bytes": 65536, "transparent_huge_pages": "always", "total_bytes": 4 * GIB},
+    ],
+)
+def test_without_huge_pages_the_whole_curve_uses_base_pages(memory):
+    series = fit_series("memory_latency", "quick", server(**memory))
     assert {s["pages"] for s in series} == {"base"}
     assert len({s["size"] for s in series}) == len(series) > 30

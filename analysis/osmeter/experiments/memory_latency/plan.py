@@ -1,9 +1,18 @@
 """Fits the sweep to the host's last cache, memory and huge page setting."""
 
-from osmeter.bundle.machine import Machine
+from osmeter.bundle.machine import Machine, Memory
 from osmeter.params import Params
 
 _ASSUMED_LAST_CACHE_BYTES = 64 * 2**20
+_FEWEST_HUGE_PAGES = 16  # in the host's memory; of fewer, hardly one is free and whole
+
+
+def _lacks_huge_pages(memory: Memory) -> bool:
+    if memory.page_bytes is None:  # nothing is known of the host
+        return memory.transparent_huge_pages == "never"
+    huge_bytes = memory.page_bytes**2 // 8  # one table's worth: 512 MiB where pages are 64 KiB
+    too_large = (memory.total_bytes or 2**40) < _FEWEST_HUGE_PAGES * huge_bytes
+    return too_large or memory.transparent_huge_pages in (None, "never")
 
 
 def fit(series: list[Params], machine: Machine) -> list[Params]:
@@ -13,9 +22,9 @@ def fit(series: list[Params], machine: Machine) -> list[Params]:
     kept: dict[tuple[object, ...], Params] = {}
     for params in series:
         size, up_to = int(params["size"]), int(params.pop("up_to", 0))
-        if size > most_bytes or (up_to and size > up_to * last_cache):
+        if size > most_bytes or (up_to and size >= 2 * up_to * last_cache):
             continue
-        if machine.memory.transparent_huge_pages == "never":
+        if _lacks_huge_pages(machine.memory):
             params["pages"] = "base"
         kept.setdefault((params["pattern"], params["pages"], params.get("stride"), size), params)
     for params in kept.values():

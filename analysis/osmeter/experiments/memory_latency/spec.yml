@@ -38,7 +38,7 @@ headline:
 tolerances:
   huge_bytes: 0.10
   kernel_cache_size: 0.5
-# `up_to` drops the sizes beyond that many times the last cache.
+# `up_to` ends the sweep at the first size that is that many times the last cache.
 profiles:
   smoke:
     seconds: 0.5
