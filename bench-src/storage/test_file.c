@@ -10,12 +10,13 @@
 #include <unistd.h>
 
 #include "harness/bench.h"
+#include "harness/supervisor.h"
 #include "platform/mounts.h"
 #include "platform/page_cache.h"
 
 enum { CHUNK_BYTES = 4 * MIB, SYNC_EVERY_BYTES = 256 * MIB, KEEP_FREE_BYTES = 64 * MIB };
 // A drive's write cache makes the first moments too quick to judge its speed by.
-static const double JUDGE_SPEED_AFTER = 0.03; // of the time limit
+enum { JUDGE_SPEED_AFTER_S = 9 };
 
 const char *data_folder(void) {
     const char *folder = series_text_or(settings(), "data_dir", NULL);
@@ -88,7 +89,8 @@ static const char *why_unwritable(const TestFile *file) {
 static const char *why_too_slow(const TestFile *file, uint64_t done_bytes, double elapsed_s,
                                 uint64_t limit_s) {
     double needed_s = elapsed_s * (double)file->size_bytes / (double)done_bytes;
-    if (elapsed_s < JUDGE_SPEED_AFTER * (double)limit_s || needed_s <= (double)limit_s)
+    uint64_t judge_after_s = limit_s < JUDGE_SPEED_AFTER_S ? limit_s : JUDGE_SPEED_AFTER_S;
+    if (elapsed_s < (double)judge_after_s || needed_s <= (double)limit_s)
         return NULL;
     return formatted("the disk is too slow: writing %" PRIu64 " MiB would take %.0f s, and %" PRIu64
                      " s are allowed",
@@ -140,7 +142,8 @@ const char *test_file_make_within(const TestFile *file, uint64_t limit_s) {
 }
 
 const char *test_file_make(const TestFile *file) {
-    return test_file_make_within(file, UINT64_MAX);
+    // Well short of the half at which a series counts as hung.
+    return test_file_make_within(file, plan_deadline_s() / 3);
 }
 
 void skip_for(const char *reason) {

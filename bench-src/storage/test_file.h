@@ -33,6 +33,7 @@ const char *why_no_disk(const char *folder);
 const char *why_no_room(const char *folder, uint64_t size_bytes);
 // Writes the file unless it is there. Gives up early if that would take more than limit_s.
 const char *test_file_make_within(const TestFile *file, uint64_t limit_s);
+// The same, within a third of the plan's deadline.
 const char *test_file_make(const TestFile *file);
 
 // Skips the series if there is a reason.

@@ -61,6 +61,18 @@ def test_too_little_space_skips_only_the_file_that_does_not_fit(bench):
     assert "too little space: 100 MiB of test data needs 189 MiB free" in large.note
 
 
+def test_a_disk_too_slow_for_a_large_file_skips_it_and_does_not_hang(bench):
+    series = [READ, {**READ, "size": 100 * MIB}]
+    with (
+        loop_disk(bench.folder, 256 * MIB) as disk,
+        throttle(disk, written_bytes_per_s=8 * MIB) as slow,
+    ):
+        result = bench.run("file_read", series, data_dir=disk, prefix=slow.prefix, deadline_s=11)
+    small, large = result.rows()
+    assert (result.status, small.status, large.status) == (0, "ok", "skipped")
+    assert "the disk is too slow" in large.note
+
+
 def test_an_interrupted_write_leaves_no_file_under_the_real_name(bench):
     with loop_disk(bench.folder, 256 * MIB) as disk:
         path = file_in(disk, 32 * MIB)
