@@ -108,7 +108,8 @@ static bool count_sectors_read(dev_t device, uint64_t *sectors) {
     free(path);
     if (!counts)
         return false;
-    bool found = fscanf(counts, "%*s %*s %" SCNu64, sectors) == 1;
+    // Mounting it read something, so 0 is a device that keeps no count, as a multipath NVMe may be.
+    bool found = fscanf(counts, "%*s %*s %" SCNu64, sectors) == 1 && *sectors > 0;
     CHECK(fclose(counts));
     return found;
 }

@@ -1,5 +1,7 @@
 """A FUSE view of the server's folder stands in for NFS: it too reads through the server's cache."""
 
+import os
+
 import pytest
 
 from tests.support.network import two_hosts
@@ -98,6 +100,24 @@ def test_a_server_whose_folder_is_in_memory_cannot_be_cold(bench, binary, export
         result = bench.run("remote_read", [COLD], nfs_dir=export, **network.remote())
     assert result.row("file.read").status == "skipped"
     assert "on the server, the data folder is on tmpfs" in result.row("file.read").note
+
+
+def test_a_server_disk_that_keeps_no_counts_does_not_make_the_row_suspect(
+    bench, binary, export, mount
+):
+    zeros, device = bench.folder / "stat", export.stat().st_dev
+    zeros.write_text("0 0 0 0\n")
+    counts = f"/sys/dev/block/{os.major(device)}:{os.minor(device)}/stat"
+    # `ip netns exec` gives the peer a /sys of its own.
+    script = 'mount --bind "$0" "$1" && shift && exec "$@"'
+    with two_hosts(binary) as network:
+        command = network.peer_command(data_dir=export)
+        peer = network.start(network.server, "sh", "-c", script, zeros, counts, *command)
+        if not peer.stdout.readline():
+            pytest.skip("needs a folder on one block device")
+        result = bench.run("remote_read", [COLD], nfs_dir=mount, **network.remote())
+    assert result.row("file.read").status == "ok"
+    assert result.check("file.read", "server_device_bytes").verdict == "skipped"
 
 
 def test_a_mount_that_the_user_names_is_measured_warm_with_no_peer(bench, mount):

@@ -93,7 +93,7 @@ def _expect_cold(figure: Figure, measured: Measured) -> None:
         otherwise="the file could not be evicted from the server's cache",
     )
     if not all("server_device_bytes" in sample for sample in figure.samples):
-        unavailable(figure, "server_device_bytes", "the server's file system has no one device")
+        unavailable(figure, "server_device_bytes", "no one device counts the server's reads")
         return
     # The server reads ahead, and its disk's counter is shared with everything else there.
     expect(
