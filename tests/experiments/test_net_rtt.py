@@ -94,9 +94,9 @@ def test_ping_gets_our_size_and_count_and_a_wrong_figure_fails(network, bench):
     network.start_peer()
     result = bench.run("net_rtt", [ICMP, PING], rounds=6, **network.remote())
 
-    def let_ping_report(factor):
+    def let_ping_report(factor, ours_ns=100_000):
         for sample in result.samples(proto="icmp"):
-            sample["mean_at_ping_pace_ns"] = 100_000
+            sample["mean_at_ping_pace_ns"] = ours_ns
         for sample in result.samples(tool="ping"):
             path = result.out / sample["output"]
             text = path.read_text()
@@ -107,6 +107,9 @@ def test_ping_gets_our_size_and_count_and_a_wrong_figure_fails(network, bench):
 
     assert let_ping_report(1.1) == ("pass", "ok")
     assert let_ping_report(2) == let_ping_report(0.5) == ("fail", "suspect")
+    # What ping prints as 2 µs is anything from 2 to 3.
+    assert let_ping_report(0.02, ours_ns=1900) == ("inconclusive", "ok")
+    assert let_ping_report(0.02, ours_ns=1500) == ("fail", "suspect")
 
 
 def test_a_missing_ping_is_skipped_with_how_to_install_it(network, bench):

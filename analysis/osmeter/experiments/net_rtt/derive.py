@@ -1,9 +1,10 @@
 """Each round trip's median and tail, with the replies matched and ping's word on ICMP."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from osmeter.derive.evidence import expect, unavailable
-from osmeter.derive.figure import Figure, figure_of, inherited_checks
+from osmeter.derive.figure import Check, Figure, figure_of, inherited_checks
 from osmeter.derive.measured import Measured, Sample, Series
 from osmeter.derive.paired import crosscheck_in_pairs
 from osmeter.readers import ping
@@ -61,6 +62,19 @@ def _check_icmp(figure: Figure, series: Series, measured: Measured) -> None:
         beside=lambda s: s["mean_at_ping_pace_ns"],
         ours=[sample["mean_at_ping_pace_ns"] for sample in series.samples],
     )
+    figure.checks = [_allowing_for_rounding(check) for check in figure.checks]
+
+
+def _allowing_for_rounding(check: Check) -> Check:
+    """A miss that ping's rounding could explain shows nothing either way."""
+    if (check.against, check.verdict) != ("ping", "fail") or not (check.ours and check.theirs):
+        return check
+    factor = 1 + (check.tolerance or 0)
+    least, most = check.theirs - _PING_ROUNDING_NS, check.theirs + _PING_ROUNDING_NS
+    if not least / factor <= check.ours <= most * factor:
+        return check
+    note = "ping gives whole microseconds, which is too coarse for so short a round trip"
+    return replace(check, verdict="inconclusive", note=note)
 
 
 def _ping_mean_ns(sample: Sample) -> float:
