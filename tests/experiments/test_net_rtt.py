@@ -60,6 +60,14 @@ def test_bytes_that_the_kernel_did_not_see_make_the_row_suspect(bench):
     assert result.row("net.rtt").status == "suspect"
 
 
+def test_the_rows_say_when_a_tail_has_few_trips_or_the_ends_share_a_cpu(bench):
+    result = bench.run("net_rtt", [TCP | {"path": "loopback", "ms": 0}])
+    assert "slowest of 20 trips" in result.row("net.rtt.p99").note
+    for cpus in ([0], [0, 1]):
+        result.machine.measuring_cpus = cpus
+        assert ("shared one CPU" in result.row("net.rtt").note) == (len(cpus) == 1)
+
+
 def test_lost_echoes_make_the_row_suspect(network, bench):
     network.start_peer()
     # At least 20 echoes are timed, however slow the machine, so one of them is lost.

@@ -11,6 +11,7 @@ from osmeter.readers import ping
 
 # ping cuts its mean down to whole microseconds, of which a loopback echo takes only a few.
 _PING_ROUNDING_NS = 500
+_TRIPS_FOR_P99 = 100
 
 
 def derive(measured: Measured) -> Iterator[Figure]:
@@ -25,10 +26,15 @@ def derive(measured: Measured) -> Iterator[Figure]:
         )
         if params["proto"] == "tcp":
             _check_tcp(median, series)
+            if params["path"] == "loopback" and len(measured.machine.measuring_cpus) == 1:
+                median.notes.append("both ends shared one CPU, so it holds switches, not wake-ups")
         else:
             _check_icmp(median, series, measured)
         tail = figure_of(series, "net.rtt.p99", params, lambda s: s["p99_ns"])
         tail.checks = inherited_checks([median])
+        trips = max((sample["replies"] for sample in series.samples), default=_TRIPS_FOR_P99)
+        if trips < _TRIPS_FOR_P99:
+            tail.notes.append(f"about the slowest of {trips:.0f} trips, too few for a percentile")
         yield median
         yield tail
 
