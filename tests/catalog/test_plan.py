@@ -4,7 +4,7 @@ import pytest
 
 from osmeter.bundle.machine import Cache, Cpu, Machine, Memory
 from osmeter.catalog.discovery import headlines, load_spec, specs
-from osmeter.catalog.plan import check_profile, fit_series, select_experiments, sweep
+from osmeter.catalog.plan import check_profile, deadline_for, fit_series, select_experiments, sweep
 from osmeter.catalog.spec import PROFILES
 from osmeter.derive.measured import Measured, Series
 from osmeter.derive.tabulate import Tables
@@ -71,6 +71,14 @@ def test_buffers_stay_inside_a_container_s_limit():
     for name in ("memory_latency", "memory_bandwidth"):
         sizes = [s["size"] for s in fit_series(name, "full", server(limit_bytes=GIB))]
         assert GIB // 8 <= max(sizes) <= GIB // 2
+
+
+def test_the_largest_cache_whose_file_may_be_written_is_searched_before_the_deadline():
+    series = fit_series("file_cache", "full", server())
+    expected_s = specs()["file_cache"].profiles["full"].seconds / len(PROFILES["full"])
+    readings, slower = 1.7, 3  # of the file in a pass, and than it was written
+    needed_s = series[0]["write_s"] * (1 + readings * slower)
+    assert needed_s < series[0]["limit_s"] < deadline_for(expected_s, series)
 
 
 def test_bandwidth_runs_from_one_thread_to_all():

@@ -102,6 +102,11 @@ def plan_text(settings: Params, series: list[Params]) -> str:
     return "\n".join(lines) + "\n"
 
 
+def deadline_for(expected_s: float, series: list[Params]) -> int:
+    longest_s = max((int(params.get("limit_s", 0)) for params in series), default=0)
+    return round(_DEADLINE_FLOOR_S + max(_DEADLINE_FACTOR * expected_s, longest_s))
+
+
 def pieces(manifest: Manifest, host: str) -> list[Piece]:
     """A client's pieces in running order: the whole suite, once for each pass."""
     passes = manifest.parameters.rounds_per_pass
@@ -110,7 +115,8 @@ def pieces(manifest: Manifest, host: str) -> list[Piece]:
         for experiment in manifest.parameters.experiments:
             spec = specs()[experiment]
             total_s = spec.profiles[manifest.profile].seconds
-            deadline_s = round(_DEADLINE_FLOOR_S + _DEADLINE_FACTOR * total_s / len(passes))
+            series = manifest.parameters.series[host][experiment]
+            deadline_s = deadline_for(total_s / len(passes), series)
             settings: Params = {
                 "experiment": experiment,
                 "pass": number,
@@ -126,7 +132,7 @@ def pieces(manifest: Manifest, host: str) -> list[Piece]:
                 deadline_s=deadline_s,
                 needs=tuple(spec.needs),
                 file_name=piece_file_name(experiment, number),
-                plan_text=plan_text(settings, manifest.parameters.series[host][experiment]),
+                plan_text=plan_text(settings, series),
             )
             result.append(piece)
     return result

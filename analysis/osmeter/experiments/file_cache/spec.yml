@@ -39,4 +39,5 @@ profiles:
     seconds: 280
     series:
       # The limit is for a disk that cannot take 1.25 times the memory, or not within write_s.
-      - {scope: whole, limit: 512MiB, write_s: 300, ms: 300, limit_s: 1200}
+      # A pass reads the file 1.7 times, and on NVMe the cache fills at a third of the writing's speed.
+      - {scope: whole, limit: 512MiB, write_s: 300, ms: 300, limit_s: 2400}
