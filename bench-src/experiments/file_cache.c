@@ -14,11 +14,11 @@
 #include "storage/walk.h"
 
 enum { FIRST_SIZE_BYTES = 8 * MIB, SMALLEST_LIMIT_BYTES = 32 * MIB, SPAN_BYTES = 64 * MIB };
-enum { FEWEST_READS = 256, MOST_READS = 4096 };
+enum { FEWEST_READS = 256, KNEE_READS = 2048, MOST_READS = 4096 };
 static const double SLOW_FACTOR = 5;     // times the sample's lower quartile, which is a hit
 static const double PAST_KNEE = 0.08;    // a share of slow reads
 static const double FAR_PAST_KNEE = 0.4; // much further, and the quartile would be a miss
-static const double BELOW_KNEE = 0.95, ABOVE_KNEE = 1.08; // the repeated sizes, times the knee
+static const double BELOW_KNEE = 0.95, ABOVE_KNEE = 1.10; // the repeated sizes, times the knee
 
 typedef struct {
     TestFile file;
@@ -60,7 +60,7 @@ static void sample_scope(const Search *search) {
 }
 
 // Grows the working set to this size and emits one sample of it. Returns the share of slow reads.
-static double probe(Search *search, uint64_t size_bytes, const char *stage) {
+static double probe(Search *search, uint64_t size_bytes, const char *stage, uint64_t fewest) {
     static double times_ns[MOST_READS];
     grow_to(search, size_bytes);
     uint64_t kernel_cached_bytes = cached_bytes(search->fd, 0, size_bytes);
@@ -72,8 +72,7 @@ static double probe(Search *search, uint64_t size_bytes, const char *stage) {
 
     Usage before = usage_now();
     uint64_t start_ns = monotonic_ns(), last_ns = start_ns;
-    while (walk.taken < most &&
-           (walk.taken < FEWEST_READS || last_ns - start_ns < search->budget_ns)) {
+    while (walk.taken < most && (walk.taken < fewest || last_ns - start_ns < search->budget_ns)) {
         walk_step(&walk);
         uint64_t now_ns = monotonic_ns();
         times_ns[walk.taken - 1] = (double)(now_ns - last_ns);
@@ -103,9 +102,11 @@ static uint64_t find_knee_bytes(Search *search) {
     shrink_to(search, 0);
     for (uint64_t size = FIRST_SIZE_BYTES;
          size <= search->file.size_bytes && slow_share < FAR_PAST_KNEE; size = next_size(size))
-        slow_share = probe(search, size, "search");
+        slow_share = probe(search, size, "search", FEWEST_READS);
     if (slow_share < PAST_KNEE)
         return 0;
+    // Every round relies on the knee, and the fewest reads can put it a tenth out.
+    slow_share = probe(search, search->working_bytes, "search", KNEE_READS);
     return (uint64_t)((double)search->working_bytes * (1 - slow_share));
 }
 
@@ -118,8 +119,8 @@ static void probe_round_knee(Search *search, double knee_bytes) {
         above = next_size(above);
     // Pages that an earlier round cached would not count against this round's limit.
     shrink_to(search, search->limit_bytes ? 0 : below);
-    probe(search, below, "below");
-    probe(search, above, "above");
+    probe(search, below, "below", FEWEST_READS);
+    probe(search, above, "above", FEWEST_READS);
 }
 
 static void run_search(void *state) {

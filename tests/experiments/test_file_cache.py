@@ -67,6 +67,13 @@ def test_full_finds_a_containers_limit_and_searches_only_once(bench, container):
     assert [sample["stage"] for sample in second.samples()] == ["below", "above"] * 2
 
 
+def test_the_knee_rests_on_many_reads_even_when_the_time_allows_few(bench, container):
+    result = bench.run("file_cache", [{**LIMITED, "ms": 0}], prefix=container.prefix)
+    *_, knee, below, above = result.samples()
+    assert knee["count"] > 4 * above["count"]
+    assert below["size"] < knee["cached_bytes"] < above["size"]
+
+
 def test_another_file_in_use_does_not_hide_part_of_the_cache(bench, container):
     other = bench.folder / "other"
     fill = f"head -c {90 * MIB} /dev/urandom > $0 && sync $0 && cat $0 $0 $0 > /dev/null"
