@@ -77,6 +77,14 @@ def test_a_file_system_whose_counts_prove_nothing_is_suspect(bench, filesystem, 
     assert note in result.row("file.read").note
 
 
+@pytest.mark.parametrize(("factor", "note"), [(0.5, "a cache took part"), (1.5, "metadata")])
+def test_too_many_bytes_from_the_disk_are_not_blamed_on_a_cache(bench, factor, note):
+    result = bench.run("file_read", [series_of("file_read")])
+    result.samples()[0]["device_read_bytes"] *= factor
+    assert result.row("file.read").status == "suspect"
+    assert note in result.row("file.read").note
+
+
 @each_experiment
 @pytest.mark.parametrize(
     ("factor", "verdict", "status"), [(1.05, "pass", "ok"), (2, "fail", "suspect")]

@@ -62,12 +62,16 @@ def expect_disk_reads(figure: Figure, measured: Measured) -> None:
     """Each block came from a local disk, and nothing more was read."""
     expect_real_file(figure)
     expect_local_disk(figure)
+    if sum(sample["device_read_bytes"] - asked_bytes(sample) for sample in figure.samples) > 0:
+        otherwise = "the disk read more than the blocks, such as metadata, and that was timed too"
+    else:
+        otherwise = "the disk did not deliver the blocks one for one, so a cache took part"
     expect(
         figure,
         "device_read_bytes",
         asked_bytes,
         tolerance=measured.spec.tolerances["device_read_bytes"],
-        otherwise="the disk did not deliver the blocks one for one, so a cache took part",
+        otherwise=otherwise,
     )
 
 
