@@ -86,6 +86,12 @@ def test_a_cut_or_altered_archive_is_a_finding(tmp_path, damage):
         archive.unpack(tmp_path / "archive", tmp_path / "into")
 
 
+def test_an_extended_header_with_an_absurd_length_is_a_finding(tmp_path):
+    header = entry("pax", b"9" * 30 + b" path=run/name\n", type=tarfile.XHDTYPE)
+    with pytest.raises(Finding, match="damaged or cut short"):
+        unpack(tmp_path, GOOD + header + entry("x"))
+
+
 def test_another_kind_of_file_is_named_as_such(tmp_path):
     (tmp_path / "archive").write_text("metric,value")
     with pytest.raises(BadInput, match=r"not a \.tar\.gz"):

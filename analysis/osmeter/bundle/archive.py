@@ -18,6 +18,7 @@ MAX_UNPACKED_BYTES = 1024**3
 MAX_DEPTH = 8
 _MAX_HEADER_BYTES = 64 * 1024
 _MAX_NAME_BYTES = 255
+_DAMAGE = (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, ValueError, OverflowError)
 _GZIP_MAGIC = b"\x1f\x8b"
 
 
@@ -58,7 +59,7 @@ def unpack(archive: Path, into: Path) -> Path:
         raise BadInput(
             f"{archive} is refused: {unsafe}. Ask for a file made by `osmeter pack`."
         ) from None
-    except (tarfile.TarError, gzip.BadGzipFile, zlib.error, EOFError, ValueError) as error:
+    except _DAMAGE as error:
         raise Finding(
             f"{archive} is damaged or cut short ({error}). Ask for it to be sent again."
         ) from error
