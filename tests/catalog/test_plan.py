@@ -86,6 +86,14 @@ def test_bandwidth_runs_from_one_thread_to_all():
     assert threads == {1, 2, 4, 8, 12}
 
 
+def test_many_threads_get_a_buffer_past_their_own_caches_too_and_more_laps():
+    machine = server()
+    machine.cpu.caches.append(Cache(level=2, kind="Unified", size_bytes=8 * 2**20))
+    series = max(fit_series("memory_bandwidth", "quick", machine), key=lambda s: s["threads"])
+    assert series["size"] == 3 * (2 * 32 + 12 * 8) * 2**20
+    assert series["laps"] == 4
+
+
 @pytest.mark.parametrize("last_mib", [96, 105, 192, 256])
 def test_the_sweep_reaches_four_times_a_large_last_cache(last_mib):
     machine = server(page_bytes=4096, transparent_huge_pages="madvise")

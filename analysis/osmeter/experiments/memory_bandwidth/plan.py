@@ -7,6 +7,7 @@ from osmeter.params import Param, Params
 
 _VECTOR_KERNELS = {"x86_64": ("sse2", "avx2", "avx512"), "aarch64": ("neon",)}
 _MIB = 2**20
+_THREADS_PER_LAP = 4
 
 
 def _kernels(name: str, architecture: str) -> list[str]:
@@ -31,15 +32,24 @@ def last_cache_bytes(machine: Machine, threads: int) -> int:
     return last.size_bytes * max(1, min(threads, groups))
 
 
+def _private_cache_bytes(machine: Machine, threads: int) -> int:
+    """An L3 that holds only what L2 drops adds to it, and many cores' L2 can be the larger."""
+    caches = machine.cpu.caches
+    if not any(cache.level == 3 for cache in caches):
+        return 0
+    return threads * sum(cache.size_bytes for cache in caches if cache.level == 2)
+
+
 def _fitted(params: Params, machine: Machine) -> Iterator[Params]:
     caches = int(params.pop("caches", 0))
     most_bytes = (machine.memory.usable_bytes() or 2**40) // 2 // _MIB * _MIB
     for kernel in _kernels(str(params["kernel"]), machine.architecture or "x86_64"):
         for threads in _thread_counts(params.get("threads", 1), len(machine.measuring_cpus) or 1):
-            size = min(
-                most_bytes, max(int(params["size"]), caches * last_cache_bytes(machine, threads))
-            )
-            yield {"laps": 1, **params, "kernel": kernel, "threads": threads, "size": size}
+            cached = last_cache_bytes(machine, threads) + _private_cache_bytes(machine, threads)
+            size = min(most_bytes, max(int(params["size"]), caches * cached))
+            # Many threads finish a lap so soon that their unequal starts would count.
+            laps = 1 + threads // _THREADS_PER_LAP
+            yield {"laps": laps, **params, "kernel": kernel, "threads": threads, "size": size}
 
 
 def fit(series: list[Params], machine: Machine) -> list[Params]:
