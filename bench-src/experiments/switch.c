@@ -139,7 +139,7 @@ static void run_pair(const Series *series) {
 }
 
 static void run_perf(const Series *series) {
-    TOOL_RUN(tool_require("perf", "linux-perf"), "bench", "sched", "pipe", "--loop",
+    TOOL_RUN(tool_require_perf(), "bench", "sched", "pipe", "--loop",
              series_text_or(series, "loops", "10000"),
              series_is(series, "kind", "thread") ? "--threaded" : NULL);
 }

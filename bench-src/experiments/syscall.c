@@ -128,7 +128,7 @@ static void time_call(const Series *series) {
 }
 
 static void run_perf(const Series *series) {
-    TOOL_RUN(tool_require("perf", "linux-perf"), "bench", "syscall", "basic", "--loop",
+    TOOL_RUN(tool_require_perf(), "bench", "syscall", "basic", "--loop",
              series_text_or(series, "loops", "200000"));
 }
 

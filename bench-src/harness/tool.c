@@ -36,6 +36,13 @@ char *tool_require(const char *program, const char *package) {
     return path;
 }
 
+char *tool_require_perf(void) {
+    if (access("/usr/bin/dnf", X_OK) == 0)
+        return tool_require("perf", "perf");
+    bool is_ubuntu = access("/etc/dpkg/origins/ubuntu", F_OK) == 0;
+    return tool_require("perf", is_ubuntu ? "linux-tools-$(uname -r)" : "linux-perf");
+}
+
 static char *next_output_name(const char *program) {
     const char *last = memo_get("tool_outputs");
     uint64_t number = (last ? parse_number("tool_outputs", last) : 0) + 1;

@@ -8,6 +8,7 @@
 char *tool_find(const char *program);
 // The program's path. If it is missing, skips the series and says how to install the package.
 char *tool_require(const char *program, const char *package);
+char *tool_require_perf(void); // whose package has another name in each distribution
 
 // Runs the tool on the caller's CPUs, in the C locale. All that it prints goes untouched into a
 // new file. The sample gets that file's name as `output`, and `exit_status`, which is returned.
