@@ -18,6 +18,7 @@ enum {
     NS_PER_MS = 1000000,
     DRAIN_LIMIT_MS = 8000,
     SLOW_START_ROUND_TRIPS = 20, // doubling so often fills any link
+    WINDOW_ROUND_TRIPS = 10,     // a long link delivers in bursts, one each round trip
     SHORTEST_WARM_UP_NS = 10000000,
     LEAST_IPERF3_BYTES = 16 << 20, // it stops at its last write, so this must dwarf the buffer
 };
@@ -144,7 +145,9 @@ static uint64_t slow_start_ns(int fd) {
 // Plays one end, and returns false if the stream broke off.
 static bool run_stream(Stream stream, int fd, bool sending, Series *counts) {
     uint64_t share_ns = stream.window_ns / 8;
+    uint64_t bursts_ns = WINDOW_ROUND_TRIPS * connection_counts(fd).least_round_trip_ns;
     stream.fd = fd;
+    stream.window_ns = bursts_ns > stream.window_ns ? bursts_ns : stream.window_ns;
     stream.warm_up_ns =
         slow_start_ns(fd) + (share_ns > SHORTEST_WARM_UP_NS ? share_ns : SHORTEST_WARM_UP_NS);
     return sending ? send_stream(&stream, counts) : receive_stream(&stream, counts);

@@ -4,6 +4,7 @@ import pytest
 
 from osmeter.bundle.machine import Link, Machine
 from osmeter.readers import iperf3
+from tests.support.long_link import lengthen
 from tests.support.network import IPV4, require, wait_until
 
 UP = {"path": "remote", "direction": "up", "payload": 131072, "ms": 10}
@@ -26,6 +27,18 @@ def test_a_shaped_link_is_found_within_five_percent_without_being_told(network, 
     assert peak.value == result.row("net.bandwidth", direction="up").value
     assert (peak.status, peak.headline) == ("ok", True)
     assert "up, in payloads of 131,072 bytes" in peak.note
+
+
+def test_on_a_long_link_one_burst_is_not_taken_for_the_bandwidth(network, bench):
+    round_trip_s, buffer_bytes = 0.04, 65536
+    lengthen(network, round_trip_s)
+    network.server.run(
+        "tee", "/proc/sys/net/ipv4/tcp_rmem", text=f"4096 {buffer_bytes} {buffer_bytes}"
+    )
+    network.start_peer()
+    result = bench.run("net_bandwidth", [UP], **network.remote())
+    assert result.samples()[0]["window_ns"] >= 10 * round_trip_s * 1e9
+    assert 0 < result.row("net.bandwidth").value < 1.1 * buffer_bytes / round_trip_s
 
 
 @pytest.mark.parametrize("direction", ["up", "down"])

@@ -51,15 +51,20 @@ class Host:
         assert done.returncode == 0, done.stderr
         return done.stdout
 
-    def socket(self):
-        """A TCP socket of this host's, for the test's own process to use."""
+    @contextmanager
+    def entered(self):
         theirs = Path("/run/netns", self.namespace)
         with Path("/proc/thread-self/ns/net").open() as home, theirs.open() as away:
             _enter(away)
             try:
-                made = socket.socket()
+                yield
             finally:
                 _enter(home)
+
+    def socket(self):
+        """A TCP socket of this host's, for the test's own process to use."""
+        with self.entered():
+            made = socket.socket()
         made.settimeout(20)
         return made
 

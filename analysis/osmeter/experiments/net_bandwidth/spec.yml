@@ -5,10 +5,10 @@ method_version: 1
 method: >-
   One TCP stream is written and read in calls of one payload each, with the kernel's default buffers
   and congestion control. Up is from the client to the server. The receiver lets slow start pass,
-  then counts the bytes that it reads in a window of its own timing. With batched reads it sleeps
-  until a whole payload has arrived, which spares the sender most wake-ups. The peak is the large
-  payload, direction and way of reading with the highest median. On loopback the two ends have a
-  CPU each.
+  then counts the bytes that it reads in a window of its own timing, of ten round trips or more. With
+  batched reads it sleeps until a whole payload has arrived, which spares the sender most wake-ups.
+  The peak is the large payload, direction and way of reading with the highest median. On loopback
+  the two ends have a CPU each.
 evidence: >-
   The bytes read must equal the bytes written, and the receiving kernel's count. Few segments may be
   sent twice, and the figure may not exceed the link's speed. iperf3 sends one stream with the same
