@@ -43,6 +43,27 @@ def test_verify_s_status_tells_intact_from_damaged_from_not_a_bundle(bundle, tmp
         assert osmeter("verify", path).returncode == 2
 
 
+def test_tables_that_a_spreadsheet_saved_are_rebuilt_and_the_edit_is_kept(bundle):
+    sealed = (bundle / "summary.csv").read_bytes()
+    saved = sealed.replace(b",", b";").replace(b"\n", b"\r\n")
+    (bundle / "summary.csv").write_bytes(saved)
+    (bundle / "rounds.csv").unlink()
+    for command in ("show", "verify"):
+        assert "osmeter verify --repair" in osmeter(command, bundle).stderr
+    assert osmeter("verify", bundle, "--repair").returncode == 0
+    assert (bundle / "summary.csv").read_bytes() == sealed
+    assert (bundle / "summary.edited1.csv").read_bytes() == saved
+
+
+@pytest.mark.parametrize("name", ["raw/*/loop.*", "SHA256SUMS"])
+def test_repair_writes_nothing_that_the_sums_do_not_vouch_for(bundle, name):
+    path = next(bundle.glob(name))
+    path.write_text("".join(path.read_text().splitlines(keepends=True)[:-1]))
+    (bundle / "summary.csv").write_text("edited")
+    assert osmeter("verify", bundle, "--repair").returncode == 1
+    assert (bundle / "summary.csv").read_text() == "edited"
+
+
 def test_help_and_show_load_no_heavy_library(bundle):
     for arguments in (["--help"], ["show", bundle]):
         command = [sys.executable, "-X", "importtime", "-m", "osmeter", *arguments]

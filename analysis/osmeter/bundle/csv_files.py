@@ -9,7 +9,7 @@ from typing import TypeVar
 
 import msgspec
 
-from osmeter.bundle.limits import MAX_ROWS, damaged, read_limited
+from osmeter.bundle.limits import MAX_ROWS, REPAIR, damaged, read_limited
 from osmeter.bundle.rows import Keyed, check_numbers
 from osmeter.errors import BadInput
 from osmeter.params import format_params, parse_params
@@ -80,4 +80,4 @@ def read_rows(path: Path, row_type: type[Row]) -> list[Row]:
             raise ValueError(f"its header is not {','.join(names)}")
         return [_convert(_fields(names, cells), row_type) for cells in lines if cells]
     except (ValueError, csv.Error, msgspec.ValidationError) as error:
-        raise damaged(path, f"line {lines.line_num}: {error}") from error
+        raise damaged(path, f"line {lines.line_num}: {error}", REPAIR) from error

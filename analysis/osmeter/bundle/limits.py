@@ -20,14 +20,17 @@ MAX_HOSTS = 1000
 MAX_SERIES = 2048  # the binary's own limit
 MAX_RECORDS = 200_000
 
+FRESH_COPY = "Get a fresh copy of it."
+REPAIR = "Get a fresh copy of it, or rebuild its tables with `osmeter verify --repair`."
+
 _STEPS = bytes.maketrans(b"[{]}", b"\x01\x01\xff\xff")  # as signed bytes: in, in, out, out
 _PLAIN = bytes(set(range(256)) - set(b'[{]}"'))
 
 T = TypeVar("T")
 
 
-def damaged(path: Path, cause: str) -> Finding:
-    return Finding(f"The bundle is damaged: {path}: {cause}. Get a fresh copy of it.")
+def damaged(path: Path, cause: str, advice: str = FRESH_COPY) -> Finding:
+    return Finding(f"The bundle is damaged: {path}: {cause}. {advice}")
 
 
 def read_limited(path: Path, limit_bytes: int = MAX_FILE_BYTES) -> bytes:

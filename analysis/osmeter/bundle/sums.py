@@ -4,12 +4,21 @@ import hashlib
 import re
 from pathlib import Path
 
-from osmeter.bundle.limits import MAX_FILES, MAX_FOLDER_BYTES, MAX_JSON_BYTES, damaged, read_limited
+from osmeter.bundle.limits import (
+    FRESH_COPY,
+    MAX_FILES,
+    MAX_FOLDER_BYTES,
+    MAX_JSON_BYTES,
+    REPAIR,
+    damaged,
+    read_limited,
+)
 from osmeter.bundle.writing import write_atomically
 from osmeter.errors import BadInput, Finding
 
 SUMS = "SHA256SUMS"
-_TOP_FILES = ("checks.csv", "manifest.json", "rounds.csv", "summary.csv")
+TABLES = ("checks.csv", "rounds.csv", "summary.csv")
+_TOP_FILES = ("manifest.json", *TABLES)
 _LINE = re.compile(r"([0-9a-f]{64}) [ *](.+)")
 _SHOWN = 10
 
@@ -41,7 +50,7 @@ def write_sums(folder: Path) -> None:
     write_atomically(folder / SUMS, "".join(lines).encode())
 
 
-def _read_sums(folder: Path) -> dict[str, str]:
+def read_sums(folder: Path) -> dict[str, str]:
     sums = {}
     lines = read_limited(folder / SUMS, MAX_JSON_BYTES).decode(errors="replace").splitlines()
     for number, line in enumerate(lines, 1):
@@ -54,7 +63,7 @@ def _read_sums(folder: Path) -> dict[str, str]:
 
 def check_sums(folder: Path) -> int:
     """Returns the number of files checked. Raises Finding, naming each one that is wrong."""
-    sums, present = _read_sums(folder), set(summed_files(folder))
+    sums, present = read_sums(folder), set(summed_files(folder))
     faults = [f"{name} is missing" for name in sorted({*sums, *_TOP_FILES} - present)]
     for name in sorted(present):
         if name not in sums:
@@ -64,13 +73,14 @@ def check_sums(folder: Path) -> int:
     if faults:
         more = f"; and {len(faults) - _SHOWN} more" if len(faults) > _SHOWN else ""
         listed = "; ".join(faults[:_SHOWN])
-        raise Finding(f"The bundle is damaged: {listed}{more}. Get a fresh copy of it.")
+        advice = REPAIR if all(fault.startswith(TABLES) for fault in faults) else FRESH_COPY
+        raise Finding(f"The bundle is damaged: {listed}{more}. {advice}")
     return len(present)
 
 
 def check_sums_of(folder: Path, names: tuple[str, ...]) -> None:
     """As `check_sums`, for the files whose names begin with one of `names`."""
-    sums = _read_sums(folder)
+    sums = read_sums(folder)
     for name in sorted({*sums, *_TOP_FILES}):
         wanted = name.startswith(names) and ".." not in Path(name).parts
         if wanted and _sha256(folder / name) != sums.get(name):
