@@ -14,6 +14,7 @@ from markdown_it import MarkdownIt
 from osmeter.bundle.opening import Bundle
 from osmeter.report import html, latex, markdown, pdf
 from osmeter.report.compose.whole import compose
+from osmeter.report.document import Cell, Column, Document, Row, Section, Table
 from osmeter.report.notes.reading import read_notes
 from tests.support.report_bundles import HOSTILE, make_bundle
 
@@ -130,6 +131,17 @@ def test_tables_and_figures_go_into_a_two_column_paper(hostile, tmp_path):
     text = compiled(tmp_path / "paper.tex")
     assert "Example CPU 3000" in text
     assert "Time per call" in text
+
+
+@needs("pdflatex", "pdftotext")
+def test_a_long_table_s_caption_is_on_the_page_of_its_first_row(tmp_path):
+    def table(number):
+        rows = [Row([Cell(f"start{number}."), Cell("words " * 300)])] * (1 + number % 3)
+        return Table(f"t{number}", f"caption{number}.", [Column("A"), Column("B")], rows, True)
+
+    document = Document("T", "S", [Section("S", "s", [table(number) for number in range(12)])])
+    for page in compiled(latex.write_document(document, tmp_path)).split("\f"):
+        assert set(re.findall(r"caption(\d+)", page)) <= set(re.findall(r"start(\d+)", page))
 
 
 @pytest.mark.slow

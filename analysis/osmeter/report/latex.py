@@ -70,7 +70,11 @@ def table_source(table: Table) -> str:
     if _is_long(table):
         opening = [
             r"% Needs \usepackage{booktabs,longtable}. Input it outside any float.",
-            rf"{{\footnotesize\begin{{longtable}}{{{layout}}}",
+            r"{\providecommand{\osmeterabove}{}\footnotesize",
+            rf"\begin{{longtable}}{{{layout}}}",
+            r"\osmeterabove",  # the caption, which is in the table so as to share its page
+            *head,
+            r"\endfirsthead",
             *head,
             r"\endhead",
         ]
@@ -125,7 +129,7 @@ def _document_source(document: Document) -> str:
         for block in section.blocks:
             (appendix if isinstance(block, Table) and block.folded else parts).append(_block(block))
     if appendix:
-        parts += [r"\section{Appendix: tables for reference}", *appendix]
+        parts += [r"\clearpage\section{Appendix: tables for reference}", *appendix]
     return "\n\n".join([*parts, "\\end{document}\n"])
 
 
