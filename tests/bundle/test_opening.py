@@ -152,6 +152,7 @@ def test_a_huge_folder_is_refused_before_it_is_read(kept):
     ids=["records", "rounds", "audit", "overflow", "no output", "long name"],
 )
 def test_nonsense_in_a_raw_file_costs_only_its_experiment(kept, pattern, new, cause):
+    seal(kept)  # notes may have been reworded since it was kept
     before = Bundle(kept).summary
     replace("raw/*/page_fault.pass1.jsonl", pattern, new)(kept)
     assert cause in seal(kept).problems[0]

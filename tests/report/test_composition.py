@@ -7,7 +7,7 @@ import pytest
 
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.opening import Bundle
-from osmeter.bundle.rows import CheckRow, SummaryRow
+from osmeter.bundle.rows import DISTURBED, CheckRow, SummaryRow
 from osmeter.catalog.discovery import headlines, specs
 from osmeter.report.compose.whole import compose
 from osmeter.report.page import render_page
@@ -64,7 +64,7 @@ def test_an_operation_is_given_in_time_and_in_cycles(documents):
     measured = line_of(documents["two hosts"], "syscall-measured", "System call")
     parts = [predicted[title] for title in ("Base hardware", "Software overhead", "Predicted")]
     assert [cell.aside for cell in parts] == ["100 cycles", "120 cycles", "220 cycles"]
-    assert [cell.text for cell in parts] == ["33.3 ns", "40 ns", "73.3 ns"]
+    assert [cell.text for cell in parts] == ["33 ns", "40 ns", "73 ns"]
     for title in ("Median", "95% interval", "Mean ± SD"):
         time, cycles = (float(t.split()[0]) for t in (measured[title].text, measured[title].aside))
         assert (time, cycles) == pytest.approx((70, 210), rel=0.1)
@@ -134,6 +134,29 @@ def test_only_a_passed_check_of_the_row_itself_confirms_it(tmp_path, against, ve
     name = "alpha", "loop.iteration", {"opt": "O2"}
     bundle.checks = [CheckRow(*name, kind="evidence", against=against, verdict=verdict)]
     assert line_of(compose(bundle), "summary", "Loop iteration")["Status"].text == status
+
+
+def test_a_disturbed_row_is_marked_in_the_summary(tmp_path):
+    bundle = Bundle(make_bundle(tmp_path, only=["loop"]))
+    for row in bundle.summary:
+        row.note = f"{DISTURBED}the hypervisor took 8% of the CPUs"
+    assert line_of(compose(bundle), "summary", "Loop iteration")["Status"].aside == "disturbed"
+
+
+def test_a_note_that_every_row_shares_is_said_once(tmp_path):
+    bundle = Bundle(make_bundle(tmp_path, only=["syscall"]))
+    for row in bundle.summary:
+        row.note = "under a limit"
+    assert text_of(compose(bundle), "experiment-syscall").count("under a limit") == 1
+
+
+def test_the_levels_explain_a_small_cache_and_a_missing_sweep_of_strides(tmp_path):
+    bundle = Bundle(make_bundle(tmp_path, only=["memory_latency"]))
+    bundle.summary = [row for row in bundle.summary if "stride" not in row.params]
+    next(r for r in bundle.summary if r.key[1:] == ("memory.level.size", "level=L3")).note = "less"
+    text = text_of(compose(bundle), "experiment-memory_latency")
+    assert "For L3, less." in text
+    assert "fixed stride, which is part of the full profile" in text
 
 
 def test_rows_from_a_newer_osmeter_are_listed(tmp_path):

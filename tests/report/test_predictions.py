@@ -85,6 +85,13 @@ def test_a_formula_can_be_worked_by_hand(results):
     assert link.total == pytest.approx(125e6 * 1448 / 1538)
 
 
+def test_many_threads_are_held_to_a_memory_bus_even_if_the_machine_names_none(results):
+    one = results.row("memory.bandwidth.peak", op="read", threads=1)
+    many = msgspec.structs.replace(one, params={"op": "read", "threads": 64})
+    assert predicted(results, one).total > 15e9
+    assert predicted(results, many).total == pytest.approx(2 * 25.6e9)
+
+
 def test_a_suspect_measurement_is_not_built_on(pair):
     def spoil(row):
         return msgspec.structs.replace(row, status="suspect") if row.metric == "syscall" else row

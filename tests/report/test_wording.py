@@ -77,3 +77,11 @@ def test_a_quoted_figure_says_when_it_is_suspect():
     row = row_of(70.4, 69, 72, cycles=211.2, status="suspect")
     assert wording.quote(row) == "70 ns (suspect)"
     assert wording.in_cycles(row) == "70 ns (211 cycles; suspect)"
+
+
+def test_two_rows_get_a_ratio_only_if_their_intervals_are_apart():
+    def row(value):
+        return SummaryRow("", "", {}, unit="ns", value=value, low=value - 3, high=value + 3)
+
+    assert wording.against(row(80), row(40), "b") == "80 ns, 2.0 times the 40 ns of b."
+    assert wording.against(row(80), row(78), "b").startswith("80 ns, against 78 ns for b. Their")

@@ -37,6 +37,7 @@ def expect(
         theirs=theirs,
         tolerance=tolerance,
         otherwise=f"{otherwise} ({against} {theirs:,.0f}, expected {wanted}{ours:,.0f})",
+        remark=wanted and f"counted {theirs:,.0f}, expected {wanted}{ours:,.0f}",
     )
 
 
@@ -55,6 +56,7 @@ def attest(
     tolerance: float | None = None,
     otherwise: str,
     miss: Literal["fail", "inconclusive"] = "fail",
+    remark: str = "",
 ) -> None:
     """Evidence that the experiment has judged for itself. Only `fail` makes the row suspect."""
     check = Check(
@@ -65,7 +67,7 @@ def attest(
         theirs=theirs,
         ratio=ours / theirs if ours is not None and theirs else None,
         tolerance=tolerance,
-        note="" if holds else otherwise,
+        note=remark if holds else otherwise,
     )
     figure.checks.append(check)
 

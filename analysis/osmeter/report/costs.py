@@ -8,7 +8,7 @@ from osmeter.report.wording import rough
 
 BLOCK_BYTES = 4096
 LINE_BYTES = 64
-_MISSES_IN_FLIGHT = 16
+_MISSES_IN_FLIGHT = 48  # L2's queue, which the prefetchers keep full when a loop streams
 
 
 def _measured_or(known: Known, otherwise: Term, metric: str, **params: Param) -> Term:

@@ -104,6 +104,10 @@ class Predicted(NamedTuple):
     basis: str = ""
     own: bool = False
 
+    def digits(self, unit: str) -> int:
+        """A formula over round guesses is good for two. A size or a clock is a rating."""
+        return 3 if self.own or unit in ("B", "Hz") else 2
+
 
 def predicted(results: Results, row: SummaryRow) -> Predicted:
     """The user's prediction for the row if there is one, and otherwise the default."""

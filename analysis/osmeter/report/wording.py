@@ -145,9 +145,9 @@ def rough_number(value: float, digits: int = 3) -> str:
     return _signed(text.rstrip("0").rstrip(".") if "." in text else text)
 
 
-def rough(value: float, unit: str) -> str:
+def rough(value: float, unit: str, digits: int = 3) -> str:
     factor, symbol = scale_for(value, unit)
-    return f"{rough_number(value / factor)} {symbol}"
+    return f"{rough_number(value / factor, digits)} {symbol}"
 
 
 def quote(row: SummaryRow) -> str:
@@ -184,8 +184,14 @@ def exact(value: float) -> SummaryRow:
     return SummaryRow("", "", {}, unit="ratio", value=value, low=value, high=value)
 
 
-def too_close(one: SummaryRow, other: SummaryRow) -> str:
-    """A sentence to add when the run cannot tell two rows apart."""
+def _overlap(one: SummaryRow, other: SummaryRow) -> bool:
     if one.low is None or one.high is None or other.low is None or other.high is None:
-        return ""
-    return " Their intervals overlap." if one.low <= other.high and other.low <= one.high else ""
+        return False
+    return one.low <= other.high and other.low <= one.high
+
+
+def against(one: SummaryRow, other: SummaryRow, of_other: str) -> str:
+    """Ends a sentence: `70 µs, 3.5 times the 21 µs of a thread.` Noise gets no ratio."""
+    if _overlap(one, other):
+        return f"{quote(one)}, against {quote(other)} for {of_other}. Their intervals overlap."
+    return f"{quote(one)}, {ratio_text(one, other)} times the {quote(other)} of {of_other}."

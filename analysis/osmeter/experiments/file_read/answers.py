@@ -1,7 +1,7 @@
 """Sequential against random."""
 
 from osmeter.report.results import Results
-from osmeter.report.wording import quote, ratio_text, too_close
+from osmeter.report.wording import against
 
 
 def _sequential(results: Results) -> str:
@@ -9,8 +9,7 @@ def _sequential(results: Results) -> str:
         results.row("file.read", where="local", order=order) for order in ("random", "sequential")
     )
     return (
-        f"A block takes {quote(ordered)} in order and {quote(random)} at random: "
-        f"{ratio_text(random, ordered)} times as long.{too_close(random, ordered)} "
+        f"A block read at random takes {against(random, ordered, 'one read in order')} "
         "The order is the file's, not the medium's: the file system, a virtual disk and a flash "
         "translation layer may each place neighbouring blocks apart."
     )

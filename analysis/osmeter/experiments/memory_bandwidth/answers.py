@@ -14,7 +14,7 @@ def _tuning(results: Results) -> str:
         sentences.append(f"The best loop {op}s {quote(best)} on one thread, {gain}.")
     most = max(results.rows("memory.bandwidth.peak", op="read"), key=lambda r: r.params["threads"])
     if most.params["threads"] != 1:
-        sentences.append(f"{most.params['threads']} threads together read {quote(most)}.")
+        sentences.append(f"Together, {most.params['threads']} threads read {quote(most)}.")
     return " ".join(sentences)
 
 

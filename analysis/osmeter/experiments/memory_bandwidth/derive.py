@@ -68,12 +68,13 @@ def _peak(rivals: list[Figure]) -> Figure:
         return bool(figure.rounds), trusted, statistics.median(figure.rounds.values() or [0])
 
     best = max(rivals, key=rank)
+    streams = best.params["streams"]
     return replace(
         best,
         metric="memory.bandwidth.peak",
         params={key: best.params[key] for key in ("op", "threads")},
         checks=list(best.checks),
-        notes=[f"by the {best.params['kernel']} loop in {best.params['streams']} stream(s)"],
+        notes=[f"by the {best.params['kernel']} loop" + f" in {streams} streams" * (streams != 1)],
     )
 
 

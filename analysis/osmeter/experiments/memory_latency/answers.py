@@ -1,7 +1,7 @@
-"""The levels of the hierarchy."""
+"""The levels of the hierarchy, and what the prefetcher hides of them."""
 
-from osmeter.report.results import Results
-from osmeter.report.wording import in_cycles, quote
+from osmeter.report.results import Results, Unknown
+from osmeter.report.wording import against, in_cycles, own_note, param_text, quote, sentence
 
 
 def _levels(results: Results) -> str:
@@ -11,7 +11,22 @@ def _levels(results: Results) -> str:
         level = row.params["level"]
         holds = f" holds {quote(sizes[level])} and" if level in sizes else ""
         sentences.append(f"{level}{holds} takes {in_cycles(row)}.")
+    for level, size in sizes.items():
+        sentences += [sentence(f"For {level}, {own_note(size)}")] if own_note(size) else []
     return " ".join(sentences)
 
 
-QUESTIONS = {"Where are the levels?": _levels}
+def _prefetcher(results: Results) -> str:
+    strided = results.rows("memory.latency", pattern="stride")
+    if not strided:
+        raise Unknown("it has no walk with a fixed stride, which is part of the full profile")
+    easiest = max(strided, key=lambda row: (row.params["size"], -int(row.params["stride"])))
+    size, stride = (param_text(key, easiest.params[key]) for key in ("size", "stride"))
+    ram = results.row("memory.level.latency", level="RAM")
+    return (
+        f"In a buffer of {size}, a load at a stride of {stride} takes "
+        f"{against(easiest, ram, 'a random load from RAM')}"
+    )
+
+
+QUESTIONS = {"Where are the levels?": _levels, "What does the prefetcher hide?": _prefetcher}

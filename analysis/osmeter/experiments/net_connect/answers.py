@@ -1,17 +1,14 @@
 """Connections on loopback against those to the server."""
 
 from osmeter.report.results import Results
-from osmeter.report.wording import quote, ratio_text
+from osmeter.report.wording import against
 
 
 def _loopback_or_remote(results: Results) -> str:
     sentences = []
     for step in ("setup", "teardown"):
         remote, local = (results.row(f"net.{step}", path=p) for p in ("remote", "loopback"))
-        sentences.append(
-            f"{step.capitalize()} takes {quote(remote)} with the server and {quote(local)} on "
-            f"loopback: {ratio_text(remote, local)} times as long."
-        )
+        sentences.append(f"With the server, {step} takes {against(remote, local, 'loopback')}")
     return " ".join(sentences)
 
 

@@ -3,19 +3,12 @@
 from contextlib import suppress
 
 from osmeter.report.results import Results, Unknown
-from osmeter.report.wording import (
-    quote,
-    ratio_text,
-    too_close,
-)
+from osmeter.report.wording import against, quote, ratio_text
 
 
 def _on(results: Results, path: str, where: str) -> str:
     tcp, icmp = (results.row("net.rtt", path=path, proto=proto) for proto in ("tcp", "icmp"))
-    return (
-        f"{where}, TCP takes {quote(tcp)} and ICMP {quote(icmp)}: "
-        f"{ratio_text(tcp, icmp)} times as long.{too_close(tcp, icmp)}"
-    )
+    return f"{where}, TCP takes {against(tcp, icmp, 'ICMP')}"
 
 
 def _tcp_or_ping(results: Results) -> str:

@@ -1,16 +1,13 @@
 """A system call against a procedure call, and against its own first use."""
 
 from osmeter.report.results import Results
-from osmeter.report.wording import quote, ratio_text
+from osmeter.report.wording import against, quote, ratio_text
 
 
 def _against_a_procedure(results: Results) -> str:
     system = results.row("syscall", call="getppid", state="warm")
     procedure = results.row("call.args", args=0, opt="O2")
-    return (
-        f"getppid takes {quote(system)} and a call with no arguments {quote(procedure)}: "
-        f"{ratio_text(system, procedure)} times as long."
-    )
+    return f"getppid takes {against(system, procedure, 'a call with no arguments')}"
 
 
 def _first(results: Results) -> str:

@@ -42,7 +42,9 @@ def _chart(results: Results, name: str, title: str, rows: list[SummaryRow]) -> C
     varying = {key for row in rows for key in row.params if len(grouped(rows, key)) > 1}
 
     def label(row: SummaryRow, keys: set[str]) -> str:
-        return params_text({key: row.params[key] for key in keys if key in row.params})
+        params = {key: row.params[key] for key in keys if key in row.params}
+        word, *others = [*params.values()] or [0]
+        return word if isinstance(word, str) and not others else params_text(params)
 
     numeric = [k for k in sorted(varying) if all(isinstance(r.params.get(k), int) for r in rows)]
     if key := max(numeric, key=lambda key: len(grouped(rows, key)), default=None):

@@ -86,7 +86,10 @@ def check_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -
     if crosschecks:
         numbers = [Column(title, numeric=True) for title in ("Ours", "Theirs", "Tolerance")]
         columns = [Column("Operation"), Column("Tool"), *numbers, Column("Verdict")]
-        caption = f"{of}: against an independent tool, by turns. “Ours” is from those turns."
+        caption = (
+            f"{of}: against an independent tool, by turns. The figures are the medians of those "
+            "turns. The ratio is the median over pairs of turns, so it may not be their quotient."
+        )
         blocks.append(Table(f"{name}-crosscheck", caption, columns, crosschecks))
     if disturbances:
         text = f"While this ran, {', '.join(dict.fromkeys(disturbances))}."

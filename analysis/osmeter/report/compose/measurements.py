@@ -1,6 +1,6 @@
 """An experiment's tables of predictions and of measurements."""
 
-from osmeter.bundle.rows import SummaryRow
+from osmeter.bundle.rows import DISTURBED, SummaryRow
 from osmeter.catalog.discovery import headline_of
 from osmeter.params import format_params
 from osmeter.report import wording
@@ -15,7 +15,7 @@ _SHORT_TABLE_ROWS = 12
 
 def status_cell(results: Results, row: SummaryRow) -> Cell:
     standing = results.standing(row)
-    return Cell(standing, tone=TONES[standing])
+    return Cell(standing, "disturbed" if DISTURBED in row.note else "", TONES[standing])
 
 
 def _name_cell(row: SummaryRow) -> Cell:
@@ -36,13 +36,14 @@ def _prediction_row(results: Results, row: SummaryRow) -> Row | None:
     guess = predicted(results, row)
     if not guess.basis:
         return None
+    digits = guess.digits(row.unit)
 
     def cell(value: float | None) -> Cell:
         if not value:
             return Cell("" if value is None else "0")
         cycles = value * results.core_hz / 1e9 if results.core_hz and row.unit == "ns" else None
-        aside = wording.cycles_text(wording.rough_number(cycles)) if cycles else ""
-        return Cell(wording.rough(value, row.unit), aside)
+        aside = wording.cycles_text(wording.rough_number(cycles, digits)) if cycles else ""
+        return Cell(wording.rough(value, row.unit, digits), aside)
 
     ratio = ""
     if guess.total and row.value:
@@ -64,8 +65,11 @@ def prediction_table(results: Results, rows: list[SummaryRow], name: str, of: st
 def _measured_table(
     results: Results, rows: list[SummaryRow], name: str, caption: str, folded: bool = False
 ) -> Table:
+    notes = [wording.own_note(row) if folded or row.status == "ok" else "" for row in rows]
+    if len(rows) > 1 and notes[0] and len(set(notes)) == 1:
+        caption, notes = f"{caption} Every row: {wording.sentence(notes[0])}", [""] * len(rows)
     lines = []
-    for row in rows:
+    for row, note in zip(rows, notes, strict=True):
         cells = [
             _name_cell(row),
             _median_cell(row),
@@ -74,7 +78,7 @@ def _measured_table(
             Cell(str(row.rounds or "")),
             status_cell(results, row),
         ]
-        lines.append(Row(cells, wording.own_note(row) if folded or row.status == "ok" else ""))
+        lines.append(Row(cells, note))
     numbers = _numeric("Median", "95% interval", "Mean ± SD", "Rounds")
     if any(row.low is None for row in rows):
         caption += f" An interval needs {FEWEST_ROUNDS} rounds."

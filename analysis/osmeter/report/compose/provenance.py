@@ -13,7 +13,8 @@ _STATISTICS = (
 _STATUSES = (
     "Confirmed: a counter or an independent tool bears the row out, and none contradicts it. "
     "Unconfirmed: no check could be made or settled. Suspect: a check failed, so the figure may "
-    "not be what its name says. Skipped: it cannot be measured here. Failed: it was not finished."
+    "not be what its name says. Skipped: it cannot be measured here. Failed: it was not finished. "
+    "Disturbed: the machine was not calm, so the figure may understate it."
 )
 _PREDICTIONS = (
     "A default prediction is a formula over the machine's description, round figures for typical "
@@ -21,7 +22,7 @@ _PREDICTIONS = (
     "rate or a size, the hardware sets a limit and the overhead is the part of it that is lost."
 )
 _CHARTS = (
-    "In the figures, a bar through a point is its 95% interval, and may be smaller than the point. "
+    "A bar through a point is its 95% interval, and may be smaller than the point. "
     "A dotted line or a hollow diamond is a prediction, and a ring is an independent "
     "tool's figure. A cross marks a suspect row."
 )
@@ -54,8 +55,8 @@ def _facts(manifest: Manifest) -> dict[str, str | None]:
 def provenance_section(manifest: Manifest) -> Section:
     passes = manifest.parameters.rounds_per_pass
     rounds = (
-        f"A round is one fresh process. This run took {count(sum(passes), 'round')} of each row, "
-        f"in {count(len(passes), 'pass', 'passes')} of the suite."
+        f"A round is one fresh process. This run took {count(sum(passes), 'round')}, in "
+        f"{count(len(passes), 'pass', 'passes')} of the suite. The tables give each row's count."
     )
     rows = [
         Row([Cell(title), Cell(text) if text else Cell("unknown", tone="muted")])

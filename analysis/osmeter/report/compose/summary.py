@@ -49,8 +49,9 @@ def _summary(results: Results, of: str) -> Table:
     for group, experiment, row in _headline_rows(results):
         guess = predicted(results, row)
         any_own |= guess.own
+        digits = guess.digits(row.unit)
         hardware, software, total = (
-            "" if part is None else wording.rough(part, row.unit) if part else "0"
+            "" if part is None else wording.rough(part, row.unit, digits) if part else "0"
             for part in guess[:3]
         )
         cells = [
