@@ -136,6 +136,18 @@ def test_only_a_passed_check_of_the_row_itself_confirms_it(tmp_path, against, ve
     assert line_of(compose(bundle), "summary", "Loop iteration")["Status"].text == status
 
 
+@pytest.mark.parametrize(
+    ("kind", "status"), [("evidence", "unconfirmed"), ("crosscheck", "confirmed")]
+)
+def test_a_counter_s_doubt_outweighs_another_s_pass_but_a_noisy_tool_s_does_not(
+    tmp_path, kind, status
+):
+    bundle = Bundle(make_bundle(tmp_path, only=["loop"]))
+    name = "alpha", "loop.iteration", {"opt": "O2"}
+    bundle.checks.append(CheckRow(*name, kind=kind, against="other", verdict="inconclusive"))
+    assert line_of(compose(bundle), "summary", "Loop iteration")["Status"].text == status
+
+
 def test_a_disturbed_row_is_marked_in_the_summary(tmp_path):
     bundle = Bundle(make_bundle(tmp_path, only=["loop"]))
     for row in bundle.summary:

@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from osmeter.bundle.opening import Bundle
 from osmeter.report import html, latex, markdown, pdf
 from osmeter.report.compose.whole import compose
-from osmeter.report.document import Cell, Column, Document, Row, Section, Table
+from osmeter.report.document import Cell, Column, Document, Paragraph, Row, Section, Table
 from osmeter.report.notes.reading import read_notes
 from tests.support.report_bundles import HOSTILE, make_bundle
 
@@ -117,6 +117,13 @@ def test_any_text_reads_back_from_a_markdown_paragraph_or_cell(text):
 @needs("pdftotext")
 def test_hostile_text_stays_text_in_the_pdf(hostile, tmp_path):
     assert_all_is_text(text_of_pdf(pdf.write_document(hostile, tmp_path)))
+
+
+@needs("pdftotext")
+def test_no_line_of_the_pdf_ends_inside_a_figure_or_before_its_unit(tmp_path):
+    words = " ".join(f"{'ab ' * (n % 5)}{123 + n}.45 ns" for n in range(200))
+    document = Document("T", "S", [Section("S", "s", [Paragraph(words)])])
+    assert not re.search(r"\d\.?\n[\d.]* ?ns", text_of_pdf(pdf.write_document(document, tmp_path)))
 
 
 @needs("pdflatex", "pdftotext")

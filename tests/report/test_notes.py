@@ -139,3 +139,18 @@ def test_damaged_notes_are_read_or_refused_with_a_line(notes_from, at, cut, adde
     except BadInput as error:
         outcome = ", line " in str(error)
     assert outcome
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("hardware: {memory_speed: 3.2}", "3200 MT/s"),
+        ("hardware: {memory_speed: 25600}", "3200 MT/s"),
+        ("hardware: {disk_rpm: 7.2}", "7200 rpm"),
+        ("predictions: {RAM read bandwidth: {hardware: 25 GB/s, software: 5 GB/s}}", "minus"),
+        ("predictions: {RAM read bandwidth: {hardware: 25 GB/s, software: -50 GB/s}}", "smaller"),
+    ],
+)
+def test_a_figure_that_would_give_an_impossible_prediction_is_refused(notes_from, text, cause):
+    with pytest.raises(BadInput, match=f"line 1: .*{cause}"):
+        notes_from(text)

@@ -105,8 +105,8 @@ class Predicted(NamedTuple):
     own: bool = False
 
     def digits(self, unit: str) -> int:
-        """A formula over round guesses is good for two. A size or a clock is a rating."""
-        return 3 if self.own or unit in ("B", "Hz") else 2
+        """A time made of round guesses is good for two. The others may be ratings: 125 MB/s."""
+        return 2 if unit == "ns" and not self.own else 3
 
 
 def predicted(results: Results, row: SummaryRow) -> Predicted:

@@ -52,7 +52,7 @@ class Results:
             fate = "was skipped" if gap.status == "skipped" else "has no figure"
             raise Unknown(f"“{row_label(gap)}” {fate}")
         given = {key: value for key, value in params.items() if value is not None}
-        raise Unknown(f"this run did not measure “{row_label(Keyed('', metric, given))}”")
+        raise Unknown(f"“{row_label(Keyed('', metric, given))}” was not measured")
 
     def _named(self, metric: str, params: dict[str, Param | None]) -> list[SummaryRow]:
         return [row for row in self._by_metric.get(metric, []) if includes(row.params, params)]
@@ -68,10 +68,13 @@ class Results:
         return [check for check in self.checks.get(row.key, []) if check.kind == "crosscheck"]
 
     def standing(self, row: SummaryRow) -> Standing:
-        """An `ok` row is confirmed once a counter or a tool has vouched for it."""
+        """An `ok` row is confirmed once a counter or a tool has vouched for it, and no counter
+        leaves it in doubt. A tool that was too noisy to judge takes nothing away."""
         if row.status != "ok":
             return row.status
-        checks = (c for c in self.checks.get(row.key, []) if not c.against.startswith(AUDIT))
+        checks = [c for c in self.checks.get(row.key, []) if not c.against.startswith(AUDIT)]
+        if any((c.kind, c.verdict) == ("evidence", "inconclusive") for c in checks):
+            return "unconfirmed"
         return "confirmed" if any(c.verdict == "pass" for c in checks) else "unconfirmed"
 
     def tally(self, rows: list[SummaryRow]) -> Counter[Standing]:

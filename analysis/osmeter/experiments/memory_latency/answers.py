@@ -1,5 +1,7 @@
 """The levels of the hierarchy, and what the prefetcher hides of them."""
 
+from functools import partial
+
 from osmeter.report.results import Results, Unknown
 from osmeter.report.wording import against, in_cycles, own_note, param_text, quote, sentence
 
@@ -17,15 +19,16 @@ def _levels(results: Results) -> str:
 
 
 def _prefetcher(results: Results) -> str:
-    strided = results.rows("memory.latency", pattern="stride")
+    walks = partial(results.rows, "memory.latency", pages="huge")
+    random = {r.params["size"]: r for r in walks(pattern="random")}
+    strided = [r for r in walks(pattern="stride") if r.params["size"] in random]
     if not strided:
-        raise Unknown("it has no walk with a fixed stride, which is part of the full profile")
+        raise Unknown("that takes huge pages and a fixed stride, which is part of the full profile")
     easiest = max(strided, key=lambda row: (row.params["size"], -int(row.params["stride"])))
     size, stride = (param_text(key, easiest.params[key]) for key in ("size", "stride"))
-    ram = results.row("memory.level.latency", level="RAM")
     return (
         f"In a buffer of {size}, a load at a stride of {stride} takes "
-        f"{against(easiest, ram, 'a random load from RAM')}"
+        f"{against(easiest, random[easiest.params['size']], 'one at random')}"
     )
 
 

@@ -12,9 +12,9 @@ _STATISTICS = (
 )
 _STATUSES = (
     "Confirmed: a counter or an independent tool bears the row out, and none contradicts it. "
-    "Unconfirmed: no check could be made or settled. Suspect: a check failed, so the figure may "
-    "not be what its name says. Skipped: it cannot be measured here. Failed: it was not finished. "
-    "Disturbed: the machine was not calm, so the figure may understate it."
+    "Unconfirmed: none could, or a counter left it in doubt. Suspect: a check failed, so the "
+    "figure may not be what its name says. Skipped: it cannot be measured here. Failed: it was not "
+    "finished. Disturbed: something else was using the machine at the time."
 )
 _PREDICTIONS = (
     "A default prediction is a formula over the machine's description, round figures for typical "

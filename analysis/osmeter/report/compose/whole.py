@@ -57,7 +57,7 @@ def _areas(bundle: Bundle, hosts: list[Results], notes: Notes) -> list[Section]:
 
 
 def _subtitle(bundle: Bundle, hosts: list[Results]) -> str:
-    parts = [f"{len(hosts)} hosts"]
+    parts = [f"{len(hosts)} measured hosts"]
     if len(hosts) == 1:
         machine, server = hosts[0].machine, hosts[0].server
         parts = [machine.host + (f" with {server.host}" if server else "")]

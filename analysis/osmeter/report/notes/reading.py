@@ -20,6 +20,8 @@ _PART_ALIASES = {
     "software overhead": "software",
     "prediction": "total",
 }
+# These may be typed with no unit, so a figure in another one would pass unseen.
+_BELIEVABLE = {"memory_speed": (50e6, 20e9), "disk_rpm": (1000, 30_000)}
 _HARDWARE_ALIASES = {
     **{field.title: name for name, field in HARDWARE.items()},
     **{name.replace("memory", "ram"): name for name in HARDWARE if "memory" in name},
@@ -48,6 +50,11 @@ def _hardware(parent: Entry) -> dict[str, Stated]:
         if figure.value <= 0 or figure.in_cycles:
             fault = "cannot be in cycles" if figure.in_cycles else "must be above zero"
             raise entry.mistake(f"{entry.name} {fault}. Write it like {field.example}.")
+        least, most = _BELIEVABLE.get(name, (0, figure.value))
+        if not least <= figure.value <= most:
+            raise entry.mistake(
+                f"'{figure.text}' is no likely {entry.name}. Write it like {field.example}."
+            )
     return figures
 
 
@@ -83,6 +90,12 @@ def _prediction(entry: Entry, unit: str) -> OwnPrediction:
         if figure.value < 0 and (name != "software" or unit == "ns"):
             raise parts[name].mistake(f"'{figure.text}' is below zero. Remove the minus sign.")
     hardware, software, total = map(figures.get, ("hardware", "software", "total"))
+    limit = hardware.value if hardware else 0
+    if software and unit in ("B", "B/s") and not -limit <= software.value <= 0:
+        raise parts["software"].mistake(
+            "on a rate or a size, software is the part of hardware that is lost. "
+            "Give both, with a minus sign before the smaller, or give a total."
+        )
     return OwnPrediction(hardware, software, total, reason)
 
 

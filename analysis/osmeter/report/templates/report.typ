@@ -14,9 +14,13 @@
   word.text.clusters().chunks(8).map(array.join).join(sym.zws)
 })
 #let toned(words, tone) = text(fill: inks.at(tone), words)
-#let loose(words) = words.replace(regex("\S{60,}"), word => breakable(word.text))
-// A figure stays on the line of its unit, and a flag on that of its dash.
-#show regex("\d (ns|µs|ms|cycles|GHz|[kMG]B/s|[KMG]iB)\b|\B-[A-Za-z]"): box
+// A figure stays on the line of its unit.
+#let quantity = regex("(\d) (ns|µs|ms|cycles|GHz|[kMG]B/s|[KMG]iB)\b")
+#let loose(words) = (
+  words
+    .replace(regex("\S{60,}"), word => breakable(word.text))
+    .replace(quantity, found => found.captures.join("\u{a0}"))
+)
 
 #let prose(paragraph) = if paragraph.lead == "" {
   toned(loose(paragraph.text), paragraph.tone)
