@@ -119,3 +119,10 @@ def test_hostile_and_long_host_names_stay_text_and_fit_a_phone(browser, tmp_path
     assert visit.page.locator("script").count() == 0
     assert visit.page.evaluate(TOO_WIDE) == []
     assert (visit.requests, visit.complaints) == ([], [])
+
+
+def test_a_run_with_no_intervals_fits_a_phone(browser, tmp_path):
+    bundle = Bundle(make_bundle(tmp_path / "bundle", profile="smoke", only=["contention"]))
+    assert (
+        Visit(browser, write_html(bundle, tmp_path), WIDTHS["phone"]).page.evaluate(TOO_WIDE) == []
+    )
