@@ -11,10 +11,11 @@
 #include "storage/walk.h"
 
 enum { SERVER_LIMIT_S = 900 }; // it may have a file to write first
+static const char SILENT_SERVER[] = "Most likely the NFS or SMB server has stopped answering";
 
 static void read_over_mount(const Series *series, const TestFile *file) {
     uint64_t before, after;
-    blame_io_errors_on("Most likely the NFS or SMB server has stopped answering");
+    blame_io_errors_on(SILENT_SERVER);
     bool counted = count_read_requests(file->folder, &before);
     time_direct_reads(file, series_order(series), series_budget_ns(series));
     if (counted && count_read_requests(file->folder, &after))
@@ -101,4 +102,4 @@ static void measure(const Series *series) {
 
 EXPERIMENT(remote_read, .summary = "Direct 4 KiB reads over NFS or another mount",
            .example = "where=remote server_cache=warm order=random size=67108864 ms=200",
-           .options = "tool=", .measure = measure)
+           .options = "tool=", .measure = measure, .stall_cause = SILENT_SERVER)

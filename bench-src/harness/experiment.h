@@ -13,6 +13,7 @@ typedef struct Experiment {
     void (*measure)(const Series *series);
     // Optional. Runs in the supervisor after the last round, however the rounds ended.
     void (*clean_up)(void);
+    const char *stall_cause; // optional: added to the reason when a series runs out of time
     struct Experiment *next;
 } Experiment;
 

@@ -107,18 +107,24 @@ static void report_failure(Supervisor *self, size_t index, uint64_t round, const
     self->status = EXIT_FAILED;
 }
 
-static const char *describe_ending(const siginfo_t *ending) {
+static const char *stalled(const Supervisor *self, const char *how) {
+    const char *cause = self->experiment->stall_cause;
+    return cause ? formatted("%s. %s", how, cause) : how;
+}
+
+static const char *describe_ending(const Supervisor *self, const siginfo_t *ending) {
     if (ending->si_code == CLD_EXITED)
         return formatted("the round ended with status %d", ending->si_status);
     if (ending->si_status == SIGALRM)
-        return "it hung, and was stopped at its time limit";
+        return stalled(self, "it hung, and was stopped at its time limit");
     if (ending->si_status == SIGKILL)
         return "the round was killed, perhaps for lack of memory";
     return formatted("the round crashed: %s", strsignal(ending->si_status));
 }
 
-static const char *out_of_time(void) {
-    return formatted("the experiment passed its deadline of %" PRIu64 " s", plan_deadline_s());
+static const char *out_of_time(const Supervisor *self) {
+    return stalled(
+        self, formatted("the experiment passed its deadline of %" PRIu64 " s", plan_deadline_s()));
 }
 
 // Runs series from the front of `order` in one process. Returns how many are dealt with.
@@ -139,7 +145,8 @@ static size_t run_process(Supervisor *self, uint64_t round, const size_t *order,
     if (started && status == EXIT_FAILED) // it has written its own reason
         self->status = EXIT_FAILED;
     else if (!started || status != EXIT_SKIPPED)
-        report_failure(self, index, round, ended ? describe_ending(&ending) : out_of_time());
+        report_failure(self, index, round,
+                       ended ? describe_ending(self, &ending) : out_of_time(self));
     return started ? started : 1;
 }
 
@@ -159,7 +166,7 @@ static void run_round(Supervisor *self, uint64_t round, uint64_t earlier_rounds)
         if (monotonic_ns() < self->deadline_ns)
             done += run_process(self, round, order + done, count - done);
         else
-            report_failure(self, order[done++], round, out_of_time());
+            report_failure(self, order[done++], round, out_of_time(self));
     }
     free(order);
 }
