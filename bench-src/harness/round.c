@@ -29,8 +29,7 @@ static int run_round(int argc, char **argv) {
 
     // A closed pipe or socket is then an error with a message, not a silent death.
     CHECK(sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, NULL));
-    if (series_is(settings(), "realtime", "1"))
-        use_realtime_priority();
+    use_planned_priority();
     core_clock_hz(WARM_UP_NS); // lets an idle core speed up
     write_core_clock(round);
 

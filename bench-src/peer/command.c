@@ -65,8 +65,7 @@ static int run_peer(int argc, char **argv) {
     unsigned port = (unsigned)series_number_in(&options, "--port", 1, UINT16_MAX - 1);
     uint64_t deadline_s = series_number_in(&options, "--deadline", 1, LONGEST_DEADLINE_S);
     measuring_cpus_settle();
-    if (series_is(settings(), "realtime", "1"))
-        use_realtime_priority();
+    use_planned_priority();
 
     // Whoever started us may have left signals blocked or ignored.
     sigset_t none;

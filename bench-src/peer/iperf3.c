@@ -38,6 +38,7 @@ static void serve_iperf3(PeerCall *call) {
         CHECK(dup2(output[1], STDOUT_FILENO));
         CHECK(dup2(output[1], STDERR_FILENO));
         CHECK(setenv("LC_ALL", "C", 1));
+        use_ordinary_priority();
         alarm(SERVER_LIMIT_S); // it outlasts the exec
         execute((char *const[]){program, "--server", "--one-off", "--forceflush", "--interval", "0",
                                 "--bind", address_text(&call->side), "--port",
@@ -78,10 +79,13 @@ void iperf3_run(Peer *peer, bool reverse, size_t payload_bytes, uint64_t total_b
     awaited_peer = peer;
     CHECK(sigaction(SIGALRM, &(struct sigaction){.sa_handler = give_up}, NULL));
     unsigned series_limit_s = alarm(GRACE_S + (unsigned)(4 * expected_s));
+    // iperf3 spins while it waits, which at real-time priority starves its other end.
+    use_ordinary_priority();
     TOOL_RUN(program, "--client", address_text(&side), "--port",
              formatted("%u", address_port(&side)), "--bind", address_text(&peer->local), "--json",
              "--interval", "0", "--length", formatted("%zu", payload_bytes), "--bytes",
              formatted("%" PRIu64, total_bytes), reverse ? "--reverse" : NULL);
+    use_planned_priority();
     alarm(series_limit_s);
     CHECK(sigaction(SIGALRM, &(struct sigaction){.sa_handler = SIG_DFL}, NULL));
 

@@ -74,11 +74,21 @@ void allow_all_measuring_cpus(void) {
     CHECK(sched_setaffinity(0, sizeof all, &all));
 }
 
-void use_realtime_priority(void) {
-    // musl's sched_setscheduler() does nothing but return ENOSYS.
-    struct sched_param lowest = {.sched_priority = 1};
-    int error = pthread_setschedparam(pthread_self(), SCHED_FIFO, &lowest);
-    check_error_number(error, "asking for real-time priority");
+// musl's sched_setscheduler() does nothing but return ENOSYS.
+static int set_policy(int policy, int priority) {
+    struct sched_param parameters = {.sched_priority = priority};
+    return pthread_setschedparam(pthread_self(), policy, &parameters);
+}
+
+// Round robin, so that a child that spins cannot keep its parent from meeting its deadline.
+void use_planned_priority(void) {
+    if (series_is(settings(), "realtime", "1"))
+        check_error_number(set_policy(SCHED_RR, 1), "asking for real-time priority");
+}
+
+void use_ordinary_priority(void) {
+    if (series_is(settings(), "realtime", "1"))
+        CHECK_ERROR_NUMBER(set_policy(SCHED_OTHER, 0));
 }
 
 int current_cpu(void) {

@@ -13,5 +13,7 @@ int measuring_cpu(size_t index);
 // These act on the calling thread.
 void pin_to(int cpu);
 void allow_all_measuring_cpus(void);
-void use_realtime_priority(void);
+// Real time if the plan asks for it. Without that, neither changes anything.
+void use_planned_priority(void);
+void use_ordinary_priority(void);
 int current_cpu(void);

@@ -1,9 +1,11 @@
 import json
+import subprocess
 
 import pytest
 
 from osmeter.bundle.machine import Link, Machine
 from osmeter.readers import iperf3
+from tests.support.bench import plain_machine
 from tests.support.long_link import lengthen
 from tests.support.network import IPV4, require, wait_until
 
@@ -127,3 +129,14 @@ def test_a_missing_iperf3_is_skipped_with_where_and_how_to_install_it(network, b
     assert (check.verdict, result.status) == ("skipped", 0)
     assert "install iperf3" in check.note
     assert (f"on the peer at {IPV4[1]}" in check.note) == (lacking == "server")
+
+
+def test_at_real_time_priority_on_one_cpu_iperf3_does_not_starve_its_server(bench):
+    require("iperf3", "chrt")
+    if subprocess.run(["chrt", "--rr", "1", "true"], check=False).returncode:
+        pytest.skip("needs to use real-time priority")
+    one = str(plain_machine().measuring_cpus[0])
+    series = [LOOPBACK, LOOPBACK | {"tool": "iperf3"}]
+    result = bench.run("net_bandwidth", series, cpus=one, realtime=1, deadline_s=30)
+    assert result.status == 0
+    assert result.check("net.bandwidth.peak", "iperf3").theirs > 0
