@@ -1,5 +1,6 @@
 ---
-# Runs after failures too: a host that failed earlier is tried again here.
+# Runs after failures too. Ansible takes a failed host back from the play after clear_host_errors,
+# and an unreachable one only for the rest of the same play, so both are needed.
 - name: Return to hosts that failed
   hosts: client:server:osmeter_controller
   gather_facts: false
@@ -12,6 +13,9 @@
   gather_facts: false
   become: "{{ osmeter_become | default(false) }}"
   tasks:
+    - name: Try hosts that were unreachable again
+      ansible.builtin.meta: clear_host_errors
+
     - name: Stop this run's processes
       ansible.builtin.import_role:
         name: ../roles/session
@@ -32,9 +36,12 @@
   gather_facts: false
   become: "{{ osmeter_become | default(false) }}"
   tasks:
-    - name: Leave out hosts that this run does not hold
+    - name: Try hosts that were unreachable again
+      ansible.builtin.meta: clear_host_errors
+
+    - name: Leave out hosts that this run does not hold, or whose watchdog has the journal to replay
       ansible.builtin.meta: end_host
-      when: osmeter_sits_out | default(false) | bool
+      when: osmeter_sits_out | default(false) | bool or osmeter_restore_report is not defined
 
     - name: Remove this run's files and its lock
       ansible.builtin.import_role:
