@@ -34,7 +34,7 @@ def broken_run(name, **variables):
     """Checks what every broken run promises, and returns the causes that it gave."""
     arguments = ["run", "--profile", "smoke", "--only", "syscall,remote_read"]
     run = new_rehearsal(name).run("osmeter", *arguments, expected_status=3, **variables)
-    assert verify(run.bundle_path) == []
+    assert "The tables follow from the raw data." in verify(run.bundle_path)
     with run.bundle() as bundle:
         assert not bundle.manifest.complete
         assert all(row.value for row in matching(bundle.summary, "syscall", state="warm"))

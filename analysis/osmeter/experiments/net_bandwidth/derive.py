@@ -99,5 +99,6 @@ def _peak(figures: list[Figure]) -> Figure:
     checked = [(f, c) for f in figures for c in f.checks if c.kind == "crosscheck"]
     if checked:
         figure, check = max(checked, key=lambda pair: _median(pair[0]))
-        peak.checks.append(replace(check, note=f"{_describe(figure)}: {check.note}"))
+        which = "" if figure is best else "not the peak itself, but the same loop "
+        peak.checks.append(replace(check, note=f"{which}{_describe(figure)}: {check.note}"))
     return peak
