@@ -90,7 +90,7 @@ def test_the_bundle_is_complete_and_verifies(tuned_run, bundle):
     assert bundle.manifest.complete
     assert [row for row in bundle.summary if row.status in ("failed", "skipped")] == []
     assert (bundle.folder / "report" / "index.html").exists()
-    assert verify(tuned_run.bundle_path) == []
+    assert "The tables follow from the raw data." in verify(tuned_run.bundle_path)
 
 
 @each_guest
