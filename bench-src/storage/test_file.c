@@ -124,6 +124,9 @@ const char *test_file_make_within(const TestFile *file, uint64_t limit_s) {
     char *partial = formatted("%s.partial", file->path);
     if (unlink(partial) < 0 && errno != ENOENT) // left by a round that was killed
         return why_unwritable(file);
+    // A small disk costs only the larger files. A full one is a fault, to be mended and resumed.
+    if (free_bytes(file->folder) < MIB)
+        fail("cannot write %s: %s. Make room there", file->path, strerror(ENOSPC));
     const char *problem = why_no_room(file->folder, file->size_bytes);
     if (problem)
         return problem;
@@ -136,8 +139,11 @@ const char *test_file_make_within(const TestFile *file, uint64_t limit_s) {
     problem = write_content(fd, file, limit_s);
     if (close(fd) < 0 || (!problem && rename(partial, file->path) < 0))
         problem = why_unwritable(file);
+    bool is_full = problem && free_bytes(file->folder) < CHUNK_BYTES;
     if (problem)
         CHECK(unlink(partial));
+    if (is_full)
+        fail("%s. Make room there", problem);
     return problem;
 }
 
