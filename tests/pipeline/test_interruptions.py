@@ -3,6 +3,7 @@
 import os
 import signal
 import subprocess
+import time
 
 import pytest
 
@@ -154,4 +155,23 @@ def test_restore_finishes_after_a_plain_playbook_was_killed(bed, tmp_path):
         playbook.kill()
     assert command("restore", bed, tmp_path).returncode == 0
     assert_incomplete_but_whole(tmp_path, finished)
+    assert_clean(bed)
+
+
+@slow
+def test_a_worker_that_outlives_the_playbook_adds_nothing_to_the_bundle(bed, start, tmp_path):
+    (client,) = bed.clients
+    with start() as run:
+        run.wait_for("[3/6]")
+        frozen = freeze_benchmark(client)
+        finished = pieces(tmp_path)
+        ansible = subprocess.check_output(["ps", "-o", "pid=", "--ppid", str(run.process.pid)])
+        run.process.send_signal(signal.SIGSTOP)  # so that it does not stop the piece first
+        os.kill(int(ansible), signal.SIGKILL)
+        client.run(f"kill -CONT {frozen}")
+        wait_until(lambda: not benchmarks(client, "plan"))
+        time.sleep(3)
+        run.process.send_signal(signal.SIGCONT)
+        assert run.finish()[0] == 3
+    assert pieces(tmp_path) == finished
     assert_clean(bed)

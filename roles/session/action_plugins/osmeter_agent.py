@@ -11,6 +11,7 @@ import contextlib
 import fcntl
 import hashlib
 import json
+import multiprocessing
 import os
 import shlex
 import sys
@@ -113,7 +114,9 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
         if server and server not in live_hosts:  # its loss is on record; --resume does this piece
             request["piece"] = server = None
         with _turn_at(server):
-            reply = self._ask(request, pythons)
+            reply = {} if _is_orphan() else self._ask(request, pythons)
+        if _is_orphan():
+            return _failure("The playbook has ended.")
         try:
             for name, content in reply.pop("files", []):  # the piece's own file is the last
                 _keep(folder, name, base64.b64decode(content))
@@ -127,6 +130,12 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
 
 def _failure(message: str) -> dict[str, Any]:
     return {"failed": True, "msg": message}
+
+
+def _is_orphan() -> bool:
+    """A worker can outlive a stopped playbook, whose bundle may be sealed by now."""
+    playbook = multiprocessing.parent_process()
+    return playbook is not None and playbook.pid != os.getppid()
 
 
 @contextlib.contextmanager
