@@ -8,14 +8,6 @@
 
 #include "harness/outcome.h"
 
-bool bypass_cache(int fd) {
-    if (fcntl(fd, F_SETFL, CHECK(fcntl(fd, F_GETFL)) | O_DIRECT) == 0)
-        return true;
-    if (errno != EINVAL)
-        fail_errno("asking for direct I/O");
-    return false;
-}
-
 void forbid_readahead(int fd) {
     CHECK_ERROR_NUMBER(posix_fadvise(fd, 0, 0, POSIX_FADV_RANDOM));
 }

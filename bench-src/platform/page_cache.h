@@ -4,8 +4,6 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-// Makes reads and writes pass the cache by. False if the file system refuses.
-bool bypass_cache(int fd);
 // Makes a read that misses fetch its own pages and no others.
 void forbid_readahead(int fd);
 // Reads a range of whole MiB, so that it is cached as data in use.

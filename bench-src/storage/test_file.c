@@ -100,7 +100,6 @@ static const char *why_too_slow(const TestFile *file, uint64_t done_bytes, doubl
 static const char *write_content(int fd, const TestFile *file, uint64_t limit_s) {
     void *chunk = map_untouched(CHUNK_BYTES);
     const char *problem = NULL;
-    bypass_cache(fd); // where it can, so that a large file does not push others out of the cache
     uint64_t start_ns = monotonic_ns();
     for (uint64_t done = 0; done < file->size_bytes && !problem;) {
         uint64_t left = file->size_bytes - done, size = left < CHUNK_BYTES ? left : CHUNK_BYTES;
@@ -118,6 +117,21 @@ static const char *write_content(int fd, const TestFile *file, uint64_t limit_s)
     return problem;
 }
 
+// For direct writes where it can, so that a large file does not push others out of the cache.
+// That takes a second open(): a refused one still creates the file, and SMB cannot be switched
+// later.
+static int create(const char *path) {
+    // Readable by all, whatever the umask: over NFS, root reads as nobody.
+    mode_t mask = umask(0);
+    int plain = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
+    umask(mask);
+    int direct = plain < 0 ? -1 : open(path, O_WRONLY | O_DIRECT | O_NOFOLLOW | O_CLOEXEC);
+    if (direct < 0)
+        return plain;
+    CHECK(close(plain));
+    return direct;
+}
+
 const char *test_file_make_within(const TestFile *file, uint64_t limit_s) {
     if (test_file_exists(file))
         return NULL;
@@ -130,10 +144,7 @@ const char *test_file_make_within(const TestFile *file, uint64_t limit_s) {
     const char *problem = why_no_room(file->folder, file->size_bytes);
     if (problem)
         return problem;
-    // Readable by all, whatever the umask: over NFS, root reads as nobody.
-    mode_t mask = umask(0);
-    int fd = open(partial, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
-    umask(mask);
+    int fd = create(partial);
     if (fd < 0)
         return why_unwritable(file);
     problem = write_content(fd, file, limit_s);
@@ -172,7 +183,6 @@ int test_file_open(const TestFile *file) {
 }
 
 int test_file_open_direct(const TestFile *file) {
-    // Not bypass_cache(): SMB looks at the flag only when a file is opened.
     int fd = open(file->path, O_RDONLY | O_DIRECT | O_CLOEXEC);
     if (fd < 0 && errno == EINVAL)
         skip("%s does not allow direct reads, so its cache cannot be kept out of the figure",

@@ -18,7 +18,7 @@ OWNERS_CLIENT = f"""
 echo 1,3 >/proc/irq/4/smp_affinity_list
 echo e >/proc/irq/default_smp_affinity
 mkdir {SHARE}
-mount -t cifs -o guest //{SERVER.address}/share {SHARE}
+mount -t cifs -o username=visitor,password= //{SERVER.address}/share {SHARE}
 """
 OWNERS_SERVER = f"""
 systemctl stop irqbalance
