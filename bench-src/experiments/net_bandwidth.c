@@ -74,7 +74,11 @@ static bool send_stream(const Stream *stream, Series *counts) {
     note(counts, "sent_bytes", sent);
     if (after.known) {
         note(counts, "segments", after.sent_segments - before.sent_segments);
-        note(counts, "retransmits", after.retransmits - before.retransmits);
+        // A link that only reorders causes retransmits too, and has lost nothing.
+        uint64_t again = after.retransmits - before.retransmits;
+        uint64_t needless = after.duplicates - before.duplicates;
+        note(counts, "retransmits", again > needless ? again - needless : 0);
+        note(counts, "duplicates", needless);
     }
     return true;
 }

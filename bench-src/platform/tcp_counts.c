@@ -26,6 +26,7 @@ ConnectionCounts connection_counts(int fd) {
         .received_bytes = info.tcpi_bytes_received,
         .sent_segments = info.tcpi_segs_out,
         .retransmits = info.tcpi_total_retrans,
+        .duplicates = info.tcpi_dsack_dups,
         .least_round_trip_ns = (uint64_t)info.tcpi_min_rtt * 1000,
     };
 }

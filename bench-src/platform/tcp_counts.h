@@ -7,6 +7,7 @@
 typedef struct {
     bool known; // not under an emulator or a sandbox's own network stack
     uint64_t received_bytes, sent_segments, retransmits, least_round_trip_ns;
+    uint64_t duplicates; // retransmits that the receiver says it had already
 } ConnectionCounts;
 
 ConnectionCounts connection_counts(int fd);

@@ -11,7 +11,7 @@ method: >-
   the two ends have a CPU each.
 evidence: >-
   The bytes read must equal the bytes written, and the receiving kernel's count. Few segments may be
-  sent twice, and the figure may not exceed the link's speed. iperf3 sends one stream with the same
+  lost and sent again, and the figure may not exceed the link's speed. iperf3 sends one stream with the same
   payload between the same CPUs and addresses, by turns with ours, and its receiver's figure is
   compared.
 needs: [peer]
