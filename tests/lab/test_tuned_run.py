@@ -174,7 +174,9 @@ def test_a_host_undoes_its_runtime_tuning_with_no_controller(before, tuned):
     bed.up("tuned")
     bed.on_both(lambda guest: access.shell(guest, "/var/lib/osmeter/replay"))
     state = read_states()
-    assert differences(before, state, ["running services"]) == []
+    # Its kernel arguments stay, and systemd starts no irqbalance where they leave it one CPU.
+    one_cpu = [f"{SERVER.name}: running services: - irqbalance.service active"]
+    assert differences(before, state, ["running services"]) == one_cpu
     assert differences(tuned, state, ["irq masks"]) != []
     assert differences(tuned, state, ["grub files", "boot"]) == []
 
