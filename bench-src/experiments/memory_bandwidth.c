@@ -5,6 +5,7 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "harness/bench.h"
 #include "platform/kernels.h"
@@ -144,6 +145,8 @@ static const Pages *prepare_buffer(Job *job, size_t size_bytes) {
         (placed_for_threads != job->threads && has_several_memory_nodes())) {
         unmap_pages(&pages);
         pages = map_pages(size_bytes, true);
+        // Starting a tool would otherwise make each page fault at its next write.
+        CHECK(madvise(pages.start, pages.size_bytes, MADV_DONTFORK));
         placed_for_threads = job->threads;
         filled_bytes = 0;
     }

@@ -1,6 +1,7 @@
 import mmap
 import os
 import platform
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -197,3 +198,16 @@ def test_the_peak_passes_over_a_faster_loop_with_bad_evidence(bench, spoiled):
     result.samples(kernel="vector")[0].update(spoiled, elapsed_ns=1)
     assert [row.status for row in result.rows("memory.bandwidth")] == ["suspect", "ok"]
     assert result.row("memory.bandwidth.peak").note.startswith("by the scalar loop")
+
+
+def test_starting_a_tool_leaves_the_buffer_free_of_faults(bench, tmp_path):
+    (tmp_path / "likwid-bench").symlink_to(shutil.which("true"))
+    common = {"streams": 1, "threads": 1, "laps": 1, "size": 2**24}
+    series = [
+        {"op": "copy", "kernel": "scalar", **common},
+        {"op": "copy", "kernel": "libc", **common},
+        {"tool": "likwid-bench", "test": "load", "op": "read", "kernel": "scalar", **common},
+    ]
+    result = bench.run("memory_bandwidth", series, rounds=12, env={"PATH": str(tmp_path)})
+    assert len(result.samples(tool="likwid-bench")) == 12
+    assert {sample["page_faults"] for sample in result.samples(op="copy")} == {0}
