@@ -59,6 +59,16 @@ static void sample_scope(const Search *search) {
         sample_text("why_limited", search->why_limited);
 }
 
+// A hypervisor unmaps a guest's idle memory, and the next touch of it takes nearly as long as a
+// quick disk. So one byte of each cached page is read beforehand. The others stay uncached.
+static void wake_cached_pages(const Walk *walk, uint64_t count) {
+    for (uint64_t step = 0; step < count; step++) {
+        uint64_t offset_bytes = walk_offset_bytes(walk, step);
+        if (cached_bytes(walk->fd, offset_bytes, walk->step_bytes))
+            CHECK(pread(walk->fd, &(char){0}, 1, (off_t)offset_bytes));
+    }
+}
+
 // Grows the working set to this size and emits one sample of it. Returns the share of slow reads.
 static double probe(Search *search, uint64_t size_bytes, const char *stage, uint64_t fewest) {
     static double times_ns[MOST_READS];
@@ -69,6 +79,7 @@ static double probe(Search *search, uint64_t size_bytes, const char *stage, uint
     walk_by_pages(&walk);
     // Each miss pushes a page out, so a larger sample would change what it measures.
     uint64_t most = walk.steps / 8 < MOST_READS ? walk.steps / 8 : MOST_READS;
+    wake_cached_pages(&walk, most);
 
     Usage before = usage_now();
     uint64_t start_ns = monotonic_ns(), last_ns = start_ns;

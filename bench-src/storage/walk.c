@@ -62,12 +62,17 @@ static uint64_t read_stamp(const Walk *walk, uint64_t offset_bytes) {
     return *(const uint64_t *)walk->buffer;
 }
 
-void walk_step(Walk *walk) {
+uint64_t walk_offset_bytes(const Walk *walk, uint64_t taken) {
     // A sequential walk starts anywhere, or the drive's cache would hold it from the last round.
-    uint64_t index = walk->taken++ % walk->steps;
+    uint64_t index = taken % walk->steps;
     uint64_t step = walk->order == RANDOM ? shuffled(index, walk->steps, walk->key)
                                           : (index + walk->key % walk->steps) % walk->steps;
-    uint64_t offset_bytes = step * walk->step_bytes, stamp = read_stamp(walk, offset_bytes);
+    return step * walk->step_bytes;
+}
+
+void walk_step(Walk *walk) {
+    uint64_t offset_bytes = walk_offset_bytes(walk, walk->taken++);
+    uint64_t stamp = read_stamp(walk, offset_bytes);
     walk->wrong_blocks += stamp != test_file_stamp(&walk->file, offset_bytes / BLOCK_BYTES);
     walk->empty_blocks += stamp == 0;
 }

@@ -36,6 +36,8 @@ Walk walk_begin(const TestFile *file, int fd, uint64_t size_bytes, Order order, 
 // Takes one step to a page, where pages are larger than blocks.
 void walk_by_pages(Walk *walk);
 void walk_step(Walk *walk);
+// Where it reads once it has taken so many steps.
+uint64_t walk_offset_bytes(const Walk *walk, uint64_t taken);
 void walk_end(Walk *walk);
 
 // How long to read before timing. An idle disk that is throttled, as cloud volumes are, lets a

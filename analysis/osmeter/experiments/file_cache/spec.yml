@@ -7,7 +7,8 @@ method: >-
   each size a random sample of its blocks is read again, with readahead off. A read is slow if it
   takes five times the sample's lower quartile. The search runs once; each round then repeats one
   size just below the knee and one just above. The cache's size is the size above, less the share of
-  it whose reads were slow, so it comes from timing alone. The full profile finds the whole
+  it whose reads were slow, so it comes from timing alone. One byte of each sampled block that is
+  cached is read beforehand, since a hypervisor can make a first touch as slow as a disk. The full profile finds the whole
   machine's cache; the shorter ones run under a memory limit.
 evidence: >-
   The disk must be idle below the knee and be read above it, the slow reads must be those that went
