@@ -64,7 +64,14 @@ def current_experiments(manifest: Manifest) -> list[str]:
 
 
 def _check_derivation(bundle: Bundle, experiments: list[str]) -> None:
-    tables, problems, _ = analyse(bundle, experiments)
+    try:
+        tables, problems, _ = analyse(bundle, experiments)
+    except (LookupError, ValueError, TypeError, ArithmeticError) as error:
+        # Bad raw data only fails its rows. This is left when even empty rows cannot be made.
+        raise Finding(
+            "The bundle is damaged: manifest.json has a series that its experiment does not "
+            f"know ({type(error).__name__}: {error}). Get a fresh copy of it."
+        ) from error
     whole = experiments == bundle.manifest.parameters.experiments
     keys = {row.key for row in tables.summary}
     pairs: list[tuple[str, Sequence[Keyed], Sequence[Keyed]]] = [
