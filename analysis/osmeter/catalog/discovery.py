@@ -53,9 +53,8 @@ def metric_of(metric: str, params: Params) -> Metric | None:
     spec = spec_of(metric, params)
     if spec is None:
         return None
-    for row in spec.headline:
-        if row.margin and (row.metric, row.params) == (metric, params):
-            return msgspec.structs.replace(spec.metrics[metric], margin=row.margin)
+    if (row := headline_of(metric, params)) and row.margin:
+        return msgspec.structs.replace(spec.metrics[metric], margin=row.margin)
     return spec.metrics[metric]
 
 

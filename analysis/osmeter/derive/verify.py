@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from osmeter.bundle.limits import FRESH_COPY
 from osmeter.bundle.manifest import Manifest
 from osmeter.bundle.opening import Bundle, open_bundle
 from osmeter.bundle.rows import Keyed
@@ -70,7 +71,7 @@ def _check_derivation(bundle: Bundle, experiments: list[str]) -> None:
         # Bad raw data only fails its rows. This is left when even empty rows cannot be made.
         raise Finding(
             "The bundle is damaged: manifest.json has a series that its experiment does not "
-            f"know ({type(error).__name__}: {error}). Get a fresh copy of it."
+            f"know ({type(error).__name__}: {error}). {FRESH_COPY}"
         ) from error
     whole = experiments == bundle.manifest.parameters.experiments
     keys = {row.key for row in tables.summary}
