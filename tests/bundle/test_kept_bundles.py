@@ -13,6 +13,7 @@ from osmeter.bundle.sums import summed_files, write_sums
 from osmeter.catalog.discovery import specs
 from osmeter.derive import verify as verifying
 from osmeter.derive.analysis import ANALYSIS_VERSION
+from osmeter.derive.repair import repair_tables
 from osmeter.errors import Finding
 from tests.support.kept_bundles import FIXTURES
 
@@ -131,3 +132,5 @@ def test_a_series_that_its_experiment_does_not_know_is_damage(kept):
     write_sums(kept)
     with pytest.raises(Finding, match="a series that its experiment does not know"):
         verifying.verify(kept)
+    with pytest.raises(Finding, match="a series that its experiment does not know"):
+        repair_tables(kept)

@@ -10,7 +10,7 @@ from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
 from osmeter.bundle.sums import check_sums_of, read_sums
 from osmeter.bundle.writing import write_atomically
-from osmeter.derive.analysis import analyse
+from osmeter.derive.verify import derive_again
 from osmeter.errors import BadInput, Finding
 
 
@@ -29,7 +29,7 @@ def repair_tables(folder: Path) -> list[str]:
         return hashlib.sha256(content).hexdigest() == sums.get(name)
 
     check_sums_of(folder, ("manifest.json", "machines/", "raw/"))
-    tables, remarks = analyse(bundle).tables, []
+    tables, remarks = derive_again(bundle).tables, []
     for name, content in (
         ("summary.csv", format_rows(SummaryRow, tables.summary)),
         ("rounds.csv", format_rows(RoundRow, tables.rounds)),

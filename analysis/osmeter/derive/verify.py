@@ -12,7 +12,7 @@ from osmeter.bundle.opening import Bundle, open_bundle
 from osmeter.bundle.rows import Keyed
 from osmeter.bundle.sums import SUMS, check_sums
 from osmeter.catalog.discovery import specs
-from osmeter.derive.analysis import ANALYSIS_VERSION, analyse
+from osmeter.derive.analysis import ANALYSIS_VERSION, Analysis, analyse
 from osmeter.errors import Finding
 
 _RELATIVE_ERROR = 1e-6  # the tables hold nine digits, and maths libraries differ in the last bit
@@ -64,15 +64,20 @@ def current_experiments(manifest: Manifest) -> list[str]:
     ]
 
 
-def _check_derivation(bundle: Bundle, experiments: list[str]) -> None:
+def derive_again(bundle: Bundle, only: list[str] | None = None) -> Analysis:
+    """As `analyse`, for a bundle whose manifest may have been changed since it was written."""
     try:
-        tables, problems, _ = analyse(bundle, experiments)
+        return analyse(bundle, only)
     except (LookupError, ValueError, TypeError, ArithmeticError) as error:
         # Bad raw data only fails its rows. This is left when even empty rows cannot be made.
         raise Finding(
             "The bundle is damaged: manifest.json has a series that its experiment does not "
             f"know ({type(error).__name__}: {error}). {FRESH_COPY}"
         ) from error
+
+
+def _check_derivation(bundle: Bundle, experiments: list[str]) -> None:
+    tables, problems, _ = derive_again(bundle, experiments)
     whole = experiments == bundle.manifest.parameters.experiments
     keys = {row.key for row in tables.summary}
     pairs: list[tuple[str, Sequence[Keyed], Sequence[Keyed]]] = [
