@@ -131,6 +131,26 @@ def test_a_raid_that_is_still_syncing_is_a_warning_when_disks_are_read(host, lin
     ] * warned
 
 
+def test_every_raid_job_is_named_even_one_that_waits_its_turn(host):
+    bar = "[=>...................]"
+    arrays = {
+        "md0": "\tresync=DELAYED",
+        "md1": f"{bar}  resync =  9.0% (94208/1046528) finish=0.4min speed=31402K/sec",
+        "md2": "bitmap: 0/4 pages [0KB], 65536KB chunk",
+        "md127": f"{bar}  recovery =  5.1% (9/176) finish=312.9min speed=200000K/sec",
+    }
+    blocks = (
+        f"{name} : active raid1 sdb1[1] sda1[0]\n      {job}\n" for name, job in arrays.items()
+    )
+    host.put({"/proc/mdstat": "Personalities : [raid1]\n" + "\n".join(blocks)})
+    ((text, _),) = problems(host, needs=["data_dir"])
+    assert text.partition(": ")[2].split("; ") == [
+        "md0's resync has yet to start",
+        "md1's resync has about 0 min to go",
+        "md127's recovery has about 312 min to go.",
+    ]
+
+
 def test_a_share_that_refuses_writing_stops_the_run(host, monkeypatch):
     host.put({"/mnt/file": ""})
     monkeypatch.setattr("os.access", lambda *_: False)

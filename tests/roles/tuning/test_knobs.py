@@ -172,3 +172,10 @@ def test_a_large_servers_hundreds_of_managed_interrupts_are_listed_as_ranges(hos
     host.refusals = {f"/proc/irq/{number}/smp_affinity_list": errno.EIO for number in queues}
     note = tune(host)["irq_affinity"].note
     assert note == "cannot be moved: IRQ 2 (cascade), 101-228 (nvme0q1 to nvme0q128)"
+
+
+def test_a_knob_that_does_not_take_is_a_warning_at_once(host):
+    host.with_policies(**ACTIVE).put({BOOST: 1}).ignored.add(BOOST)
+    warnings = "\n".join(provision(host, Request(tune=True), "after_reboot").warnings)
+    assert "tuning did not take: turbo: it did not take the value" in warnings
+    assert "governor" not in warnings

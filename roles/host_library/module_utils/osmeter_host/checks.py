@@ -60,10 +60,15 @@ def check_data_dir(host: Host, request: Request, space_bytes: int) -> Iterator[P
 
 def check_raid(host: Host, request: Request) -> Iterator[Problem]:
     """A freshly installed server spends its first hours copying one disk to the other."""
-    work = re.search(r"(\w+) *= *[\d.]+%.* finish=(\d+)", host.read("/proc/mdstat") or "")
-    if work and {"data_dir", "nfs"} & set(request.needs):
+    jobs = []
+    for array in re.split(r"^(?=md\S+ :)", host.read("/proc/mdstat") or "", flags=re.MULTILINE):
+        # Arrays that share disks take turns, and the largest is often the one that waits.
+        if job := re.search(r"(\w+) *= *(?:[\d.]+%.* finish=(\d+)|DELAYED|PENDING)", array):
+            state = f"has about {job[2]} min to go" if job[2] else "has yet to start"
+            jobs.append(f"{array.split()[0]}'s {job[1]} {state}")
+    if jobs and {"data_dir", "nfs"} & set(request.needs):
         yield Problem(
-            f"A RAID {work[1]} has about {work[2]} min to go, and will slow the disk meanwhile.",
+            f"RAID work will slow the disk: {'; '.join(jobs)}.",
             "Wait for it (`cat /proc/mdstat`), unless the data folder is on other disks.",
         )
 
@@ -222,6 +227,7 @@ def preflight(host: Host, request: Request, space_bytes: int) -> tuple[list[Prob
         fix = "Add isolcpus to the kernel command line yourself; osmeter then uses those CPUs."
         problems.append(Problem(f"No CPUs will be isolated: {progress.boot_problem}.", fix))
     if progress.reboot_planned:
+        problems += [Problem(*doubt) for doubt in progress.boot_doubts]
         for folder in (request.data_dir, request.remote_dir):
             problems += check_mount_outlives_reboot(host, folder)
     return problems, progress.planned

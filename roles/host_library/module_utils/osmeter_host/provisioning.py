@@ -26,6 +26,7 @@ class Progress:
     reboot_needed: bool = False
     reboot_planned: bool = False  # in a dry run
     boot_problem: str = ""
+    boot_doubts: list[tuple[str, str]] = field(default_factory=list)  # each with its fix
     cpus: list[int] = field(default_factory=list)
     tuning: list[Setting] = field(default_factory=list)
     nfs_dir: str = ""
@@ -85,6 +86,8 @@ class Provisioning:
             arguments = KernelArguments(self.host, self.request, self.journal)
             self.progress.tuning = arguments.read_back(boot_problem)
             self.progress.tuning += [self._take(kind) for kind in KNOBS]
+            if not self.dry_run:
+                self.progress.warnings += _failures(self.progress.tuning)
             self.progress.cpus = place(self.host).measuring
         self._take_or_warn(Firewall)
         export = self._take_or_warn(NfsExport)
@@ -103,6 +106,12 @@ class Provisioning:
         setting = self._take_or_warn(NfsMount)
         self.progress.nfs_dir = MOUNT_DIR if setting.controlled else ""
         self.progress.nfs_problem = setting.note
+
+
+def _failures(tuning: list[Setting]) -> list[str]:
+    """Said as soon as it is known, while stopping the run still saves its cost."""
+    failed = (setting for setting in tuning if setting.asked and not setting.controlled)
+    return [f"tuning did not take: {setting.name}: {setting.note}" for setting in failed]
 
 
 def _untouched(host: Host, request: Request, reason: str) -> Progress:
