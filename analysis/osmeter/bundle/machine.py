@@ -20,6 +20,10 @@ class Cpu(Struct, kw_only=True):
     sockets: int | None = None
     base_hz: int | None = None
     max_hz: int | None = None
+    uncore_min_hz: int | None = None  # the limits of the clock of the L3 and the memory controller
+    uncore_max_hz: int | None = None
+    uncore_hz: int | None = None  # that clock when the machine was described
+    c1e: bool | None = None  # whether a halted core may drop its clock and voltage
     microcode: str | None = None
     tlb: str | None = None
     flags: list[str] = field(default_factory=list)
@@ -104,3 +108,12 @@ class Machine(Struct, kw_only=True):
     link: Link = field(default_factory=Link)
     tuning: list[Setting] = field(default_factory=list)
     tools: dict[str, str] = field(default_factory=dict)  # installed tool: its version
+
+    def failed_tuning(self) -> list[str]:
+        """Each setting that was asked for and did not take, in words."""
+        return [
+            f"{s.name}: asked for {s.asked}, found {s.found or 'nothing'}"
+            + (f" ({s.note})" if s.note else "")
+            for s in self.tuning
+            if s.asked and not s.controlled
+        ]

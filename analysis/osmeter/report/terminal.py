@@ -113,6 +113,12 @@ def print_summary(bundle: Bundle, every_row: bool = False) -> None:
         hint = "" if len(shown) == len(rows) else " `osmeter show --all` lists every one."
         paragraph(f"{len(rows)} rows: {tally or 'none'}.{hint}")
         console.print()
+    for host, described in bundle.machines.items():
+        if failed := described.failed_tuning():
+            console.print(Text(printable(f"Tuning did not take on {host}:"), "yellow"))
+            for setting in failed:
+                paragraph(setting, "- ")
+            console.print()
     if manifest.profile == "smoke":
         paragraph("A smoke run only shows that everything works. Do not quote its figures.")
     if not manifest.complete:

@@ -75,6 +75,19 @@ def _warnings(manifest: Manifest, damage: str) -> list[Paragraph]:
     return warnings
 
 
+def _failed_tuning(hosts: list[Results]) -> list[Paragraph]:
+    """Hosts that failed alike share a paragraph."""
+    machines = {m.host: m for results in hosts for m in (results.machine, results.server) if m}
+    where: dict[str, list[str]] = {}
+    for name, machine in machines.items():
+        if failed := machine.failed_tuning():
+            where.setdefault("; ".join(failed), []).append(name)
+    return [
+        Paragraph(f"{text}.", f"Tuning did not take on {some(names)}.", "warning")
+        for text, names in where.items()
+    ]
+
+
 def reason_text(rows: list[SummaryRow], reason: str, where: str = "") -> str:
     """The rows that share a reason, with the figure if there is only one, and that reason."""
     figure = f", {median_text(rows[0])}" if len(rows) == 1 and rows[0].value is not None else ""
@@ -116,6 +129,7 @@ def _disturbed(hosts: list[Results]) -> list[Paragraph]:
 
 def verdict_section(manifest: Manifest, hosts: list[Results], damage: str) -> Section:
     blocks: list[Block] = [_banner(manifest, hosts, damage), *_warnings(manifest, damage)]
+    blocks += _failed_tuning(hosts)
     items = [*_reasons(hosts, "suspect"), *_reasons(hosts, "failed"), *_reasons(hosts, "skipped")]
     items += _disturbed(hosts)
     return Section("Verdict", "verdict", [*blocks, Bullets(items)] if items else blocks)
