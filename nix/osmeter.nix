@@ -20,7 +20,7 @@ let
     pyproject = true;
     # A flake's source has no .git to ask.
     postPatch = "echo ${lib.escapeShellArgs [ (builtins.toJSON stamp) ]} > source.json";
-    pythonImportsCheck = [ "osmeter.cli.app" ];
+    pythonImportsCheck = [ "osmeter.cli.dispatch" ];
     meta = { inherit (project) description; };
   };
   # One environment, since osmeter starts Ansible and Ansible starts osmeter, with one interpreter.

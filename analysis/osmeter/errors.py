@@ -28,6 +28,12 @@ class BrokenRun(OsmeterError):
     exit_status = 3
 
 
+class Unjudged(OsmeterError):
+    """The measurements allow no verdict. That is neither fine nor a finding."""
+
+    exit_status = 3
+
+
 def unknown_choice(what: str, given: str, choices: Iterable[str]) -> BadInput:
     """The error for a name that is not one of `choices`."""
     valid = list(choices)

@@ -11,7 +11,7 @@ import pytest
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.sums import write_sums
 from osmeter.bundle.writing import write_manifest
-from osmeter.cli.app import main
+from osmeter.cli.dispatch import dispatch
 from osmeter.derive.seal import write_tables
 from osmeter.derive.tabulate import Tables
 from osmeter.params import format_params, includes
@@ -73,7 +73,7 @@ def cli(monkeypatch, capsys):
     def call(*arguments):
         monkeypatch.setattr(sys, "argv", ["osmeter", *map(str, arguments)])
         with pytest.raises(SystemExit) as ending:
-            main()
+            dispatch()
         return Done(ending.value.code, *capsys.readouterr())
 
     return call

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pytest
 
 from osmeter.bundle.archive import unpack
-from osmeter.cli.app import main
+from osmeter.cli.dispatch import dispatch
 from osmeter.locations import project_root
 
 FIXTURES = sorted((project_root() / "tests" / "fixtures").glob("format*.tar.gz"))
@@ -31,7 +31,7 @@ def cli(monkeypatch, capsys, tmp_path):
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["osmeter", *map(str, arguments)])
         with pytest.raises(SystemExit) as ending:
-            main()
+            dispatch()
         return Done(ending.value.code, *capsys.readouterr())
 
     monkeypatch.chdir(tmp_path)

@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from lab.simulated_nights import Noise, simulate, write_night
-from osmeter.cli.app import main
+from osmeter.cli.dispatch import dispatch
 from osmeter.history.folder import Folder
 from osmeter.history.judging import judge
 
@@ -64,7 +64,7 @@ class Command:
     def __call__(self, *arguments):
         self._monkeypatch.setattr("sys.argv", ["osmeter", *map(str, arguments)])
         try:
-            main()
+            dispatch()
         except SystemExit as ending:
             self.status = ending.code
         self.out, self.err = self._capsys.readouterr()

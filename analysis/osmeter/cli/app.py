@@ -1,61 +1,27 @@
-"""Assembles the subcommands, and turns errors into messages and exit statuses."""
+"""The `osmeter` process. It imports nothing until Ctrl-C can be caught."""
 
-import importlib
-import pkgutil
 import sys
-from typing import Annotated
 
-import typer
-
-from osmeter import __version__
-from osmeter.cli import commands
-from osmeter.errors import BadInput, OsmeterError, printable
-
-_HELP = """Measure what an operating system and its hardware cost, with evidence for every number.
-
-Exit status: 0 fine, 1 a finding, 2 bad usage or input, 3 the run broke."""
+_INTERRUPTED = 130  # as a shell reports SIGINT
+_CRASHED = 3  # Python's own 1 would pass for a finding
 
 
-def _print_version(wanted: bool) -> None:
-    if wanted:
-        print(f"osmeter {__version__}")
-        raise typer.Exit
-
-
-def _global_options(
-    version: Annotated[
-        bool,
-        typer.Option("--version", callback=_print_version, is_eager=True, help="Show the version."),
-    ] = False,
-) -> None:
-    """The options act through their callbacks."""
-
-
-def create_app() -> typer.Typer:
-    app = typer.Typer(
-        no_args_is_help=True,
-        rich_markup_mode=None,
-        pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    )
-    app.callback(help=_HELP)(_global_options)
-    for module in pkgutil.iter_modules(commands.__path__):
-        command = importlib.import_module(f"{commands.__name__}.{module.name}").command
-        if isinstance(command, typer.Typer):
-            app.add_typer(command, name=module.name)
-        else:
-            app.command(module.name)(command)
-    return app
+def _was_interrupted(error: BaseException | None) -> bool:
+    """A library that is interrupted while it loads may raise something else in its place."""
+    while error and not isinstance(error, KeyboardInterrupt):
+        error = error.__context__
+    return error is not None
 
 
 def main() -> None:
     try:
-        create_app()(prog_name="osmeter")
-    except OsmeterError as error:
-        print(f"osmeter: {printable(str(error))}", file=sys.stderr)
-        sys.exit(error.exit_status)
-    except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        advice = "Check the path, its permissions and the free space."
-        print(f"osmeter: {place}{error.strerror or error}. {advice}", file=sys.stderr)
-        sys.exit(BadInput.exit_status)
+        from osmeter.cli.dispatch import dispatch
+        from osmeter.cli.streams import surviving_closed_pipes
+
+        with surviving_closed_pipes():
+            dispatch()
+    except (Exception, KeyboardInterrupt) as error:
+        if _was_interrupted(error):
+            sys.exit(_INTERRUPTED)
+        sys.excepthook(type(error), error, error.__traceback__)
+        sys.exit(_CRASHED)
