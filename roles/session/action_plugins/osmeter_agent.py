@@ -13,6 +13,7 @@ import hashlib
 import json
 import multiprocessing
 import os
+import re
 import shlex
 import sys
 from collections.abc import Iterator
@@ -27,12 +28,14 @@ _AGENT = Path(__file__).resolve().parents[1] / "files" / "osmeter_agent"
 _READ_ONLY = ("probe", "identify", "route")
 _NO_PYTHON = 97
 _PYTHONS = ("/usr/bin/python3", "python3", "/usr/libexec/platform-python")
-_BOOTSTRAP = f"""
-import sys
-if sys.version_info < (3, 9):
-    sys.exit({_NO_PYTHON})
-import importlib.machinery, json
-message = json.load(sys.stdin.buffer)
+_REPLY = "osmeter-reply "
+# This passes through the login shell, and csh allows neither a newline nor a ! in quotes.
+_BOOTSTRAP = (
+    f"import sys; sys.version_info < (3, 9) and sys.exit({_NO_PYTHON}); "
+    'import json; message = json.load(sys.stdin.buffer); exec(message["loader"])'
+)
+_LOADER = f"""
+import importlib.machinery
 class Importer:
     def find_spec(self, name, path, target=None):
         if name in message["sources"]:
@@ -43,7 +46,7 @@ class Importer:
         exec(compile(message["sources"][module.__name__], module.__name__, "exec"), vars(module))
 sys.meta_path.insert(0, Importer())
 from osmeter_agent.operations import answer
-print("\\n" + json.dumps(answer(message["request"])))
+print("\\n{_REPLY}" + json.dumps(answer(message["request"])))
 """
 
 
@@ -61,6 +64,9 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
             return self._attempt(request, pythons)
         if request["operation"] == "piece":
             return self._measure(request, pythons, task_vars["ansible_play_hosts"])
+        if request["operation"] == "probe":  # no variable tells of --become-method
+            method = task_vars.get("ansible_become_method", self._task.become_method)
+            return {**self._ask(request, pythons), "become_method": self._templar.template(method)}
         if request.get("binary"):
             program = Path(request["binary"]["path"]).read_bytes()
             sha256 = request["binary"]["sha256"]
@@ -83,17 +89,19 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
         )
         outcome = self._low_level_execute_command(
             shlex.join(["/bin/sh", "-c", f"{script}exit {_NO_PYTHON}", _BOOTSTRAP]),
-            in_data=json.dumps({"sources": sources, "request": request}).encode(),
+            in_data=json.dumps(
+                {"loader": _LOADER, "sources": sources, "request": request}
+            ).encode(),
         )
         if outcome["rc"] == _NO_PYTHON:
             return _failure(
                 f"It has no Python 3.9 or later (tried {', '.join(pythons)}). "
                 "Install python3 there, or name one with ansible_python_interpreter."
             )
-        if outcome["rc"] != 0 or not outcome["stdout_lines"]:
-            said = outcome["stderr"].strip().rpartition("\n")[2]
-            return _failure(said or f"The command there ended with status {outcome['rc']}.")
-        reply: dict[str, Any] = json.loads(outcome["stdout_lines"][-1])
+        replies = [line for line in outcome["stdout_lines"] if line.startswith(_REPLY)]
+        if not replies:
+            return _failure(_why_no_reply(outcome))
+        reply: dict[str, Any] = json.loads(replies[-1].removeprefix(_REPLY))
         for remark in reply.get("remarks", []) + reply.get("problems", []):
             self._display.warning(remark)
         return reply
@@ -130,6 +138,16 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
 
 def _failure(message: str) -> dict[str, Any]:
     return {"failed": True, "msg": message}
+
+
+def _why_no_reply(outcome: dict[str, Any]) -> str:
+    # What cloud-init puts in root's authorized_keys says this, in place of any command.
+    refusal = re.search(r'login as the user "(.+)" rather than the user "(.+)"', outcome["stdout"])
+    if refusal:
+        user = "the provider's default user" if refusal[1] == "NONE" else refusal[1]
+        return f"It does not let {refusal[2]} log in. Set ansible_user to {user}."
+    said = (outcome["stderr"].strip() or outcome["stdout"].strip()).rpartition("\n")[2]
+    return said or f"The command there ended with status {outcome['rc']}."
 
 
 def _is_orphan() -> bool:

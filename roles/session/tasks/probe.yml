@@ -18,6 +18,11 @@
   register: osmeter_probe
   timeout: 300
 
+- name: Be ready for the password prompt of sudo-rs
+  ansible.builtin.set_fact:
+    ansible_become_method: osmeter_sudo
+  when: osmeter_probe.uid != 0 and osmeter_probe.become_method in ['sudo', 'ansible.builtin.sudo']
+
 - name: Try sudo
   osmeter_agent:
     operation: identify
