@@ -109,13 +109,13 @@ def add_ufw(host):
     return rules
 
 
-def add_firewalld(host, source_zones):
+def add_firewalld(host, active_zones):
     rules = []
 
     def firewall_cmd(first, *rest):
         question, _, value = first.partition("=")
-        if question == "--get-zone-of-source":
-            return source_zones.get(value) or Outcome(2, errors="no zone")
+        if question == "--get-active-zones":
+            return active_zones
         for option, _, rule in (argument.partition("=") for argument in rest):
             if option == "--list-rich-rules":
                 return "".join(f"{rule}\n" for zone, rule in rules if zone == value)

@@ -41,16 +41,49 @@ def test_a_firewall_that_is_off_is_left_off(host):
     assert host.commands == []
 
 
-def test_firewalld_gets_runtime_rules_in_the_zone_that_holds_the_client(host):
-    rules = add_firewalld(host, {"2001:db8::1": "internal"})
+ZONES = """\
+docker
+  interfaces: docker0
+internal
+  sources: 10.0.0.0/255.0.0.0 2001:db8::/64
+public (default)
+  interfaces: eth0
+work
+  interfaces: eth1
+  sources: 192.0.2.77
+"""
+
+
+@pytest.mark.parametrize(
+    ("client", "interface", "more", "zones"),
+    [
+        ("192.0.2.1", "eth2", "", ["public"]),
+        ("192.0.2.1", "eth1", "", ["work"]),
+        ("192.0.2.77", "eth1", "", ["work"]),
+        ("10.1.2.3", "eth0", "", ["internal", "public"]),
+        ("2001:db8::1", "eth1", "", ["internal", "work"]),
+        ("192.0.2.1", "eth0", "drop\n  sources: ipset:racks\n", ["drop", "public"]),
+    ],
+)
+def test_firewalld_is_opened_in_each_zone_that_may_hold_the_client(
+    host, client, interface, more, zones
+):
+    rules = add_firewalld(host, ZONES + more)
+    host.programs["ip"] = lambda *_: f"2: {interface}    inet 192.0.2.2/24"
+    request = Request(address="192.0.2.2", clients=[Client(client, 5300)], needs=["peer"])
+    provision(host, request, "after_reboot")
+    assert [zone for zone, rule in rules if '"5301"' in rule] == zones
+    host.restore()
+    assert rules == []
+
+
+def test_firewalld_gets_runtime_rules_once(host):
+    rules = add_firewalld(host, "")
     serve(host, "192.0.2.1", "2001:db8::1")
-    assert [zone for zone, _ in rules] == ["public", "public", "internal", "internal"]
     assert rules[3][1] == (
         'rule family="ipv6" source address="2001:db8::1" port port="5303" protocol="tcp" accept'
     )
     assert not serve(host, "192.0.2.1", "2001:db8::1").changed
-    host.restore()
-    assert rules == []
     assert not any("--permanent" in command for command in host.commands)
 
 

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import ipaddress
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from ..describe.link import interface_with
@@ -18,9 +19,11 @@ from .nfs import NFS_PORT
 class Opening:
     address: str
     ports: tuple[int, ...]
+    zone: str = ""  # firewalld's
 
     def __str__(self) -> str:
-        return f"TCP {', '.join(map(str, self.ports))} to {self.address}"
+        zone = f" (zone {self.zone})" if self.zone else ""
+        return f"TCP {', '.join(map(str, self.ports))} to {self.address}{zone}"
 
 
 class Frontend(ABC):
@@ -65,16 +68,23 @@ class Firewalld(Frontend):
     name = "firewalld"
     survives_reboot = False
 
-    def _zone(self, address: str) -> str:
-        """A packet's zone is that of its source, else of its interface, else the default."""
+    def _zones(self, address: str) -> list[str]:
+        """Every zone that may take that client's packets. Their priorities decide which one does.
+
+        --get-zone-of-source will not do: it compares text, and so misses a subnet.
+        """
         interface = interface_with(self.host, self.own_address)
-        questions = [f"--get-zone-of-source={address}"]
-        questions += [f"--get-zone-of-interface={interface}"] if interface else []
-        for question in questions:
-            answer = self.host.attempt("firewall-cmd", question)
-            if answer.status == 0:
-                return answer.output.strip()
-        return self.host.run("firewall-cmd", "--get-default-zone").strip()
+        zone, of_interface, of_source = "", "", []
+        for line in self.host.run("firewall-cmd", "--get-active-zones").splitlines():
+            first, *bound = line.split() or [""]
+            if not line.startswith(" "):
+                zone = first
+            elif first == "interfaces:" and interface in bound:
+                of_interface = zone
+            elif first == "sources:" and any(_may_hold(source, address) for source in bound):
+                of_source.append(zone)
+        last = of_interface or self.host.run("firewall-cmd", "--get-default-zone").strip()
+        return list(dict.fromkeys([*of_source, last]))
 
     @staticmethod
     def _rule(address: str, port: int) -> str:
@@ -85,20 +95,27 @@ class Firewalld(Frontend):
     def closed(self, openings: list[Opening]) -> list[Opening]:
         closed = []
         for opening in openings:
-            zone = f"--zone={self._zone(opening.address)}"
-            rules = self.host.run("firewall-cmd", zone, "--list-rich-rules").splitlines()
-            ports = tuple(p for p in opening.ports if self._rule(opening.address, p) not in rules)
-            if ports:
-                closed.append(Opening(opening.address, ports))
+            for zone in self._zones(opening.address):
+                listed = self.host.run("firewall-cmd", f"--zone={zone}", "--list-rich-rules")
+                ports = [p for p in opening.ports if self._rule(opening.address, p) not in listed]
+                if ports:
+                    closed.append(replace(opening, ports=tuple(ports), zone=zone))
         return closed
 
     def commands(self, opening: Opening) -> tuple[list[str], list[str]]:
-        start = ["firewall-cmd", f"--zone={self._zone(opening.address)}"]
+        start = ["firewall-cmd", f"--zone={opening.zone}"]
         rules = [self._rule(opening.address, port) for port in opening.ports]
         return (
             [*start, *(f"--add-rich-rule={rule}" for rule in rules)],
             [*start, *(f"--remove-rich-rule={rule}" for rule in rules)],
         )
+
+
+def _may_hold(source: str, address: str) -> bool:
+    try:
+        return single_address(address) in ipaddress.ip_network(source, strict=False)
+    except ValueError:  # an ipset or a MAC address
+        return True
 
 
 def active_frontend(host: Host, own_address: str) -> Frontend | None:
