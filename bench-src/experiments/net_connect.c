@@ -24,7 +24,7 @@ static double since_ns(const Caller *caller, uint64_t start_ns) {
 static int open_connection(Caller *caller, double *setup_ns) {
     int fd = dial_socket(&caller->local);
     uint64_t start_ns = monotonic_ns();
-    if (connect(fd, &caller->server.any, address_size(&caller->server)) < 0)
+    if (!dial_connect(fd, &caller->server))
         dial_failed(&caller->server, &caller->local);
     *setup_ns = since_ns(caller, start_ns);
     // The server has accepted by now, so no part of that is taken for teardown.

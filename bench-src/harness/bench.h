@@ -4,6 +4,7 @@
 #include "harness/experiment.h"
 #include "harness/memo.h"
 #include "harness/outcome.h"
+#include "harness/pauses.h"
 #include "harness/process.h"
 #include "harness/random.h"
 #include "harness/sample.h"

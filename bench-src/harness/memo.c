@@ -17,6 +17,10 @@ SharedState *shared_state_map(int fd) {
     return shared;
 }
 
+SharedState *shared_state(void) {
+    return shared;
+}
+
 static size_t position_of(const char *name) {
     size_t at = 0;
     while (at < shared->memo_count && strcmp(shared->memos[at].name, name) != 0)

@@ -2,7 +2,9 @@
 // They carry what is slow to find out, such as a calibration or that a peer does not answer.
 #pragma once
 
+#include <sched.h>
 #include <stddef.h>
+#include <stdint.h>
 
 void memo_set(const char *name, const char *text);
 const char *memo_get(const char *name); // NULL if it was never set
@@ -10,6 +12,8 @@ const char *memo_get(const char *name); // NULL if it was never set
 // For the harness. The notes live in memory that the supervisor shares with each round.
 typedef struct {
     size_t series_started; // by the round now running; tells the supervisor where it stopped
+    _Atomic uint64_t unpaused_ns, series_deadline_ns; // the second by the first's clock
+    cpu_set_t series_cpus, round_cpus;                // that a task of ours was pinned to
     size_t memo_count;
     struct {
         char name[128], text[1024];
@@ -17,3 +21,4 @@ typedef struct {
 } SharedState;
 
 SharedState *shared_state_map(int fd);
+SharedState *shared_state(void); // NULL in a process that has no supervisor

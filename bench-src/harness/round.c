@@ -6,8 +6,10 @@
 #include "harness/bench.h"
 #include "harness/record.h"
 #include "harness/supervisor.h"
+#include "platform/load.h"
 
 enum { WARM_UP_NS = 3000000, CLOCK_READING_NS = 1000000 };
+enum { SHORTEST_WATCH_NS = 20000000, LONGEST_WATCH_NS = 200000000, CROWDED_DIVISOR = 10 };
 
 static void write_core_clock(uint64_t round) {
     Record record;
@@ -15,6 +17,18 @@ static void write_core_clock(uint64_t round) {
     record_count(&record, "round", round);
     record_real(&record, "core_hz", core_clock_hz(CLOCK_READING_NS));
     record_write(&record);
+}
+
+// A lone round of a few milliseconds can slip between a busy loop's turns, or lose half its time to
+// a task that runs once. So it stays on its CPU until the two can be told apart.
+static void watch_a_while(uint64_t round, uint64_t began_ns) {
+    load_begin();
+    uint64_t lasted_ns;
+    do
+        lasted_ns = monotonic_ns() - began_ns;
+    while (lasted_ns < SHORTEST_WATCH_NS ||
+           (lasted_ns < LONGEST_WATCH_NS && waited_for_cpu_ns() > lasted_ns / CROWDED_DIVISOR));
+    load_write(round, &(Series){0});
 }
 
 static int run_round(int argc, char **argv) {
@@ -33,22 +47,28 @@ static int run_round(int argc, char **argv) {
     core_clock_hz(WARM_UP_NS); // lets an idle core speed up
     write_core_clock(round);
 
+    uint64_t began_ns = monotonic_ns();
     char *rest = NULL;
     for (char *word = strtok_r(argv[2], ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
         uint64_t index = parse_number("series", word);
         if (index >= plan.count)
             bad_usage("the plan has no series %s", word);
         const Series *series = &plan.series[index];
+        // Half the deadline, so that one hung series leaves time for the others.
+        uint64_t limit_s = series_duration_or(series, "limit_s", (plan_deadline_s() + 1) / 2);
+        shared->series_deadline_ns = limit_s ? unpaused_ns() + limit_s * 1000000000 : UINT64_MAX;
         shared->series_started++;
         sample_begin(series, round);
-        // Half the deadline, so that one hung series leaves time for the others.
-        alarm((unsigned)series_duration_or(series, "limit_s", (plan_deadline_s() + 1) / 2));
-        pin_to(measuring_cpu(0));
+        series_pauses_begin();
+        load_begin();
         experiment->measure(series);
         sample_emit();
+        load_write(round, series);
     }
     pin_to(measuring_cpu(0));
     write_core_clock(round);
+    if (series_number_or(settings(), "rounds", 1) == 1)
+        watch_a_while(round, began_ns);
     return 0;
 }
 

@@ -24,7 +24,8 @@ typedef struct {
     int plan_fd, shared_fd;
     SharedState *shared;
     sigset_t signals;
-    uint64_t deadline_ns;
+    uint64_t deadline_ns; // by unpaused_ns()
+    uint64_t paused_ns;   // in this round
     bool given_up[MAX_SERIES];
     int stop_signal; // asked us to stop
     int status;
@@ -52,6 +53,7 @@ static pid_t start_round(Supervisor *self, uint64_t round, const size_t *order, 
     for (size_t i = 0; i < count; i++)
         end += sprintf(end, "%zu,", order[i]);
     self->shared->series_started = 0;
+    self->shared->series_deadline_ns = UINT64_MAX;
     pid_t child = fork_child();
     if (child == 0) {
         CHECK(setpgid(0, 0));
@@ -65,11 +67,11 @@ static pid_t start_round(Supervisor *self, uint64_t round, const size_t *order, 
     return child;
 }
 
-static bool has_ended(pid_t child, siginfo_t *ending) {
-    // Left unreaped, so that its process group's number cannot be reused before it is killed.
-    *ending = (siginfo_t){0};
-    CHECK(waitid(P_PID, (id_t)child, ending, WEXITED | WNOHANG | WNOWAIT));
-    return ending->si_pid != 0;
+// Left unreaped, so that its process group's number cannot be reused before it is killed.
+static siginfo_t state_of(pid_t child) {
+    siginfo_t state = {0};
+    CHECK(waitid(P_PID, (id_t)child, &state, WEXITED | WSTOPPED | WNOHANG | WNOWAIT));
+    return state;
 }
 
 static void kill_round(pid_t child) {
@@ -80,23 +82,33 @@ static void kill_round(pid_t child) {
         CHECK(usleep(1000));
 }
 
-// Sleeps until the round ends. False if the deadline or a signal came first.
-static bool await_round(Supervisor *self, pid_t child, siginfo_t *ending) {
-    while (!has_ended(child, ending)) {
-        uint64_t now_ns = monotonic_ns();
-        if (now_ns >= self->deadline_ns)
-            return false;
-        uint64_t left_ns = self->deadline_ns - now_ns;
-        struct timespec left = {(time_t)(left_ns / 1000000000), (long)(left_ns % 1000000000)};
-        int received = sigtimedwait(&self->signals, NULL, &left);
+// Sleeps until the round ends, a time limit is reached or a signal asks us to stop, and counts the
+// pauses since the last beat. Returns the round's state, whose pid is 0 if it is still running.
+static siginfo_t await_round(Supervisor *self, pid_t child, Beat last) {
+    SharedState *shared = self->shared;
+    for (uint64_t stopped_ns = 0;;) {
+        siginfo_t state = state_of(child);
+        bool stopped = state.si_code == CLD_STOPPED;
+        if (stopped ? stopped_ns / 1000000000 >= (plan_deadline_s() + 1) / 2
+                    : state.si_pid || unpaused_ns() >= self->deadline_ns ||
+                          unpaused_ns() >= shared->series_deadline_ns)
+            return state;
+        int received = sigtimedwait(&self->signals, NULL, &(struct timespec){0, BEAT_NS});
         if (received < 0 && errno != EAGAIN && errno != EINTR)
             fail_errno("sigtimedwait");
-        if (received > 0 && received != SIGCHLD) {
+        if (received > 0 && received != SIGCHLD && received != SIGCONT) {
             self->stop_signal = received;
-            return false;
+            return state;
         }
+        Beat now = beat_now();
+        uint64_t gap_ns = now.at_ns - last.at_ns;
+        uint64_t paused_ns = paused_between(last, now, received == SIGCONT);
+        stopped_ns = stopped ? stopped_ns + gap_ns - paused_ns : 0;
+        paused_ns = stopped ? gap_ns : paused_ns;
+        self->paused_ns += paused_ns;
+        shared->unpaused_ns += gap_ns - paused_ns;
+        last = now;
     }
-    return true;
 }
 
 static void report_failure(Supervisor *self, size_t index, uint64_t round, const char *reason) {
@@ -112,28 +124,32 @@ static const char *stalled(const Supervisor *self, const char *how) {
     return cause ? formatted("%s. %s", how, cause) : how;
 }
 
-static const char *describe_ending(const Supervisor *self, const siginfo_t *ending) {
-    if (ending->si_code == CLD_EXITED)
-        return formatted("the round ended with status %d", ending->si_status);
-    if (ending->si_status == SIGALRM)
-        return stalled(self, "it hung, and was stopped at its time limit");
-    if (ending->si_status == SIGKILL)
-        return "the round was killed, perhaps for lack of memory";
-    return formatted("the round crashed: %s", strsignal(ending->si_status));
-}
-
 static const char *out_of_time(const Supervisor *self) {
     return stalled(
         self, formatted("the experiment passed its deadline of %" PRIu64 " s", plan_deadline_s()));
 }
 
+static const char *describe_ending(const Supervisor *self, const siginfo_t *ending) {
+    if (!ending->si_pid)
+        return unpaused_ns() >= self->shared->series_deadline_ns
+                   ? stalled(self, "it hung, and was stopped at its time limit")
+                   : out_of_time(self);
+    if (ending->si_code == CLD_EXITED)
+        return formatted("the round ended with status %d", ending->si_status);
+    if (ending->si_code == CLD_STOPPED)
+        return "the round was paused by a signal, and never continued";
+    if (ending->si_status == SIGKILL)
+        return "the round was killed, perhaps for lack of memory";
+    return formatted("the round crashed: %s", strsignal(ending->si_status));
+}
+
 // Runs series from the front of `order` in one process. Returns how many are dealt with.
 static size_t run_process(Supervisor *self, uint64_t round, const size_t *order, size_t count) {
-    siginfo_t ending;
+    Beat start = beat_now();
     pid_t child = start_round(self, round, order, count);
-    bool ended = await_round(self, child, &ending);
+    siginfo_t ending = await_round(self, child, start);
     kill_round(child);
-    int status = ended && ending.si_code == CLD_EXITED ? ending.si_status : -1;
+    int status = ending.si_code == CLD_EXITED ? ending.si_status : -1;
     if (status == 0 || self->stop_signal)
         return count;
     if (status == EXIT_USAGE) {
@@ -145,8 +161,7 @@ static size_t run_process(Supervisor *self, uint64_t round, const size_t *order,
     if (started && status == EXIT_FAILED) // it has written its own reason
         self->status = EXIT_FAILED;
     else if (!started || status != EXIT_SKIPPED)
-        report_failure(self, index, round,
-                       ended ? describe_ending(self, &ending) : out_of_time(self));
+        report_failure(self, index, round, describe_ending(self, &ending));
     return started ? started : 1;
 }
 
@@ -162,12 +177,15 @@ static void run_round(Supervisor *self, uint64_t round, uint64_t earlier_rounds)
         if (!self->given_up[order[i]] && earlier_rounds < wanted)
             order[count++] = order[i];
     }
+    Audit before = audit_begin();
+    self->paused_ns = 0;
     for (size_t done = 0; done < count && !must_stop(self);) {
-        if (monotonic_ns() < self->deadline_ns)
+        if (unpaused_ns() < self->deadline_ns)
             done += run_process(self, round, order + done, count - done);
         else
             report_failure(self, order[done++], round, out_of_time(self));
     }
+    audit_write_since(&before, round, self->paused_ns);
     free(order);
 }
 
@@ -177,9 +195,9 @@ static void prepare(Supervisor *self) {
     plan_write(self->plan, self->plan_fd);
     self->shared_fd = CHECK(memfd_create("osmeter-state", 0));
     self->shared = shared_state_map(self->shared_fd);
-    self->deadline_ns = monotonic_ns() + plan_deadline_s() * 1000000000;
+    self->deadline_ns = unpaused_ns() + plan_deadline_s() * 1000000000;
 
-    const int awaited[] = {SIGCHLD, SIGINT, SIGTERM, SIGHUP};
+    const int awaited[] = {SIGCHLD, SIGCONT, SIGINT, SIGTERM, SIGHUP};
     CHECK(sigemptyset(&self->signals));
     for (size_t i = 0; i < sizeof awaited / sizeof *awaited; i++)
         CHECK(sigaddset(&self->signals, awaited[i]));
@@ -196,10 +214,8 @@ int supervise(const Plan *plan) {
     prepare(&self);
 
     write_header(&self);
-    Audit before = audit_now();
     for (uint64_t i = 0; i < rounds && !must_stop(&self); i++)
         run_round(&self, first_round + i, i);
-    audit_write_since(&before);
     if (self.experiment->clean_up)
         self.experiment->clean_up();
 

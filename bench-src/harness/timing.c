@@ -1,7 +1,6 @@
 #include "harness/timing.h"
 
 #include <stdlib.h>
-#include <time.h>
 
 #include "harness/outcome.h"
 #include "harness/sample.h"
@@ -11,10 +10,14 @@
 // Batches are short enough for most to fall between two timer interrupts.
 enum { FEWEST_BATCHES = 5, MOST_BATCHES = 1024, SHORT_BATCH_NS = 200000 };
 
-uint64_t monotonic_ns(void) {
+uint64_t clock_ns(clockid_t clock) {
     struct timespec now;
-    CHECK(clock_gettime(CLOCK_MONOTONIC, &now));
+    CHECK(clock_gettime(clock, &now));
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+uint64_t monotonic_ns(void) {
+    return clock_ns(CLOCK_MONOTONIC);
 }
 
 static int ascending(const void *a, const void *b) {

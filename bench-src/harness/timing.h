@@ -3,9 +3,11 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <time.h>
 
 typedef void Body(void *state, uint64_t count);
 
+uint64_t clock_ns(clockid_t clock);
 uint64_t monotonic_ns(void);
 // What one reading of the clock adds to an interval. Subtract it from a single event's time.
 double clock_overhead_ns(void);

@@ -1,16 +1,18 @@
 #include "peer/dial.h"
 
 #include <errno.h>
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "harness/memo.h"
 #include "harness/outcome.h"
+#include "harness/pauses.h"
 #include "harness/series.h"
 #include "peer/wire.h"
 
-enum { RETRY_LIMIT_MS = 200 };
+enum { RETRY_LIMIT_MS = 200, LONG_PAUSE_S = 2 };
 
 static char *note_name(const Address *address) {
     return formatted("unreachable-%s-%u", address_text(address), address_port(address));
@@ -45,9 +47,10 @@ __attribute__((noreturn)) static void fail_and_remember(const Address *address,
     fail("%s", reason);
 }
 
-// A blocking connect() reports its time limit as EINPROGRESS.
+// A blocking connect() reports its time limit as EINPROGRESS, or EALREADY if it was called again.
 static bool took_long(int error) {
-    return error == EAGAIN || error == EINPROGRESS || error == ETIMEDOUT || error == EHOSTUNREACH;
+    return error == EAGAIN || error == EINPROGRESS || error == EALREADY || error == ETIMEDOUT ||
+           error == EHOSTUNREACH;
 }
 
 __attribute__((noreturn)) static void give_up(const char *what, const Address *address, int error,
@@ -62,6 +65,7 @@ __attribute__((noreturn)) static void give_up(const char *what, const Address *a
 static const char *likely_cause(int error, const char *local) {
     switch (error) {
     case EINPROGRESS:
+    case EALREADY:
     case ETIMEDOUT:
         return formatted("no answer. The server is down, or a firewall drops the packets: "
                          "open that TCP port to %s, at the provider too",
@@ -94,6 +98,12 @@ void dial_failed(const Address *address, const Address *local) {
 
 void dial_lost(const Address *address) {
     int error = errno;
+    // A socket's own limit starts again after a pause, but the other end's patience does not.
+    uint64_t paused_s = series_paused_ns() / 1000000000;
+    if (paused_s >= LONG_PAUSE_S && error != EAGAIN)
+        fail("this run was paused for %" PRIu64 " s, and its connection did not outlast that. "
+             "Run it again without a pause",
+             paused_s);
     give_up("lost", address, error,
             took_long(error)  ? "it went silent. The server or the link is down, or the peer hangs"
             : error == EPROTO ? "its reply makes no sense"
@@ -113,6 +123,14 @@ int dial_socket(const Address *local) {
     return fd;
 }
 
+bool dial_connect(int fd, const Address *address) {
+    // With a time limit set, being stopped or frozen interrupts the call. The handshake goes on.
+    while (connect(fd, &address->any, address_size(address)) < 0)
+        if (errno != EINTR)
+            return errno == EISCONN;
+    return true;
+}
+
 int dial(const Address *address, const Address *local) {
     const char *known = memo_get(note_name(address));
     if (known)
@@ -121,7 +139,7 @@ int dial(const Address *address, const Address *local) {
     int fd = dial_socket(local);
     if (earlier)
         wire_limit_silence(fd, RETRY_LIMIT_MS);
-    if (connect(fd, &address->any, address_size(address)) < 0 || !wire_receive_greeting(fd)) {
+    if (!dial_connect(fd, address) || !wire_receive_greeting(fd)) {
         if (earlier && took_long(errno))
             fail_and_remember(address, earlier);
         dial_failed(address, local);

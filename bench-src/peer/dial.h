@@ -9,6 +9,8 @@
 
 // A socket that will connect from `local`, with the silence limit set.
 int dial_socket(const Address *local);
+// connect(), carried on after a pause. False, with errno set, if it fails.
+bool dial_connect(int fd, const Address *address);
 // A connection that the peer has greeted.
 int dial(const Address *address, const Address *local);
 

@@ -6,6 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "harness/memo.h"
 #include "harness/outcome.h"
 #include "harness/series.h"
 
@@ -58,12 +59,23 @@ void measuring_cpus_settle(void) {
     series_add(settings(), pair);
 }
 
+// Several tasks may pin themselves at once.
+static void add_atomically(cpu_set_t *set, size_t cpu) {
+    const size_t word_bits = 8 * sizeof(unsigned long);
+    __atomic_fetch_or((unsigned long *)set + cpu / word_bits, 1UL << cpu % word_bits,
+                      __ATOMIC_RELAXED);
+}
+
 void pin_to(int cpu) {
     cpu_set_t one;
     CPU_ZERO(&one);
     CPU_SET((size_t)cpu, &one);
     if (sched_setaffinity(0, sizeof one, &one) < 0)
         fail_errno("cannot run on CPU %d; is it online and allowed", cpu);
+    if (shared_state()) {
+        add_atomically(&shared_state()->series_cpus, (size_t)cpu);
+        add_atomically(&shared_state()->round_cpus, (size_t)cpu);
+    }
 }
 
 void allow_all_measuring_cpus(void) {

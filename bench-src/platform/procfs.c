@@ -20,3 +20,15 @@ bool read_labelled_number(const char *path, const char *label, uint64_t *number)
     CHECK(fclose(file));
     return found;
 }
+
+void each_line(const char *path, void (*read_line)(char *line, void *state), void *state) {
+    FILE *file = fopen(path, "re");
+    if (!file)
+        return;
+    char *line = NULL;
+    size_t capacity = 0;
+    while (getline(&line, &capacity, file) >= 0)
+        read_line(line, state);
+    free(line);
+    CHECK(fclose(file));
+}

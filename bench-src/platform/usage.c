@@ -1,9 +1,12 @@
 #include "platform/usage.h"
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <sys/resource.h>
 
 #include "harness/outcome.h"
 #include "harness/sample.h"
+#include "platform/procfs.h"
 
 static uint64_t to_ns(struct timeval time) {
     return (uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_usec * 1000;
@@ -32,6 +35,16 @@ Usage usage_of_thread(void) {
 
 Usage usage_of_children(void) {
     return usage_of(RUSAGE_CHILDREN);
+}
+
+static void read_run_delay(char *line, void *waited_ns) {
+    sscanf(line, "%*u %" SCNu64, (uint64_t *)waited_ns);
+}
+
+uint64_t waited_for_cpu_ns(void) {
+    uint64_t waited_ns = 0;
+    each_line("/proc/self/schedstat", read_run_delay, &waited_ns);
+    return waited_ns;
 }
 
 #define EACH_FIELD(DO)                                                                             \

@@ -41,6 +41,7 @@ class Result:
     records: list
     server: Machine | None = None
     rounds_per_pass: int | None = None  # to treat the rounds as several passes
+    audited: bool = False  # or else a busy machine would add notes and excuse failed cross-checks
 
     def samples(self, **params):
         wanted = (r for r in self.records if r["type"] == "sample")
@@ -57,6 +58,8 @@ class Result:
         series = [Series(params) for params in self.series]
         measured = Measured(specs()[self.experiment], self.machine, self.server, series)
         measured.add(self._pieces(), self.out)
+        if not self.audited:
+            measured.audits.clear()
         tables = Tables()
         tables.add(measured)
         return tables

@@ -65,7 +65,7 @@ def _add_experiment(analysis: Analysis, bundle: Bundle, host: str, experiment: s
     pieces, faults = _read_pieces(folder, experiment, passes)
     measured = _measured(bundle, host, experiment)
     measured.add(pieces, folder)
-    analysis.measuring_s[host] += sum(audit.elapsed_ns for audit in measured.audits) / 1e9
+    analysis.measuring_s[host] += sum(a.elapsed_ns for a in measured.audits.values()) / 1e9
     faults += [
         series.problem.reason
         for series in measured.ours()

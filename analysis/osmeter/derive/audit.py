@@ -1,32 +1,49 @@
-"""Judges what else went on while an experiment ran. A disturbed row says so, and keeps its status:
-its rounds and their interval already hold the damage."""
+"""Judges what else went on while a row was measured. A disturbed row says so, and keeps its status.
+
+Each round is audited, and a row is disturbed when half of its rounds are. Fewer cannot carry its
+median beyond the calm rounds, and show in its interval.
+"""
 
 import statistics
+from dataclasses import replace
+from typing import NamedTuple
 
-from osmeter.derive.figure import Check
-from osmeter.derive.measured import Measured
-
-OTHER_LOAD_SHARE = 0.15  # of the time of the CPUs in use
-STEAL_SHARE = 0.05
-CLOCK_DRIFT = 0.10  # between the fastest and the slowest pass
-DEVICE_INTERRUPTS_PER_S = 1000  # on each CPU, in an experiment that uses no device
-# The kernel counts CPU time in ticks of 10 ms, so a short experiment may be a few ticks out.
-_TICK_ERROR_NS = 50e6
+from osmeter.derive.figure import Check, Figure
+from osmeter.derive.load import crowded_share, stolen_share, waiting_share
+from osmeter.derive.measured import Measured, RoundId
+from osmeter.derive.raw import Audit, Load
 
 
-def _check(against: str, found: float, limit: float, text: str) -> Check:
-    calm = found <= limit
+class _Rule(NamedTuple):
+    limit: float
+    text: str
+
+
+_RULES = {
+    "other_load": _Rule(0.15, "other work took {:.0%} of the CPU"),
+    "paused": _Rule(0.05, "the run was paused for {:.0%} of the time"),
+    "steal": _Rule(0.05, "the hypervisor took {:.0%} of the CPU"),
+    "thermal": _Rule(0, "the CPU was throttled for heat {:,.0f} times a round"),
+    "cpu_quota": _Rule(0, "a CPU quota paused the run {:,.0f} times a round"),
+    "interrupts": _Rule(1000, "devices interrupted each CPU {:,.0f} times a second"),
+    "clock_drift": _Rule(0.10, "the core clock moved by {:.0%}"),
+}
+
+
+def _check(name: str, found: float) -> Check:
+    limit, text = _RULES[name]
     return Check(
         kind="evidence",
-        against=f"audit.{against}",
-        verdict="pass" if calm else "inconclusive",
+        against=f"audit.{name}",
+        verdict="pass" if found <= limit else "inconclusive",
         theirs=found,
         tolerance=limit,
-        note="" if calm else text,
+        note="" if found <= limit else text.format(found),
     )
 
 
 def _clock_drift(measured: Measured) -> float:
+    """Between the fastest and the slowest pass."""
     by_pass: dict[int, list[float]] = {}
     for at, readings in measured.clocks.items():
         by_pass.setdefault(at.pass_number, []).extend(readings)
@@ -34,25 +51,54 @@ def _clock_drift(measured: Measured) -> float:
     return max(medians) / min(medians) - 1 if medians else 0.0
 
 
-def audit_checks(measured: Measured) -> list[Check]:
-    audits = measured.audits
-    capacity_ns = sum(audit.elapsed_ns * audit.cpu_count for audit in audits)
-    if not capacity_ns:
-        return []
-    other = sum(max(0, a.busy_ns - a.own_ns - _TICK_ERROR_NS) for a in audits) / capacity_ns
-    steal = sum(max(0, a.steal_ns - _TICK_ERROR_NS) for a in audits) / capacity_ns
-    thermal = sum(audit.thermal_throttles for audit in audits)
-    quota = sum(audit.quota_throttles for audit in audits)
-    drift = _clock_drift(measured)
-    checks = [
-        _check("other_load", other, OTHER_LOAD_SHARE, f"other work took {other:.0%} of the CPUs"),
-        _check("steal", steal, STEAL_SHARE, f"the hypervisor took {steal:.0%} of the CPUs"),
-        _check("thermal", thermal, 0, f"the CPU was throttled for heat {thermal} times"),
-        _check("cpu_quota", quota, 0, f"a CPU quota paused the run {quota} times"),
-        _check("clock_drift", drift, CLOCK_DRIFT, f"the core clock moved by {drift:.0%}"),
+def _findings(audit: Audit, loads: list[Load], uses_devices: bool) -> dict[str, float]:
+    found = {
+        "other_load": max(crowded_share(loads), waiting_share(loads)),
+        # A suspended machine's time is missing from elapsed_ns.
+        "paused": audit.paused_ns / max(audit.elapsed_ns, audit.paused_ns, 1),
+        "steal": stolen_share(loads),
+        "thermal": audit.thermal_throttles,
+        "cpu_quota": audit.quota_throttles,
+    }
+    if not uses_devices:
+        capacity_s = max(1, audit.elapsed_ns * audit.cpu_count) / 1e9
+        found["interrupts"] = audit.device_interrupts / capacity_s
+    return found
+
+
+class Auditor:
+    def __init__(self, measured: Measured) -> None:
+        self._loads = measured.loads
+        self._drift = _clock_drift(measured)
+        self._rounds: dict[RoundId, dict[str, float]] = {
+            at: _findings(audit, [*measured.loads.get(at, {}).values()], bool(measured.spec.needs))
+            for at, audit in measured.audits.items()
+        }
+
+    def checks(self, figure: Figure) -> list[Check]:
+        rounds = {at: dict(self._rounds[at]) for at in figure.rounds if at in self._rounds}
+        # A series may use CPUs that the rest of its round leaves alone.
+        for sample in figure.samples:
+            found = rounds.get(sample.round)
+            if found and (own := self._loads.get(sample.round, {}).get(sample.series)):
+                found["other_load"] = max(found["other_load"], crowded_share([own]))
+        if not rounds:
+            return []
+        checks = [
+            _check(name, statistics.median_high(found[name] for found in rounds.values()))
+            for name in next(iter(rounds.values()))
+        ]
+        return [*checks, _check("clock_drift", self._drift)]
+
+
+def excused(checks: list[Check], audit: list[Check]) -> list[Check]:
+    """No cross-check fails on a row that lost time. Our median batch sheds what a tool's mean
+    keeps, so the two then disagree steadily with neither at fault. Drift meets both alike."""
+    if all(c.verdict == "pass" or c.against == "audit.clock_drift" for c in audit):
+        return checks
+    return [
+        replace(c, verdict="inconclusive", note=f"{c.note}, but the run was too disturbed to judge")
+        if (c.kind, c.verdict) == ("crosscheck", "fail")
+        else c
+        for c in checks
     ]
-    if not measured.spec.needs:
-        rate = sum(audit.device_interrupts for audit in audits) / capacity_ns * 1e9
-        text = f"devices interrupted each CPU {rate:,.0f} times a second"
-        checks.append(_check("interrupts", rate, DEVICE_INTERRUPTS_PER_S, text))
-    return checks

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from osmeter.bundle.limits import read_limited
 from osmeter.bundle.machine import Machine
 from osmeter.catalog.spec import Spec
-from osmeter.derive.raw import Audit, Clock, Failed, RawPiece, SampleRecord, Skipped
+from osmeter.derive.raw import Audit, Clock, Failed, Load, RawPiece, SampleRecord, Skipped
 from osmeter.params import Param, Params, format_params, includes
 
 
@@ -30,6 +30,7 @@ class Sample:
     cpu: int
     values: dict[str, int | float | str]
     folder: Path
+    series: str = ""  # its params, formatted
 
     def __getitem__(self, name: str) -> float:
         return float(self.values[name])
@@ -66,7 +67,8 @@ class Measured:
     server: Machine | None
     series: list[Series]  # in the plan's order, with those that never ran
     clocks: dict[RoundId, list[float]] = field(default_factory=dict)  # core Hz, in time order
-    audits: list[Audit] = field(default_factory=list)
+    audits: dict[RoundId, Audit] = field(default_factory=dict)
+    loads: dict[RoundId, dict[str, Load]] = field(default_factory=dict)  # by Sample.series
 
     def ours(self, **wanted: Param | None) -> list[Series]:
         """Our own series that have these params. None asks for a key to be absent."""
@@ -80,20 +82,24 @@ class Measured:
         by_params = {format_params(series.params): series for series in self.series}
         for piece in pieces:
             for record in piece.records:
+                at = RoundId(piece.pass_number, getattr(record, "round", 0))
                 if isinstance(record, Audit):
-                    self.audits.append(record)
+                    self.audits[at] = record
+                elif isinstance(record, Load):
+                    self.loads.setdefault(at, {})[format_params(record.during)] = record
                 elif isinstance(record, Clock):
-                    round_id = RoundId(piece.pass_number, record.round)
-                    self.clocks.setdefault(round_id, []).append(record.core_hz)
+                    self.clocks.setdefault(at, []).append(record.core_hz)
                 elif isinstance(record, SampleRecord | Skipped):
-                    series = by_params.get(format_params(record.series))
-                    if series is not None:
-                        _add_to(series, record, RoundId(piece.pass_number, record.round), folder)
+                    name = format_params(record.series)
+                    if name in by_params:
+                        _add_to(by_params[name], name, record, at, folder)
 
 
-def _add_to(series: Series, record: SampleRecord | Skipped, at: RoundId, folder: Path) -> None:
+def _add_to(
+    series: Series, name: str, record: SampleRecord | Skipped, at: RoundId, folder: Path
+) -> None:
     if isinstance(record, SampleRecord):
-        series.samples.append(Sample(at, record.cpu, record.values, folder))
+        series.samples.append(Sample(at, record.cpu, record.values, folder, name))
     elif isinstance(record, Failed):
         if series.problem is None or series.problem.status == "skipped":
             series.problem = Gap("failed", record.reason)

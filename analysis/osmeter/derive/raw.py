@@ -41,23 +41,38 @@ class Clock(Struct, tag="clock"):
     core_hz: float
 
 
+class Load(Struct, tag="load"):
+    """Who had the CPUs that one series ran on. Times of CPUs are summed over them."""
+
+    round: int
+    during: Params
+    cpu_count: Count
+    elapsed_ns: Count
+    own_ns: Count  # all our tasks ran
+    thread_ns: Count  # the main thread ran
+    waited_ns: Count  # the main thread waited for its CPU
+    idle_ns: Count
+    least_idle_ns: Count  # of any one CPU
+    interrupt_ns: Count
+    steal_ns: Count
+
+
 class Audit(Struct, tag="audit"):
     cpu_count: Count
     elapsed_ns: Count
-    busy_ns: Count
-    own_ns: Count
-    steal_ns: Count
     interrupts: Count
     device_interrupts: Count
     thermal_throttles: Count
     quota_throttles: Count
+    round: int = 0  # an older binary audits the whole pass
+    paused_ns: Count = 0
 
 
 class End(Struct, tag="end"):
     pass
 
 
-Record = Header | SampleRecord | Skipped | Failed | Clock | Audit | End
+Record = Header | SampleRecord | Skipped | Failed | Clock | Load | Audit | End
 _DECODER: msgspec.json.Decoder[Record] = msgspec.json.Decoder(Record)
 
 

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass, field
 
 from osmeter.bundle.rows import DISTURBED, CheckRow, RoundRow, Status, SummaryRow, check_numbers
 from osmeter.catalog.discovery import experiment_module
-from osmeter.derive.audit import audit_checks
+from osmeter.derive.audit import Auditor, excused
 from osmeter.derive.evidence import attest
 from osmeter.derive.figure import Check, Figure
 from osmeter.derive.measured import Gap, Measured
@@ -26,10 +26,12 @@ class Tables:
         module = experiment_module(measured.spec.name, "derive")
         if module is None:
             raise LookupError(f"the experiment {measured.spec.name} has no derive.py")
-        audit = audit_checks(measured)
+        auditor = Auditor(measured)
         new = Tables()
         for figure in list(module.derive(measured)):
             _check_plausible(figure)
+            audit = auditor.checks(figure)
+            figure.checks = excused(figure.checks, audit)
             row = _summary_row(figure, measured, audit)
             new.summary.append(row)
             name = row.host, row.metric, row.params
@@ -37,8 +39,8 @@ class Tables:
                 RoundRow(*name, pass_number=at[0], round_number=at[1], value=value)
                 for at, value in sorted(figure.rounds.items())
             ]
-            # A calm audit is listed for headline rows only: it is the same for all the others.
-            listed = [c for c in audit if figure.rounds and (row.headline or c.verdict != "pass")]
+            # A calm audit is listed for headline rows only, or it would fill the table.
+            listed = [c for c in audit if row.headline or c.verdict != "pass"]
             new.checks += [CheckRow(*name, **asdict(check)) for check in figure.checks + listed]
         for each in (*new.summary, *new.rounds, *new.checks):
             check_numbers(each)
