@@ -64,11 +64,12 @@ static bool send_stream(const Stream *stream, Series *counts) {
         sent += stream->payload_bytes;
     } while (monotonic_ns() < earliest_stop_ns || !told_to_stop(stream->fd));
     wire_send_at_once(stream->fd, true);
-    // The receiver is silent until a slow link has drained our buffer.
-    wire_limit_silence(stream->fd, DRAIN_LIMIT_MS);
+    // The receiver is silent until a slow link has drained our buffer. The peer sets no limit,
+    // since its client may only be paused.
+    wire_limit_silence(stream->fd, stream->down ? 0 : DRAIN_LIMIT_MS);
     if (!wire_send(stream->fd, "", 1) || !wire_await_signal(stream->fd))
         return false;
-    wire_limit_silence(stream->fd, SILENCE_LIMIT_MS);
+    wire_limit_silence(stream->fd, stream->down ? 0 : SILENCE_LIMIT_MS);
 
     ConnectionCounts after = connection_counts(stream->fd);
     note(counts, "sent_bytes", sent);

@@ -100,7 +100,7 @@ static const char *why_too_slow(const TestFile *file, uint64_t done_bytes, doubl
 static const char *write_content(int fd, const TestFile *file, uint64_t limit_s) {
     void *chunk = map_untouched(CHUNK_BYTES);
     const char *problem = NULL;
-    uint64_t start_ns = monotonic_ns();
+    uint64_t start_ns = unpaused_ns();
     for (uint64_t done = 0; done < file->size_bytes && !problem;) {
         uint64_t left = file->size_bytes - done, size = left < CHUNK_BYTES ? left : CHUNK_BYTES;
         fill(chunk, file, done, size);
@@ -111,7 +111,7 @@ static const char *write_content(int fd, const TestFile *file, uint64_t limit_s)
         if (!written || (sync && fsync(fd) < 0))
             problem = why_unwritable(file);
         else if (done < file->size_bytes)
-            problem = why_too_slow(file, done, (double)(monotonic_ns() - start_ns) / 1e9, limit_s);
+            problem = why_too_slow(file, done, (double)(unpaused_ns() - start_ns) / 1e9, limit_s);
     }
     CHECK(munmap(chunk, CHUNK_BYTES));
     return problem;

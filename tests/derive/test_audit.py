@@ -4,12 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from lab.disturbance import busy_loop
 from osmeter.bundle.rows import DISTURBED
 from osmeter.catalog.plan import fit_series
 from osmeter.derive.load import crowded_share, stolen_share, waiting_share
 from osmeter.derive.raw import Load
 from tests.support.bench import Result, plain_machine
-from tests.support.disturbances import busy_loop
 
 MS = 10**6
 GETPPID = {"call": "getppid", "state": "warm"}

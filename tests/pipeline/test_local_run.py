@@ -9,6 +9,7 @@ from datetime import datetime
 
 import pytest
 
+from lab.disturbance import busy_loop
 from osmeter.bundle.opening import Bundle
 from osmeter.catalog.discovery import specs
 from osmeter.derive.raw import Audit, read_piece
@@ -114,7 +115,15 @@ def test_strict_makes_a_suspect_row_a_finding(tmp_path):
     environment = {**os.environ, "PATH": f"{tools}:{os.environ['PATH']}"}
     done = osmeter("run", "--only", "syscall", "--strict", cwd=tmp_path, env=environment)
     assert done.returncode == 1, done.stdout
-    assert "Suspect rows" in done.stderr
+    assert "Rows that --strict refuses: 1 suspect" in done.stderr
+
+
+@pytest.mark.slow
+def test_strict_makes_a_disturbed_row_a_finding(tmp_path):
+    with busy_loop(min(os.sched_getaffinity(0))):
+        done = osmeter("run", "--profile", "smoke", "--only", "timer", "--strict", cwd=tmp_path)
+    assert done.returncode == 1, done.stdout
+    assert "disturbed. `osmeter show" in done.stderr
 
 
 @pytest.mark.slow

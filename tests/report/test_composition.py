@@ -152,7 +152,7 @@ def test_a_disturbed_row_is_marked_in_the_summary(tmp_path):
     bundle = Bundle(make_bundle(tmp_path, only=["loop"]))
     for row in bundle.summary:
         row.note = f"{DISTURBED}the hypervisor took 8% of the CPUs"
-    assert line_of(compose(bundle), "summary", "Loop iteration")["Status"].aside == "disturbed"
+    assert line_of(compose(bundle), "summary", "Loop iteration")["Status"].text == "disturbed"
 
 
 def test_a_note_that_every_row_shares_is_said_once(tmp_path):

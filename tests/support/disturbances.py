@@ -2,20 +2,10 @@
 
 import os
 import signal
-import subprocess
 import threading
 import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
-
-
-@contextmanager
-def busy_loop(cpu):
-    with subprocess.Popen(["taskset", "-c", str(cpu), "sh", "-c", "while :; do :; done"]) as loop:
-        try:
-            yield
-        finally:
-            loop.kill()
 
 
 def family(pid):

@@ -13,10 +13,11 @@ from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import CheckRow, Keyed, RowKey, SummaryRow
 from osmeter.catalog.discovery import spec_of
 from osmeter.params import Param, includes
+from osmeter.report.disturbances import is_disturbed
 from osmeter.report.notes.model import HostNotes, Notes
 from osmeter.report.wording import row_label
 
-Standing = Literal["confirmed", "unconfirmed", "suspect", "skipped", "failed"]
+Standing = Literal["confirmed", "unconfirmed", "disturbed", "suspect", "skipped", "failed"]
 AUDIT = "audit."  # these checks are about the machine's calm, and confirm no row
 
 
@@ -72,6 +73,8 @@ class Results:
         leaves it in doubt. A tool that was too noisy to judge takes nothing away."""
         if row.status != "ok":
             return row.status
+        if is_disturbed(row):
+            return "disturbed"
         checks = [c for c in self.checks.get(row.key, []) if not c.against.startswith(AUDIT)]
         if any((c.kind, c.verdict) == ("evidence", "inconclusive") for c in checks):
             return "unconfirmed"

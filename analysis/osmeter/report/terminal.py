@@ -10,13 +10,21 @@ from rich.table import Table
 from rich.text import Text
 
 from osmeter.bundle.opening import Bundle
-from osmeter.bundle.rows import DISTURBED, CheckRow, RowKey, SummaryRow
+from osmeter.bundle.rows import CheckRow, RowKey, SummaryRow
 from osmeter.catalog.discovery import headline_of
 from osmeter.errors import printable
 from osmeter.params import format_params
+from osmeter.report.disturbances import causes, is_disturbed
+from osmeter.report.wording import count, own_note
 from osmeter.units import format_interval, format_number, format_quantity, supported_decimals
 
-_STYLES = {"ok": "green", "suspect": "yellow", "skipped": "dim", "failed": "red"}
+_STYLES = {
+    "ok": "green",
+    "disturbed": "yellow",
+    "suspect": "yellow",
+    "skipped": "dim",
+    "failed": "red",
+}
 _MARKS = {"pass": "agrees", "fail": "DISAGREES", "inconclusive": "unclear"}
 _NAMES_SHOWN = 3
 
@@ -34,6 +42,10 @@ def _cycles(row: SummaryRow) -> str:
     return format_number(row.cycles, supported_decimals(row.cycles, low, high))
 
 
+def _standing(row: SummaryRow) -> str:
+    return "disturbed" if row.status == "ok" and is_disturbed(row) else row.status
+
+
 def _cells(row: SummaryRow, checks: list[CheckRow]) -> list[Text]:
     value = interval = ""
     if row.value is not None:
@@ -42,7 +54,8 @@ def _cells(row: SummaryRow, checks: list[CheckRow]) -> list[Text]:
             interval = format_interval(row.value, row.unit, row.low, row.high)
     tools = ", ".join(f"{c.against} {_MARKS[c.verdict]}" for c in checks if c.verdict in _MARKS)
     plain = [Text(printable(cell)) for cell in (_label(row), value, interval, _cycles(row))]
-    return [*plain, Text(row.status, _STYLES[row.status]), Text(printable(tools))]
+    status = _standing(row) + (", disturbed" if row.status != "ok" and is_disturbed(row) else "")
+    return [*plain, Text(status, _STYLES[_standing(row)]), Text(printable(tools))]
 
 
 def _table(rows: list[SummaryRow], checks: dict[RowKey, list[CheckRow]]) -> Table:
@@ -64,14 +77,13 @@ def _remarks(
     about: dict[str, list[str]] = {}
     shown_keys = {row.key for row in shown}
     for row in sorted(rows, key=lambda row: not row.headline):
-        note, _, disturbance = row.note.partition(DISTURBED)
+        note = own_note(row)
         reasons = []
         if note and (row.key in shown_keys or row.status in ("suspect", "failed")):
-            reasons.append(f"{'note' if row.status == 'ok' else row.status}: {note.rstrip('; ')}")
+            reasons.append(f"{'note' if row.status == 'ok' else row.status}: {note}")
         if row.key in shown_keys:
             unchecked = (c for c in checks.get(row.key, []) if c.verdict == "skipped")
             reasons += [f"no cross-check: {check.note}" for check in unchecked]
-            reasons += [DISTURBED + disturbance] if disturbance else []
         for reason in reasons:
             about.setdefault(reason, []).append(_label(row))
     return [f"{_some(names)}: {reason}" for reason, names in about.items()]
@@ -106,9 +118,11 @@ def print_summary(bundle: Bundle, every_row: bool = False) -> None:
         console.print(Text(printable(f"{host}: {', '.join(filter(None, facts))}"), "bold"))
         console.print(_table(shown, checks))
         console.print()
+        for cause, met in causes(rows):
+            paragraph(f"{count(len(met), 'row')} disturbed: {cause}", "- ")
         for remark in _remarks(rows, shown, checks):
             paragraph(remark, "- ")
-        counts = Counter[str](row.status for row in rows)
+        counts = Counter(map(_standing, rows))
         tally = ", ".join(f"{counts[status]} {status}" for status in _STYLES if counts[status])
         hint = "" if len(shown) == len(rows) else " `osmeter show --all` lists every one."
         paragraph(f"{len(rows)} rows: {tally or 'none'}.{hint}")

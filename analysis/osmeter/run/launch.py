@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from osmeter.bundle.opening import Bundle
+from osmeter.bundle.rows import DISTURBED
 from osmeter.errors import BadInput, BrokenRun, Finding, OsmeterError
 from osmeter.locations import cache_dir
 from osmeter.run import closing, events
@@ -173,10 +174,15 @@ def run(request: RunRequest) -> RunOutcome:
             return _wind_up(follower, outcome.message)
     if outcome.exit_status or not (request.strict and outcome.bundle):
         return outcome
-    suspect = sum(row.status == "suspect" for row in Bundle(outcome.bundle).summary)
-    if not suspect:
+    rows = Bundle(outcome.bundle).summary
+    counts = {
+        "suspect": sum(row.status == "suspect" for row in rows),
+        "disturbed": sum(DISTURBED in row.note for row in rows),
+    }
+    refused = ", ".join(f"{number} {kind}" for kind, number in counts.items() if number)
+    if not refused:
         return outcome
-    message = f"Suspect rows, which --strict refuses: {suspect}. `osmeter show --all` says why."
+    message = f"Rows that --strict refuses: {refused}. `osmeter show --all` says why."
     return RunOutcome(outcome.bundle, Finding.exit_status, message)
 
 

@@ -16,7 +16,9 @@ def command(
     resume: Annotated[
         bool, typer.Option("--resume", help="Finish the latest run, keeping what it measured.")
     ] = False,
-    strict: Annotated[bool, typer.Option("--strict", help="Exit 1 if a row is suspect.")] = False,
+    strict: Annotated[
+        bool, typer.Option("--strict", help="Exit 1 if a row is suspect or disturbed.")
+    ] = False,
     seed: Annotated[
         int | None, typer.Option(help="Fixes the order of the series. Default: a random one.")
     ] = None,

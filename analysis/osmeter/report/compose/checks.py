@@ -4,6 +4,7 @@ from collections import Counter
 
 from osmeter.bundle.rows import CheckRow, SummaryRow, Verdict
 from osmeter.report import wording
+from osmeter.report.disturbances import causes
 from osmeter.report.document import Block, Cell, Column, Paragraph, Row, Table, Tone
 from osmeter.report.results import AUDIT, Results
 
@@ -67,15 +68,13 @@ def _crosscheck_row(row: SummaryRow, check: CheckRow) -> Row:
 
 def check_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -> list[Block]:
     evidence: dict[str, list[_Checked]] = {}
-    crosschecks, disturbances = [], []
+    crosschecks = []
     for row in rows:
         for check in results.checks.get(row.key, []):
             if check.kind == "crosscheck":
                 crosschecks.append(_crosscheck_row(row, check))
             elif not check.against.startswith(AUDIT):
                 evidence.setdefault(check.against, []).append((row, check))
-            elif check.verdict != "pass":
-                disturbances.append(check.note)
     blocks: list[Block] = []
     if evidence:
         numbers = [Column(t, numeric=True) for t in ("Ours", "Checked against", "Rows that pass")]
@@ -91,7 +90,7 @@ def check_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -
             "turns. The ratio is the median over pairs of turns, so it may not be their quotient."
         )
         blocks.append(Table(f"{name}-crosscheck", caption, columns, crosschecks))
-    if disturbances:
-        text = f"While this ran, {', '.join(dict.fromkeys(disturbances))}."
+    if found := causes(rows):
+        text = f"While this ran, {'; '.join(cause.text for cause in found)}."
         blocks.append(Paragraph(text, "Disturbed.", "warning"))
     return blocks

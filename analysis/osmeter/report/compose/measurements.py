@@ -1,10 +1,11 @@
 """An experiment's tables of predictions and of measurements."""
 
-from osmeter.bundle.rows import DISTURBED, SummaryRow
+from osmeter.bundle.rows import SummaryRow
 from osmeter.catalog.discovery import headline_of
 from osmeter.params import format_params
 from osmeter.report import wording
 from osmeter.report.compose.verdict import TONES, reason_text
+from osmeter.report.disturbances import is_disturbed
 from osmeter.report.document import Block, Bullets, Cell, Column, Paragraph, Row, Table
 from osmeter.report.prediction import predicted
 from osmeter.report.results import Results
@@ -15,7 +16,8 @@ _SHORT_TABLE_ROWS = 12
 
 def status_cell(results: Results, row: SummaryRow) -> Cell:
     standing = results.standing(row)
-    return Cell(standing, "disturbed" if DISTURBED in row.note else "", TONES[standing])
+    also = "disturbed" if standing != "disturbed" and is_disturbed(row) else ""
+    return Cell(standing, also, TONES[standing])
 
 
 def _name_cell(row: SummaryRow) -> Cell:

@@ -14,7 +14,8 @@ _STATUSES = (
     "Confirmed: a counter or an independent tool bears the row out, and none contradicts it. "
     "Unconfirmed: none could, or a counter left it in doubt. Suspect: a check failed, so the "
     "figure may not be what its name says. Skipped: it cannot be measured here. Failed: it was not "
-    "finished. Disturbed: something else was using the machine at the time."
+    "finished. Disturbed: half or more of its rounds met other work, a pause or "
+    "throttling, so the figure may be far off."
 )
 _PREDICTIONS = (
     "A default prediction is a formula over the machine's description, round figures for typical "

@@ -5,6 +5,7 @@ from osmeter.catalog.discovery import specs
 from osmeter.report import wording
 from osmeter.report.compose.measurements import status_cell
 from osmeter.report.compose.verdict import TONES
+from osmeter.report.disturbances import is_disturbed
 from osmeter.report.document import Block, Cell, Column, Row, Section, Table
 from osmeter.report.prediction import predicted
 from osmeter.report.results import Results
@@ -75,6 +76,13 @@ def _summary(results: Results, of: str) -> Table:
     return Table(f"summary{results.suffix}", caption, _COLUMNS, rows).without_empty_columns()
 
 
+def _host_cell(row: SummaryRow) -> Cell:
+    mark = "disturbed" if is_disturbed(row) else ""
+    if row.status == "ok":
+        return Cell(wording.median_text(row), mark, "warning" if mark else "plain")
+    return Cell(wording.quote(row) or row.status, mark, TONES[row.status])
+
+
 def _side_by_side(hosts: list[Results], number: int) -> Table:
     by_name = [{row.key[1:]: row for row in results.all_rows} for results in hosts]
     rows = []
@@ -82,10 +90,7 @@ def _side_by_side(hosts: list[Results], number: int) -> Table:
         cells = [Cell(wording.row_label(first), link=f"experiment-{experiment}")]
         for named in by_name:
             row = named.get(first.key[1:])
-            if row is None or row.status == "ok":
-                cells.append(Cell(wording.median_text(row) if row else ""))
-            else:
-                cells.append(Cell(wording.quote(row) or row.status, tone=TONES[row.status]))
+            cells.append(_host_cell(row) if row else Cell())
         rows.append(Row(cells, group=group))
     columns = [Column("Operation"), *(Column(r.machine.host, numeric=True) for r in hosts)]
     return Table(f"hosts-{number}", "Each host's median, side by side.", columns, rows)

@@ -3,8 +3,9 @@
 from collections import Counter
 
 from osmeter.bundle.manifest import Manifest
-from osmeter.bundle.rows import DISTURBED, SummaryRow, Verdict
+from osmeter.bundle.rows import SummaryRow, Verdict
 from osmeter.catalog.discovery import spec_of, specs
+from osmeter.report.disturbances import causes
 from osmeter.report.document import Banner, Block, Bullets, Paragraph, Section, Tone
 from osmeter.report.results import Results, Standing
 from osmeter.report.wording import count, median_text, own_note, sentence, some, some_rows
@@ -12,6 +13,7 @@ from osmeter.report.wording import count, median_text, own_note, sentence, some,
 TONES: dict[Standing, Tone] = {
     "confirmed": "good",
     "unconfirmed": "muted",
+    "disturbed": "warning",
     "suspect": "warning",
     "failed": "bad",
     "skipped": "muted",
@@ -50,9 +52,11 @@ def _banner(manifest: Manifest, hosts: list[Results], damage: str) -> Banner:
     headline = f"{shown['confirmed']:,} of {count(shown.total(), noun)} confirmed"
     others = _counts(Counter({kind: n for kind, n in shown.items() if kind != "confirmed"}))
     text = f"Of all {count(every.total(), 'row')}: {_counts(every)}. " if every != shown else ""
-    text += "A row is confirmed when a counter or an independent tool bears it out."
+    text += "A row is confirmed when a counter or an independent tool bears it out"
+    text += " and nothing disturbed it." if every["disturbed"] else "."
     text += _tools(hosts)
-    tone: Tone = "warning" if every["suspect"] or manifest.profile == "smoke" else "good"
+    doubted = every["suspect"] or every["disturbed"]
+    tone: Tone = "warning" if doubted or manifest.profile == "smoke" else "good"
     if damage or every["failed"] or not manifest.complete:
         tone = "bad"
     return Banner(f"{headline}; {others}" if others else headline, text, tone)
@@ -100,6 +104,10 @@ def _anchor(row: SummaryRow, hosts: list[Results]) -> str:
     return f"experiment-{spec.name}{suffix}" if spec else "other"
 
 
+def _where(rows: list[SummaryRow], hosts: list[Results]) -> str:
+    return f" on {some(list(dict.fromkeys(row.host for row in rows)))}" if hosts[1:] else ""
+
+
 def _reasons(hosts: list[Results], status: Standing) -> list[Paragraph]:
     """Each distinct reason once, with the rows and hosts that it is about."""
     about: dict[str, list[SummaryRow]] = {}
@@ -109,8 +117,7 @@ def _reasons(hosts: list[Results], status: Standing) -> list[Paragraph]:
     items = []
     lead = f"{status.capitalize()}:"
     for reason, group in list(about.items())[:_REASONS_SHOWN]:
-        where = f" on {some(list(dict.fromkeys(r.host for r in group)))}" if hosts[1:] else ""
-        text = reason_text(group, reason, where)
+        text = reason_text(group, reason, _where(group, hosts))
         items.append(Paragraph(text, lead, TONES[status], _anchor(group[0], hosts)))
     if rest := sum(map(len, list(about.values())[_REASONS_SHOWN:])):
         text = f"{count(rest, 'more row')}, each with its reason in its experiment's section."
@@ -119,17 +126,16 @@ def _reasons(hosts: list[Results], status: Standing) -> list[Paragraph]:
 
 
 def _disturbed(hosts: list[Results]) -> list[Paragraph]:
-    rows = [row for results in hosts for row in results.all_rows if DISTURBED in row.note]
-    if not rows:
-        return []
-    titles = dict.fromkeys(spec.title for row in rows if (spec := spec_of(row.metric, row.params)))
-    text = f"{count(len(rows), 'row')} ran on a machine that was not calm: {some(list(titles))}."
-    return [Paragraph(text, "Disturbed:", "warning", _anchor(rows[0], hosts))]
+    items = []
+    for cause, rows in causes(row for results in hosts for row in results.all_rows):
+        text = reason_text(rows, cause, _where(rows, hosts))
+        items.append(Paragraph(text, "Disturbed:", "warning", _anchor(rows[0], hosts)))
+    return items
 
 
 def verdict_section(manifest: Manifest, hosts: list[Results], damage: str) -> Section:
     blocks: list[Block] = [_banner(manifest, hosts, damage), *_warnings(manifest, damage)]
     blocks += _failed_tuning(hosts)
-    items = [*_reasons(hosts, "suspect"), *_reasons(hosts, "failed"), *_reasons(hosts, "skipped")]
-    items += _disturbed(hosts)
+    items = [*_disturbed(hosts), *_reasons(hosts, "suspect"), *_reasons(hosts, "failed")]
+    items += _reasons(hosts, "skipped")
     return Section("Verdict", "verdict", [*blocks, Bullets(items)] if items else blocks)
