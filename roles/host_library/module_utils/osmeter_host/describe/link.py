@@ -9,14 +9,49 @@ from typing import Any
 from ..host import Host
 
 PCI_NAME_FILES = ("/usr/share/misc/pci.ids", "/usr/share/hwdata/pci.ids")
+# Where a node of CloudLab, or of any Emulab testbed, names its end of the control network.
+CONTROL_INTERFACE_FILE = "/var/emulab/boot/controlif"
+
+
+def addresses(host: Host) -> list[tuple[str, str]]:
+    """Each one's interface, and ADDRESS/PREFIX. IPv6's link-local ones are of no use here."""
+    listing = host.attempt("ip", "-oneline", "address", "show").output
+    return re.findall(r"^\d+: (\S+)\s+inet6? (?!fe80:)(\S+)", listing, re.MULTILINE)
 
 
 def interface_with(host: Host, address: str) -> str | None:
-    if not address:
-        return None
-    listing = host.attempt("ip", "-oneline", "address", "show").output
-    line = re.search(rf"^\d+: (\S+)\s+inet6? {re.escape(address)}[/ ]", listing, re.MULTILINE)
-    return line[1] if line else None
+    return next((name for name, own in addresses(host) if own.split("/")[0] == address), None)
+
+
+def _lower(host: Host, interface: str) -> list[str]:
+    """What a VLAN, bond or bridge sends through now. A card has none."""
+    folder = f"/sys/class/net/{interface}"
+    if host.exists(f"{folder}/device"):
+        return []
+    if (host.read(f"{folder}/bonding/mode") or "").startswith("active-backup"):
+        return (host.read(f"{folder}/bonding/active_slave") or "").split()
+    names = [path.partition("/lower_")[2] for path in host.glob(f"{folder}/lower_*")]
+    return [name for name in names if host.read(f"/sys/class/net/{name}/operstate") != "down"]
+
+
+def cards_under(host: Host, interface: str) -> list[str]:
+    """The devices that carry its traffic, however deep they lie."""
+    below = [card for name in _lower(host, interface) for card in cards_under(host, name)]
+    return host.glob(f"/sys/class/net/{interface}/device") or below
+
+
+def _stream_mbits(host: Host, interface: str) -> int:
+    """The most that one TCP stream gets, or 0 if unknown.
+
+    Only a card's own figure is believed. A bond states the sum of its members, over which
+    balance-rr alone spreads a stream, and a veth or tun states a speed that nothing enforces.
+    """
+    folder = f"/sys/class/net/{interface}"
+    if host.exists(f"{folder}/device"):
+        return max(0, host.read_int(f"{folder}/speed") or 0)
+    speeds = [_stream_mbits(host, name) for name in _lower(host, interface)]
+    stripes = (host.read(f"{folder}/bonding/mode") or "").startswith("balance-rr")
+    return sum(speeds) if stripes else max(speeds, default=0)
 
 
 def _default_interface(host: Host) -> str | None:
@@ -43,18 +78,15 @@ def describe_link(host: Host, address: str) -> dict[str, Any]:
     if interface is None:
         return {}
     folder = f"/sys/class/net/{interface}"
-    # A bond or VLAN has the speed; the card is the device below it.
-    cards = host.glob(f"{folder}/device") or host.glob(f"{folder}/lower_*/device")
+    cards = cards_under(host, interface)
     described = {"interface": interface, "address": address or None}
     if not cards:
-        # veth and tun devices state a speed that nothing enforces.
         return {**described, "mtu": host.read_int(f"{folder}/mtu")}
     driver = host.path(f"{cards[0]}/driver")
-    speed_mbits = host.read_int(f"{folder}/speed") or 0
     return {
         **described,
         "driver": os.path.basename(os.path.realpath(driver)) if driver.exists() else None,
         "model": _model(host, cards[0]),
-        "speed_bits_per_s": speed_mbits * 10**6 if speed_mbits > 0 else None,
+        "speed_bits_per_s": _stream_mbits(host, interface) * 10**6 or None,
         "mtu": host.read_int(f"{folder}/mtu"),
     }
