@@ -16,6 +16,11 @@
       ansible.builtin.import_role:
         name: ../roles/host_checks
 
+    - name: Try the link between each client and its server
+      ansible.builtin.import_role:
+        name: ../roles/session
+        tasks_from: try_link
+
 - name: Review the checks
   hosts: osmeter_controller
   gather_facts: false

@@ -2,7 +2,6 @@
 
 import re
 import subprocess
-import time
 
 import pytest
 
@@ -105,13 +104,20 @@ def test_a_user_without_sudo_gets_a_run(bed, tmp_path):
     assert [traces(host) for host in bed.hosts] == [[], []]
 
 
-def test_a_blocked_port_is_named_before_any_piece_and_the_run_can_be_resumed(bed, tmp_path):
+def statuses(folder):
+    """Of the rows on each path."""
+    rows = Bundle(folder / "results" / "latest").summary
+    return {(row.params["path"], row.status.replace("suspect", "ok")) for row in rows}
+
+
+def test_a_blocked_port_costs_only_the_remote_rows_and_the_run_can_be_resumed(bed, tmp_path):
     (server,) = bed.servers
     server.block(5310)
     with Running("-i", bed.inventory(), *NETWORK, cwd=tmp_path) as run:
         status, message = run.finish()
-        assert "[1/1]" not in run.output
+        assert run.output.index("It cannot reach server1") < run.output.index("PLAY [Build")
     assert status == 3
+    assert statuses(tmp_path) == {("loopback", "ok"), ("remote", "failed")}
     assert "no answer in 4 s" in message
     assert f"server1 ({server.test_address} port 5310)" in message
     assert "firewall" in message
@@ -125,25 +131,39 @@ def test_a_blocked_port_is_named_before_any_piece_and_the_run_can_be_resumed(bed
     done = osmeter("run", "-i", bed.inventory(), "--resume", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert Bundle(folder).manifest.complete
+    assert statuses(tmp_path) == {("loopback", "ok"), ("remote", "ok")}
 
 
 @pytest.mark.slow
-def test_a_taken_port_is_named_within_15_seconds(bed, tmp_path):
+def test_a_taken_port_is_named_and_costs_only_the_remote_rows(bed, tmp_path):
     (server,) = bed.servers
     listen = "import socket, sys; s = socket.create_server(('', 5310)); sys.stdin.read()"
     command = [*server.enter(), "/usr/bin/python3", "-c", listen]
     with subprocess.Popen(command, stdin=subprocess.PIPE):
         wait_until(lambda: ":5310" in server.run("ss -ltn"))
         with Running("-i", bed.inventory(), *NETWORK, cwd=tmp_path) as run:
-            run.wait_for("PLAY [Measure]")
-            began = time.monotonic()
-            run.wait_for("PLAY [Seal the bundle]")
-            assert time.monotonic() - began < 15
             status, message = run.finish()
+            assert "Warning: server1: Another program listens on TCP 5310" in run.output
     assert status == 3
+    assert statuses(tmp_path) == {("loopback", "ok"), ("remote", "failed")}
     assert "server1: The peer for client1 did not start on port 5310" in message
     assert "osmeter_base_port" in message
     assert "firewall" not in message
+
+
+@pytest.mark.parametrize("ipv6", [False, pytest.param(True, marks=pytest.mark.slow)])
+def test_doctor_tries_each_pairs_ports_and_leaves_nothing_behind(tmp_path, ipv6):
+    with running_bed(clients=2, ipv6=ipv6) as bed:
+        (server,) = bed.servers
+        server.block(5313, "reject with tcp reset")
+        done = osmeter("doctor", "-i", bed.inventory(), "--only", "net_rtt", cwd=tmp_path)
+        assert_clean(bed)
+        assert not [line for line in server.processes().values() if "sleep" in line]
+    place = f"server1 at {server.test_address}"
+    assert done.returncode == 1
+    assert f"client1: reaches {place} on TCP 5310, 5311." in done.stdout
+    assert f"client2: reaches {place} on TCP 5312." in done.stdout
+    assert f"client2: It cannot reach {place} on TCP 5313 (Connection refused)" in done.stderr
 
 
 def test_doctor_lists_every_hosts_problem_at_once_and_changes_nothing(tmp_path):

@@ -2,7 +2,7 @@ import time
 
 import pytest
 
-from osmeter_host.checks import preflight
+from osmeter_host.checks import preflight, survey_network
 from osmeter_host.request import Client, Request
 from tests.support.fake_programs import add_grub, add_packages, add_ufw
 
@@ -87,16 +87,20 @@ def test_a_data_folder_in_memory_is_a_warning(host):
     assert "on tmpfs" in problems(host, data_dir="/var/lib", needs=["data_dir"])[0][0]
 
 
-def test_a_firewall_that_osmeter_does_not_manage_is_a_warning(host):
-    host.programs["nft"] = lambda *_: "type filter hook input priority filter; policy drop;"
-    assert "other than ufw" in problems(host, **SERVER)[0][0]
-
-
-def test_a_host_that_is_left_alone_says_what_will_not_be_done(host):
+def test_a_host_tells_which_ports_the_run_will_open_and_its_control_network(host):
     add_ufw(host)
-    firewall, tuning = problems(host, tune=True, controller_boot_id=host.boot_id(), **SERVER)
-    assert "ufw is on and will not be opened" in firewall[0]
-    assert "will not be tuned" in tuning[0]
+    host.put({"/var/emulab/boot/controlif": "eno1"})
+    found = survey_network(host, Request(**SERVER))
+    assert (found["firewall"], found["ports_to_open"]) == ("ufw", [5300, 5301])
+    assert found["control_interface"] == "eno1"
+
+
+def test_a_host_that_is_left_alone_is_neither_tuned_nor_opened(host):
+    add_ufw(host)
+    asked = {"tune": True, "controller_boot_id": host.boot_id(), **SERVER}
+    ((tuning, _),) = problems(host, **asked)
+    assert "will not be tuned" in tuning
+    assert "ports_to_open" not in survey_network(host, Request(**asked))
 
 
 def test_a_client_that_may_not_connect_out_is_a_warning(host):

@@ -10,7 +10,7 @@ from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import file_space_bytes
 from osmeter.locations import cache_dir
 from osmeter.run import identity
-from osmeter.run.state import Holder, Host, Problem, Run, Session, View
+from osmeter.run.state import NFS_PORT, Holder, Host, Problem, Run, Session, View
 
 _SYSTEM_CACHE = "/var/cache/osmeter"
 _SYSTEM_DATA = "/var/tmp"  # on a disk, unlike /tmp, and open to NFS clients, unlike a home
@@ -45,6 +45,7 @@ def assign(run: Run, view: View) -> None:
     for name in probes:
         _assign_link(run, name)
     _refuse_aliases(run, probes)
+    _assign_ports_to_try(run, probes)
     hosts = run.hosts.values()
     all_here = all(run.hosts[name].shares_kernel for name in run.clients)
     run.profile = run.options.profile or ("quick" if all_here else "full")
@@ -120,6 +121,23 @@ def _assign_link(run: Run, name: str) -> None:
         run.problems.append(Problem(name, text))
     else:
         client.peer_address = server.address
+
+
+def _assign_ports_to_try(run: Run, probes: dict[str, Probe]) -> None:
+    """None where another run, alive or dead, may have its peers on them."""
+    troubled = {problem.host for problem in run.problems if problem.status}
+    free = {name for name, probe in probes.items() if probe.holder is None} - troubled
+    for name in run.clients:
+        client = run.hosts[name]
+        needs = [specs()[each].needs for each in run.experiments]
+        # A mount that the user names takes the place of the server.
+        used = {
+            need for each in needs for need in each if not (client.remote_dir and "nfs" in each)
+        }
+        if "peer" in used and client.peer_address and {name, client.peer} <= free:
+            server = run.hosts[client.peer]
+            client.ports_to_try = [NFS_PORT] * ("nfs" in used) + [client.port, client.port + 1]
+            server.ports_to_try = sorted({*server.ports_to_try, *client.ports_to_try})
 
 
 def _refuse_aliases(run: Run, probes: dict[str, Probe]) -> None:

@@ -9,6 +9,8 @@ from osmeter.catalog.discovery import specs
 from osmeter.errors import BadInput, BrokenRun, Finding
 from osmeter.run.events import say
 from osmeter.run.failures import as_list, explain_all
+from osmeter.run.findings import Findings, findings_of
+from osmeter.run.links import PairLink
 from osmeter.run.state import Problem, Run, View
 
 _OVERHEAD_S = 25  # Ansible, the analysis and the report
@@ -16,26 +18,38 @@ _REBOOT_S = 300  # a server's firmware takes minutes
 
 
 def review(run: Run, view: View) -> None:
-    problems = [*run.problems, *_host_problems(run, view)]
-    for warning in (problem for problem in problems if not problem.status):
+    findings = findings_of(view)
+    links = {name: PairLink(run, name, findings) for name, server in run.clients.items() if server}
+    problems = [*run.problems, *_host_problems(run, findings)]
+    problems += [problem for link in links.values() for problem in link.problems()]
+    worst = max([problem.status for problem in problems], default=0)
+    worst = BrokenRun.exit_status if view.failures else worst
+    # A run that will lose some rows is still worth making, but doctor must not pass it.
+    bar = Finding.exit_status if run.purpose == "doctor" else BadInput.exit_status
+    for warning in (problem for problem in problems if problem.status < bar):
         say(f"Warning: {warning.host}: {warning.text}")
-    fatal = [problem for problem in problems if problem.status]
-    lines = [*explain_all(view.failures), *(f"{each.host}: {each.text}" for each in fatal)]
-    if run.purpose == "doctor" or not lines:
-        _say_outlook(run, view)
-    if lines:
-        broken = view.failures or any(problem.status == BrokenRun.exit_status for problem in fatal)
+    if run.purpose == "doctor":
+        for line in (line for link in links.values() for line in link.account()):
+            say(line)
+    if run.purpose == "doctor" or worst < bar:
+        _say_outlook(run, findings)
+    lines = [f"{each.host}: {each.text}" for each in problems if each.status >= bar]
+    listed = as_list([*explain_all(view.failures), *lines])
+    if worst >= BadInput.exit_status:
+        broken = worst == BrokenRun.exit_status
         error = Finding if run.purpose == "doctor" else BrokenRun if broken else BadInput
-        raise error(f"A run cannot start, and nothing was changed.{as_list(lines)}")
+        raise error(f"A run cannot start, and nothing was changed.{listed}")
+    if worst >= bar:
+        raise Finding(f"A run would start, but lose rows.{listed}")
     if run.purpose == "doctor":
         say("Nothing stands in the way of a run.")
 
 
-def _host_problems(run: Run, view: View) -> list[Problem]:
+def _host_problems(run: Run, findings: dict[str, Findings]) -> list[Problem]:
     problems = [
-        Problem(name, f"{found['problem'].rstrip('.')}. {found['fix']}", 2 if found["fatal"] else 0)
+        Problem(name, f"{found.problem.rstrip('.')}. {found.fix}", 2 if found.fatal else 0)
         for name in run.hosts
-        for found in view.variables[name].get("osmeter_host_problems", [])
+        for found in findings[name].checked.problems
     ]
     results = Path(run.results_dir)
     nearest = next(folder for folder in (results, *results.parents) if os.path.exists(folder))
@@ -65,10 +79,10 @@ def in_words(seconds: float) -> str:
     return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
 
 
-def _say_outlook(run: Run, view: View) -> None:
+def _say_outlook(run: Run, findings: dict[str, Findings]) -> None:
     reboots = False
     for name, host in run.hosts.items():
-        changes = view.variables[name].get("osmeter_planned_changes")
+        changes = findings[name].checked.planned_changes
         if changes:
             say(f"{name}: these will change:" + "".join(f"\n  - {change}" for change in changes))
             reboots |= host.reboot and any("reboot" in change for change in changes)

@@ -8,6 +8,7 @@ from osmeter.run.events import Failure
 from osmeter.run.variables import Variables
 
 Purpose = Literal["run", "doctor", "restore"]
+NFS_PORT = 2049
 
 
 class Holder(Struct, kw_only=True):
@@ -82,6 +83,7 @@ class Host(Struct, kw_only=True):
     reboot: bool = False
     address: str = ""
     peer_address: str = ""
+    ports_to_try: list[int] = field(default_factory=list)
     data_parent: str = ""
     data_dir: str = ""
     space_bytes: int = 0
@@ -100,7 +102,7 @@ class Problem(Struct):
 
     host: str
     text: str
-    status: int = 2  # the exit status that it causes; 0 for a warning
+    status: int = 2  # the exit status that it causes: 0 for a warning, 1 if a run only loses rows
 
 
 class Run(Struct, kw_only=True):

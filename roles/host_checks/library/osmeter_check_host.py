@@ -3,7 +3,7 @@
 from dataclasses import asdict
 
 from ansible.module_utils.basic import AnsibleModule
-from ansible.module_utils.osmeter_host.checks import preflight
+from ansible.module_utils.osmeter_host.checks import preflight, survey_network
 from ansible.module_utils.osmeter_host.host import Host
 from ansible.module_utils.osmeter_host.request import Request
 
@@ -18,7 +18,11 @@ def main() -> None:
     )
     request = Request.from_variable(module.params["request"])
     problems, changes = preflight(Host(), request, module.params["space_bytes"])
-    module.exit_json(problems=[asdict(problem) for problem in problems], planned_changes=changes)
+    module.exit_json(
+        problems=[asdict(problem) for problem in problems],
+        planned_changes=changes,
+        network=survey_network(Host(), request),
+    )
 
 
 if __name__ == "__main__":

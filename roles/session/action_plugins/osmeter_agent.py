@@ -25,7 +25,7 @@ from ansible.errors import AnsibleError
 from ansible.plugins.action import ActionBase
 
 _AGENT = Path(__file__).resolve().parents[1] / "files" / "osmeter_agent"
-_READ_ONLY = ("probe", "identify", "route")
+_READ_ONLY = ("probe", "identify", "route", "listen", "connect", "unlisten")
 _NO_PYTHON = 97
 _PYTHONS = ("/usr/bin/python3", "python3", "/usr/libexec/platform-python")
 _REPLY = "osmeter-reply "
@@ -63,7 +63,7 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
         if request.pop("optional", False):
             return self._attempt(request, pythons)
         if request["operation"] == "piece":
-            return self._measure(request, pythons, task_vars["ansible_play_hosts"])
+            return self._measure(request, pythons)
         if request["operation"] == "probe":  # no variable tells of --become-method
             method = task_vars.get("ansible_become_method", self._task.become_method)
             return {**self._ask(request, pythons), "become_method": self._templar.template(method)}
@@ -113,14 +113,10 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
             reply = _failure(str(error))
         return {"refusal": reply["msg"]} if reply.get("failed") else reply
 
-    def _measure(
-        self, request: dict[str, Any], pythons: list[str], live_hosts: list[str]
-    ) -> dict[str, Any]:
+    def _measure(self, request: dict[str, Any], pythons: list[str]) -> dict[str, Any]:
         folder = Path(request.pop("collect_into"))
         piece, link = request["piece"], request["link"]
         server = link["server"] if link and piece and piece["uses_server"] else None
-        if server and server not in live_hosts:  # its loss is on record; --resume does this piece
-            request["piece"] = server = None
         with _turn_at(server):
             reply = {} if _is_orphan() else self._ask(request, pythons)
         if _is_orphan():

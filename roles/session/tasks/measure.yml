@@ -7,16 +7,6 @@
     peers: "{{ session_host.peers }}"
   when: osmeter_clients | length > 0
 
-- name: Stop a client whose peer did not start
-  ansible.builtin.meta: end_host
-  when: osmeter_peer != '' and osmeter_peer not in ansible_play_hosts
-
-- name: Reach the peer
-  osmeter_agent:
-    operation: reach
-    link: "{{ session_host.link }}"
-  when: session_host.link is not none
-
 - name: Stop a server that has no client left
   ansible.builtin.meta: end_host
   when: osmeter_clients | length > 0 and not session_is_serving

@@ -8,11 +8,15 @@ import re
 import socket
 import time
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
-from .access.firewall import active_frontend
+from .access.firewall import Firewall, active_frontend
 from .describe.disk import free_bytes, mount_under, nearest_existing
+from .describe.link import CONTROL_INTERFACE_FILE, addresses, describe_link
 from .host import Host, HostError
+from .journal.entries import Journal
 from .packages import PACKAGE_OF, package_manager
 from .provisioning import plan
 from .request import Request, single_address
@@ -120,29 +124,31 @@ def _check_route(address: str, server: str) -> Iterator[Problem]:
 
 
 def check_firewall(host: Host, request: Request) -> Iterator[Problem]:
-    if not {"peer", "nfs"} & set(request.needs):
-        return
-    if request.server_address and active_frontend(host, request.address):
+    """Trying the link shows the rest, but not this while the server's firewall is yet to open."""
+    connects = request.server_address and {"peer", "nfs"} & set(request.needs)
+    if connects and active_frontend(host, request.address):
         policy = host.read_fields("/etc/default/ufw", "=").get("DEFAULT_OUTPUT_POLICY", "ACCEPT")
         if policy != "ACCEPT":
             fix = f"Run `ufw allow out to {request.server_address}`."
             yield Problem("ufw denies outgoing connections by default.", fix)
-    if not request.clients:
-        return
-    ports = ", ".join(f"{c.port}-{c.port + 1} to {c.address}" for c in request.clients)
-    fix = f"Open TCP 2049 and {ports}, unless that is done."
-    frontend, hands_off = active_frontend(host, request.address), request.why_hands_off(host)
-    if frontend and hands_off:
-        yield Problem(f"{frontend.name} is on and will not be opened: {hands_off}.", fix)
-    elif not frontend and _drops_by_default(host):
-        yield Problem("A firewall other than ufw or firewalld drops incoming traffic.", fix)
 
 
-def _drops_by_default(host: Host) -> bool:
-    if re.search(r"hook input .*policy drop", host.attempt("nft", "list", "chains").output):
-        return True
-    rules = host.attempt("iptables", "-S", "INPUT").output
-    return bool(re.search(r"^-P INPUT DROP|^-A INPUT -j (DROP|REJECT)", rules, re.MULTILINE))
+def survey_network(host: Host, request: Request) -> dict[str, Any]:
+    """This host's end of the link. The controller, which sees both ends, judges it."""
+    if not request.address:
+        return {}
+    found = {
+        "link": describe_link(host, request.address),
+        "addresses": addresses(host),
+        "control_interface": host.read(CONTROL_INTERFACE_FILE),
+    }
+    firewall = Firewall(host, request, Journal(host, entries=[]))
+    if request.why_hands_off(host) or not firewall.frontend:
+        return found
+    with suppress(HostError):  # planning has reported it
+        ports = [port for opening in firewall.closed for port in opening.ports]
+        return {**found, "firewall": firewall.frontend.name, "ports_to_open": ports}
+    return found
 
 
 def _busy_ticks(host: Host) -> int:

@@ -25,10 +25,6 @@ def piece(
     hold.renew(session, lease_s)
     if piece is None:
         return {}
-    link = link if piece["uses_server"] else None
-    obstacle = link and peers.obstacle(link)
-    if obstacle:
-        return {"problems": [obstacle]}
     out = Path(session["folder"], "piece")
     out.mkdir(exist_ok=True)
     try:
@@ -38,7 +34,11 @@ def piece(
     finally:
         shutil.rmtree(out, ignore_errors=True)
     problems = [] if whole else [f"{piece['title']}: {complaint}"]
-    obstacle = peers.obstacle(link) if status != 0 and link else None
+    told = out.with_name("obstacle")  # finding one takes seconds, and once is enough
+    suspect = status != 0 and piece["uses_server"] and not told.exists()
+    obstacle = peers.obstacle(link) if suspect and link else None
+    if obstacle:
+        told.touch()
     kept = [*files, (piece["file_name"], output)] if whole else []
     return {
         "changed": whole,

@@ -13,12 +13,14 @@ _MODULES = {
     "probe": "survey",
     "identify": "survey",
     "route": "survey",
+    "listen": "links",
+    "connect": "links",
+    "unlisten": "links",
     "claim": "hold",
     "keep": "hold",
     "stop": "hold",
     "release": "hold",
     "serve": "peers",
-    "reach": "peers",
     "piece": "measuring",
 }
 

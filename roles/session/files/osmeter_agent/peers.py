@@ -1,4 +1,4 @@
-"""Starts the benchmark's peers on a server, and checks from a client that they can be reached."""
+"""Starts the benchmark's peers on a server, and says why a client cannot reach one."""
 
 from __future__ import annotations
 
@@ -10,24 +10,30 @@ from pathlib import Path
 from typing import Any
 
 from osmeter_agent import Refusal, belongings, hold, processes
+from osmeter_agent.links import CONNECT_S
 
 _START_S = 30
-_CONNECT_S = 4  # long enough for two lost SYNs
 
 
 def serve(session: dict[str, Any], lease_s: float, peers: list[dict[str, Any]]) -> dict[str, Any]:
     """Starts each peer that is not running, so one that died costs only the piece it died in."""
     hold.renew(session, lease_s)
-    started, remarks = False, []
+    started, remarks, problems = False, [], []
     for peer in peers:
         log = Path(session["folder"], f"peer-{peer['port']}")
         if processes.marked(str(log)):
             continue
-        if log.exists():
+        had_died = log.exists()
+        try:
+            _start(Path(session["folder"], belongings.PROGRAM), peer, log)
+        except Refusal as refusal:  # costs that client's remote rows, and nothing else
+            problems.append(str(refusal))
+            log.unlink()
+            continue
+        if had_died:
             remarks.append(f"The peer on port {peer['port']} had died. It was started again.")
-        _start(Path(session["folder"], belongings.PROGRAM), peer, log)
         started = True
-    return {"changed": started, "remarks": remarks}
+    return {"changed": started, "remarks": remarks, "problems": problems}
 
 
 def _start(program: Path, peer: dict[str, Any], log: Path) -> None:
@@ -52,21 +58,14 @@ def _start(program: Path, peer: dict[str, Any], log: Path) -> None:
     )
 
 
-def reach(link: dict[str, Any]) -> dict[str, Any]:
-    problem = obstacle(link)
-    if problem:
-        raise Refusal(problem)
-    return {}
-
-
 def obstacle(link: dict[str, Any]) -> str | None:
     """Why the peer cannot be reached, if it cannot."""
     address, port = link["peer_address"], link["port"]
     try:
-        socket.create_connection((address, port), _CONNECT_S, (link["address"], 0)).close()
+        socket.create_connection((address, port), CONNECT_S, (link["address"], 0)).close()
     except socket.timeout:
         cause = (
-            f"no answer in {_CONNECT_S} s. Most likely a firewall drops the packets: open TCP "
+            f"no answer in {CONNECT_S} s. Most likely a firewall drops the packets: open TCP "
             f"ports {port} and {port + 1} to {link['address']}, at the provider too"
         )
     except OSError as error:

@@ -1,0 +1,46 @@
+"""What preflight found on one host, typed."""
+
+import msgspec
+from msgspec import Struct, field
+
+from osmeter.bundle.machine import Link
+from osmeter.run.state import View
+
+
+class HostProblem(Struct):
+    problem: str
+    fix: str
+    fatal: bool
+
+
+class Network(Struct, kw_only=True):
+    link: Link = field(default_factory=Link)
+    addresses: list[tuple[str, str]] = field(default_factory=list)  # interface, ADDRESS/PREFIX
+    control_interface: str | None = None
+    firewall: str = ""  # ufw or firewalld, if the run will open it
+    ports_to_open: list[int] = field(default_factory=list)
+
+
+class Checked(Struct, kw_only=True):
+    problems: list[HostProblem] = field(default_factory=list)
+    planned_changes: list[str] | None = None  # None if the host was not checked
+    network: Network = field(default_factory=Network)
+
+
+class Listening(Struct):
+    taken: list[int] = field(default_factory=list)
+
+
+class Connected(Struct):
+    blocked: list[tuple[int, str]] | None = None  # each port and why; None if none was tried
+    ignores_echoes: bool = False
+
+
+class Findings(Struct, kw_only=True, rename=lambda name: f"osmeter_{name}"):
+    checked: Checked = field(default_factory=Checked)
+    listening: Listening = field(default_factory=Listening)
+    connected: Connected = field(default_factory=Connected)
+
+
+def findings_of(view: View) -> dict[str, Findings]:
+    return msgspec.convert(view.variables, dict[str, Findings])

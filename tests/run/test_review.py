@@ -1,0 +1,117 @@
+"""What the end of preflight says and decides, from what the hosts report."""
+
+import pytest
+
+from osmeter.errors import OsmeterError
+from osmeter.run.review import review
+from tests.support.views import assigned, view_of
+
+HOLDER = {"run_id": "old", "who": "ada", "since": "noon", "controller": "elsewhere", "pid": 1}
+SILENT = "no answer in 4 s"
+
+
+@pytest.fixture
+def verdict(capsys):
+    def verdict(client=None, server=None, purpose="doctor", **variables):
+        """The status and all that is said. Each host's findings go by their short names."""
+        view = view_of({"a": {}}, {"s": {}} if server is not None else None, purpose=purpose)
+        for own in view.variables.values():
+            own.update({f"osmeter_{name}": value for name, value in variables.items()})
+        run = assigned(view)
+        for own, found in zip(view.variables.values(), (client or {}, server), strict=False):
+            own["osmeter_connected"] = {"blocked": [], **found.pop("connected", {})}
+            own["osmeter_listening"] = found.pop("listening", {})
+            own["osmeter_checked"] = {"planned_changes": [], **found}
+        try:
+            review(run, view)
+        except OsmeterError as error:
+            return error.exit_status, capsys.readouterr().out + str(error)
+        return 0, capsys.readouterr().out
+
+    return verdict
+
+
+def blocked(*ports):
+    return {"connected": {"blocked": [[port, SILENT] for port in ports]}}
+
+
+def network(number, *more, **fields):
+    """On eth0, beside docker0 and perhaps more."""
+    addresses = [["eth0", f"192.0.2.{number}/24"], ["docker0", "172.17.0.1/16"], *more]
+    return {"network": {"link": {"interface": "eth0"}, "addresses": addresses, **fields}}
+
+
+@pytest.mark.parametrize(
+    ("variables", "ports"),
+    [
+        ({}, [2049, 5310, 5311]),
+        ({"osmeter_only": "net_rtt"}, [5310, 5311]),
+        ({"osmeter_only": "syscall"}, []),
+        ({"osmeter_remote_dir": "/mnt"}, [5310, 5311]),
+        ({"osmeter_only": "remote_read", "osmeter_remote_dir": "/mnt"}, []),
+    ],
+)
+def test_only_the_ports_that_the_run_will_use_are_tried(variables, ports):
+    run = assigned(view_of({"a": dict(variables)}, {"s": {}}))
+    assert [host.ports_to_try for host in run.hosts.values()] == [ports, ports]
+
+
+def test_a_server_listens_for_each_client_unless_another_run_holds_one():
+    view = view_of({"a": {"osmeter_only": "net_rtt"}, "b": {}, "c": {}}, {"s": {}})
+    assert assigned(view, b={"holder": HOLDER}).hosts["s"].ports_to_try == [5310, 5311, 5314, 5315]
+
+
+def test_an_open_link_is_named_with_the_speed_of_its_slower_end(verdict):
+    ends = ({"network": {"link": {"speed_bits_per_s": n * 10**9}}} for n in (25, 10))
+    status, said = verdict(*ends)
+    assert status == 0
+    assert "reaches s at 192.0.2.2 on TCP 2049, 5310, 5311. One stream gets up to 10 Gbit/s" in said
+
+
+@pytest.mark.parametrize(("purpose", "expected"), [("doctor", 1), ("run", 0)])
+def test_a_blocked_port_fails_doctor_and_only_warns_a_run(verdict, purpose, expected):
+    status, said = verdict(blocked(5311), {}, purpose)
+    assert status == expected
+    assert f"a: It cannot reach s at 192.0.2.2 on TCP 5311 ({SILENT})" in said
+    assert "Nothing stands" not in said
+
+
+@pytest.mark.parametrize(("to_open", "expected"), [([2049, 5310, 5311], 0), ([2049, 5310], 1)])
+def test_a_port_that_the_run_will_open_is_no_problem(verdict, to_open, expected):
+    server = {"network": {"firewall": "ufw", "ports_to_open": to_open}}
+    status, said = verdict(blocked(2049, 5310, 5311), server)
+    assert status == expected
+    assert "ufw on s at 192.0.2.2 is still closed on TCP 2049, 5310" in said
+    assert "the run opens it" in said
+
+
+@pytest.mark.parametrize(("port", "expected"), [(5311, 1), (2049, 0)])
+def test_a_taken_port_is_a_problem_unless_it_is_that_of_nfs(verdict, port, expected):
+    status, said = verdict({}, {"listening": {"taken": [port]}})
+    assert (status, "osmeter_base_port" in said) == (expected, bool(expected))
+
+
+@pytest.mark.parametrize(
+    ("has_lan", "control", "variables", "warning"),
+    [
+        (False, None, {}, None),
+        (True, None, {}, "the network that SSH uses"),
+        (True, None, {"address": "chosen"}, None),
+        (True, "eth0", {"address": "chosen"}, "CloudLab and Emulab forbid"),
+        (False, "eth0", {}, "add a link to the profile"),
+        (False, "eth0", {"only": "syscall"}, None),
+        (True, "eth1", {}, None),
+    ],
+)
+def test_test_traffic_on_a_shared_network_is_a_warning(
+    verdict, has_lan, control, variables, warning
+):
+    ends = (
+        network(n, *[["eth1", f"10.10.1.{n}/24"]] * has_lan, control_interface=control)
+        for n in (1, 2)
+    )
+    status, said = verdict(*ends, **variables)
+    assert (status, "Warning" in said) == (0, bool(warning))
+    if warning:
+        assert warning in said
+        assert ("10.10.1.1 on a and 10.10.1.2 on s" in said) == has_lan
