@@ -2,7 +2,7 @@
 PROFILE ?= quick
 INVENTORY ?= inventory
 SECONDS ?= 600
-BIN := .venv/bin
+BIN := $(or $(OSMETER_NIX_PYTHON),.venv)/bin
 LOCK := uv pip compile --quiet --universal --python-version 3.10 --generate-hashes --no-header --no-annotate
 
 .PHONY: help run setup setup-dev build test lint slow-test sanitize fuzz lab-up lab-down lab-test check-nix bench lock clean

@@ -3,6 +3,8 @@
 let
   inherit (lib.importTOML ../pyproject.toml) project build-system tool;
   capture = pattern: text: builtins.head (builtins.match pattern text);
+  # One with a marker only steers pip to a wheel, and nixpkgs builds its own.
+  unconditional = builtins.filter (requirement: builtins.match ".*;.*" requirement == null);
   fromNixpkgs = map (requirement: python3.pkgs.${capture "([a-z0-9-]+).*" requirement});
 in
 {
@@ -11,6 +13,6 @@ in
   version = capture ''.*__version__ = "([^"]+)".*'' (
     builtins.readFile (../. + "/${tool.hatch.version.path}")
   );
-  dependencies = fromNixpkgs project.dependencies;
+  dependencies = fromNixpkgs (unconditional project.dependencies);
   build-system = fromNixpkgs build-system.requires;
 }

@@ -21,7 +21,8 @@ mkShellNoCC {
   packages = [ fio gnumake hyperfine iperf3 python ];
   shellHook = ''
     export OSMETER_CHECKOUT="$(git rev-parse --show-toplevel 2>/dev/null || pwd)"
-    # For scripts/setup.sh: wheels such as numpy's do not load in Nix's Python.
+    # make and the playbook use these in place of .venv, whose wheels do not load on NixOS.
     export OSMETER_NIX_PYTHON=${python}
+    export OSMETER_PYTHON=${python}/bin/python
   '';
 }

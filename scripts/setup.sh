@@ -5,12 +5,7 @@ set -eu
 cd "$(dirname "$0")/.."
 
 # The Nix shell's Python has every package, and could not load compiled wheels.
-if [ -n "${OSMETER_NIX_PYTHON:-}" ]; then
-    if [ "$(readlink .venv/bin)" != "$OSMETER_NIX_PYTHON/bin" ]; then
-        rm -rf .venv && mkdir .venv && ln -s "$OSMETER_NIX_PYTHON/bin" .venv/bin
-    fi
-    exit 0
-fi
+[ -z "${OSMETER_NIX_PYTHON:-}" ] || exit 0
 
 find_python() {
     for name in ${PYTHON:-} python3 python3.13 python3.12 python3.11 python3.10; do

@@ -13,7 +13,7 @@ from osmeter.bundle.opening import open_bundle
 from osmeter.locations import project_root
 from tests.support.beds import running_bed
 
-OLDEST = re.search(r'"ansible-core>=([\d.]+)"', (project_root() / "pyproject.toml").read_text())[1]
+OLDEST = re.search(r'"ansible-core>=([\d.]+),', (project_root() / "pyproject.toml").read_text())[1]
 RELEASES = {  # with the minor versions of Python that each accepts
     "oldest": (f"ansible-core=={OLDEST}.*", [10, 11, 12]),
     "newest": ("ansible-core", [15, 14, 13]),

@@ -3,7 +3,9 @@ import sys
 import pytest
 
 from osmeter.errors import BadInput
+from osmeter.run.identity import LAUNCHER_VARIABLE
 from osmeter.run.inventory import begin
+from tests.support.runs import wait_until
 from tests.support.views import view_of
 
 
@@ -64,3 +66,18 @@ def test_a_peer_in_a_misspelt_group_is_a_warning():
     assert begin(view).problems == []
     view.groups |= {"all": [*view.groups["all"], "s"], "servers": ["s"]}
     assert [(each.host, each.status) for each in begin(view).problems] == [("s", 0)]
+
+
+@pytest.mark.filterwarnings("ignore:subprocess .* is still running")
+@pytest.mark.parametrize("launcher", [None, "4242"], ids=["ansible-playbook", "osmeter run"])
+def test_a_mac_stays_awake_for_as_long_as_the_run_lasts(monkeypatch, tmp_path, launcher):
+    program, asked = tmp_path / "caffeinate", tmp_path / "asked"
+    program.write_text(f'#!/bin/sh\necho "$@" >{asked}\n')
+    program.chmod(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv(LAUNCHER_VARIABLE, launcher or "")
+    monkeypatch.setattr(sys, "platform", "darwin")
+    view = view_of({"a": {}})
+    begin(view)
+    words = wait_until(lambda: asked.exists() and asked.read_text().split())
+    assert words == ["-i", "-s", "-w", launcher or str(view.playbook_pid)]

@@ -1,6 +1,8 @@
 """The first stage: reads the groups and variables, and pairs clients with servers."""
 
 import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -26,6 +28,7 @@ def begin(view: View) -> Run:
     _pair(hosts, clients, servers)
     options = _agreed(hosts)
     holder = new_holder(view.playbook_pid)
+    _stay_awake(holder.pid)
     run = Run(
         id=holder.run_id,
         purpose=view.purpose or "run",
@@ -46,6 +49,14 @@ def begin(view: View) -> Run:
         run.needs = sorted({need for spec in chosen for need in spec.needs})
         run.tools = [tool for tool in _PACKAGED_TOOLS if any(tool in s.tolerances for s in chosen)]
     return run
+
+
+def _stay_awake(pid: int) -> None:
+    """Until that process ends. A Mac left alone would sleep, and lose its hosts."""
+    if sys.platform == "darwin" and shutil.which("caffeinate"):
+        quiet = subprocess.DEVNULL
+        command = ["caffeinate", "-i", "-s", "-w", str(pid)]
+        subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
 
 
 def _refuse_passed_over_files(view: View) -> None:
