@@ -1,3 +1,5 @@
+import random
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -5,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from osmeter_host.cpu_list import format_list, format_mask, parse_list, parse_mask
-from osmeter_host.topology import Core, choose_cores, place
+from osmeter_host.locality import DeviceNodes
+from osmeter_host.topology import Core, choose_cores, place, read_cores
 from tests.support.fake_host import CPU
 
 SAMPLES = Path(__file__).parents[3] / "shared/samples/cpu"
@@ -108,3 +111,109 @@ def test_real_two_socket_machines(bare_host, name, measuring):
     rows = [[int(field) for field in line.split(",")[:4]] for line in lines if line[0] != "#"]
     cpus, _, sockets, nodes = zip(*rows, strict=True)
     assert place(bare_host.with_cores(singles(len(cpus)), sockets, nodes)).measuring == measuring
+
+
+def with_figures(host, name, figures):
+    return host.put({f"{CPU}/cpu{cpu}/{name}": figure for cpu, figure in enumerate(figures)})
+
+
+def with_affinity(host, cpus):
+    return host.put({"/proc/self/status": f"Name:\tsh\nCpus_allowed_list:\t{format_list(cpus)}"})
+
+
+@pytest.mark.parametrize(
+    ("figures", "ranks"),
+    [
+        ({"cpufreq/cpuinfo_max_freq": [5300, 6400, 5300, 5800]}, [1, 1, 1, 1]),
+        ({"cache/index3/size": ["98304K", "98304K", "32768K", "32768K"]}, [1, 1, 1, 1]),
+        ({"cache/index0/size": ["48K", "48K", "32K", "32K"]}, [2, 2, 1, 1]),
+        ({"cpufreq/cpuinfo_max_freq": [5000, 5000, "", 5000]}, [1, 1, 1, 1]),
+        (
+            {
+                "cpufreq/cpuinfo_max_freq": [2000] * 4,
+                "cpufreq/amd_pstate_max_freq": [51, 51, 33, 33],
+            },
+            [2, 2, 1, 1],
+        ),
+        (
+            {
+                "regs/identification/midr_el1": ["0x410fd870", "0x411fd871", *["0x410fd850"] * 2],
+                "cpu_capacity": [900, 950, 960, 1024],
+            },
+            [1, 1, 2, 2],
+        ),
+    ],
+    ids=["ranked", "stacked cache", "hybrid", "unreadable", "compact with turbo off", "arm"],
+)
+def test_core_types_follow_the_design_and_not_the_binning(bare_host, figures, ranks):
+    for name, values in figures.items():
+        with_figures(bare_host, name, values)
+    assert [core.speed for core in read_cores(bare_host.with_cores(singles(4)))] == ranks
+
+
+@pytest.mark.parametrize(("nodes", "sockets"), [(None, 1), ([0, 0, 1, 1], 2)])
+def test_arm_clusters_are_sockets_only_if_they_have_their_own_memory(bare_host, nodes, sockets):
+    bare_host.with_cores(singles(4), [0, 0, 1, 1], nodes)
+    with_figures(bare_host, "regs/identification/midr_el1", ["0x410fd0c0"] * 4)
+    assert len({core.socket for core in read_cores(bare_host)}) == sockets
+
+
+def test_the_affinity_that_isolation_gives_every_process_is_no_cpuset(host):
+    with_affinity(host.put({f"{CPU}/isolated": "2-3,6-7"}), [0, 1, 4, 5])
+    assert place(host).measuring == [2, 3, 6, 7]
+    host.put({"/proc/self/mountinfo": "1 1 0:1 / /sys/fs/cgroup rw - cgroup2 none rw"})
+    host.put({"/proc/self/cgroup": "0::/job/step"})
+    host.put({"/sys/fs/cgroup/job/cpuset.cpus.effective": "0-1,4-5"})
+    assert (place(host).measuring, place(host).housekeeping) == ([1, 5], [0, 4])
+
+
+@pytest.mark.parametrize(
+    ("isolated", "measuring", "housekeeping"),
+    [("2-3", [2, 3], [0, 1, 4, 5]), ("4-7", [5, 6, 7], [0]), ("1,3,7", [3, 1, 7], [0, 2, 4, 6])],
+)
+def test_no_interrupt_stays_on_the_sibling_of_a_half_isolated_core(
+    host, isolated, measuring, housekeeping
+):
+    placement = place(host.put({f"{CPU}/isolated": isolated}))
+    assert (placement.measuring, placement.housekeeping) == (measuring, housekeeping)
+
+
+@pytest.mark.parametrize(
+    ("cards", "disks", "node"),
+    [([], [], 1), ([0], [0], 0), ([], [3], 3), ([2], [0], 2), ([0, 2], [3], 3), ([7], [], 1)],
+)
+def test_the_node_nearest_the_card_and_the_disk_is_chosen(bare_host, cards, disks, node):
+    bare_host.with_cores(singles(16), [n // 8 for n in range(16)], [n // 4 for n in range(16)])
+    assert {core.node for core in place(bare_host, near=DeviceNodes(cards, disks)).cores} == {node}
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_any_machine_gets_a_sound_choice_that_survives_the_reboot(bare_host, seed):
+    draw = random.Random(seed)
+    count, threads, sockets = draw.randint(2, 12), draw.choice([1, 2]), draw.choice([1, 2, 4])
+    cpus = draw.sample(range(count * threads), count * threads)
+    cores = sorted(tuple(sorted(cpus[n::count])) for n in range(count))
+    socket_of = {core: draw.randrange(sockets) for core in cores}
+    nodes = [2 * socket + draw.randrange(2) for socket in socket_of.values()]
+    host = bare_host.with_cores(cores, list(socket_of.values()), nodes)
+    compact = draw.sample(cores[1:], draw.choice([0, (count - 1) // 2]))
+    for core in cores:
+        mhz = draw.randint(*((3000, 3300) if core in compact else (5000, 6000)))
+        host.put({f"{CPU}/cpu{core[0]}/cpufreq/cpuinfo_max_freq": mhz})
+    allowed = set(draw.choice([cpus, draw.sample(cpus, draw.randint(1, len(cpus)))]))
+    near = DeviceNodes([draw.choice(nodes)], [draw.choice(nodes)])
+
+    before = place(with_affinity(host, allowed), near=near)
+    used = [core for core in cores if set(core) & set(before.measuring)]
+    quiet = {cpu for core in used for cpu in core}
+    assert len({core.speed for core in read_cores(host)}) == 1 + bool(compact)
+    assert set(before.measuring) <= allowed
+    assert len({socket_of[core] for core in used}) == 1
+    if any(allowed & set(core) for core in cores[1:] if core not in compact):
+        assert not set(used) & {cores[0], *compact}
+    assert set(before.housekeeping) == set(cpus) - quiet != set()
+
+    host.put({f"{CPU}/isolated": format_list(quiet)})
+    with_affinity(host, allowed - quiet if allowed == set(cpus) else allowed)
+    with_figures(host, "cpufreq/cpuinfo_max_freq", [2000] * len(cpus))  # turbo is off
+    assert place(host) == replace(before, cores=place(host).cores)

@@ -1,9 +1,11 @@
 import pytest
 
+from osmeter_host.checks import preflight
 from osmeter_host.host import HostError, Outcome
 from osmeter_host.provisioning import provision
 from osmeter_host.request import Request
 from osmeter_host.tuning.kernel_arguments import parse_kernel_args
+from tests.support.fake_host import CPU
 from tests.support.fake_programs import ENTRY, add_grub, add_grubby
 
 ISOLATION = "isolcpus=managed_irq,domain,1-3,5-7"
@@ -202,3 +204,114 @@ def test_arguments_that_a_shell_would_read_are_refused_before_any_change(host, v
 @pytest.mark.parametrize("value", ["a=1,2 b", " a=1,2\n b\n", ["a=1,2", "b"], "a=1,2 b b"])
 def test_arguments_may_be_one_text_or_a_list(value):
     assert parse_kernel_args(value) == ["a=1,2", "b"]
+
+
+@pytest.mark.parametrize("flags", ["managed_irq", "nohz,managed_irq"])
+@pytest.mark.parametrize("add_loader", [add_grub, add_grubby])
+def test_a_providers_isolcpus_with_no_domain_flag_is_completed(host, add_loader, flags):
+    providers = f"isolcpus={flags},3,7"
+    add_loader(host.put({"/proc/cmdline": f"ro {providers}"}))
+    if add_loader is add_grub:
+        host.put({"/etc/default/grub.d/rt.cfg": f'GRUB_CMDLINE_LINUX_DEFAULT="quiet {providers}"'})
+        host.programs["grub-mkconfig"]("-o", MENU)
+        host.reboot()
+    before = host.put({f"{CPU}/isolated": ""}).files()
+    assert not boot(host, reboot=False)[1]["isolcpus"].controlled
+    rebooted, settings = boot(host)
+    assert (rebooted, settings["isolcpus"].controlled) == (True, True)
+    assert f"isolcpus=domain,{flags},3,7" in host.kernel_arguments()
+    assert not boot(host)[0]
+    host.restore()
+    host.reboot()
+    host.restore()
+    assert host.put({f"{CPU}/isolated": ""}).files() == before
+
+
+def add_amd_pstate_of_linux_6_8(host):
+    add_grub(host)
+    reboot = host.with_policies(scaling_driver="amd-pstate-epp").reboot
+
+    def reboot_with_driver():
+        reboot()
+        if "amd_pstate=passive" in host.kernel_arguments():
+            host.with_policies(scaling_driver="amd-pstate").put({f"{CPU}/cpufreq/boost": 1})
+
+    host.reboot = reboot_with_driver
+
+
+def test_amd_pstate_is_booted_in_passive_mode_to_turn_turbo_off(host):
+    add_amd_pstate_of_linux_6_8(host)
+    assert "boot with amd_pstate=passive" in boot(host, reboot=False)[1]["turbo"].note
+    rebooted, settings = boot(host)
+    assert (rebooted, settings["turbo"].controlled) == (True, True)
+    assert boot(host) == (False, settings)
+    assert "amd_pstate=passive" in host.restore().live_arguments
+
+
+@pytest.mark.parametrize(
+    ("files", "arguments"), [({f"{CPU}/cpufreq/policy0/boost": 1}, ""), ({}, "amd_pstate=active")]
+)
+def test_amd_pstate_keeps_its_mode_if_it_has_a_switch_or_the_user_chose(host, files, arguments):
+    add_amd_pstate_of_linux_6_8(host)
+    boot(host.put(files), kernel_args=arguments)
+    assert "amd_pstate=passive" not in host.kernel_arguments()
+
+
+def add_stale_saved_entry(host, kernel="5.14.0", root="UUID=1234"):
+    """grubby then prints nothing for DEFAULT, and succeeds."""
+    add_grubby(host)
+    grubby = host.programs["grubby"]
+    first = f'kernel="/boot/vmlinuz-{kernel}"\nroot="{root}"\n'
+
+    def stale(action, *rest):
+        if action == "--info=0":
+            return first + grubby("--info=DEFAULT")
+        return "" if action == "--info=DEFAULT" else grubby(action, *rest)
+
+    host.programs["grubby"] = stale
+    host.put({f"/boot/vmlinuz-{name}": "" for name in ("5.14.0", "5.14.1", "0-rescue-1")})
+    host.put({"/boot/grub2/grubenv": "saved_entry=gone", "/proc/sys/kernel/osrelease": "5.14.0"})
+
+
+def told(host):
+    found, _ = preflight(host, Request(tune=True, reboot=True), 0)
+    return " ".join(f"{problem.problem} {problem.fix}" for problem in found)
+
+
+@pytest.mark.parametrize("kernel", ["5.14.0", "5.14.1"])
+def test_a_stale_saved_entry_is_told_and_the_first_entry_is_tuned(host, kernel):
+    add_stale_saved_entry(host, kernel)
+    before, warnings = host.files(), told(host)
+    assert "saved_entry, gone, does not exist" in warnings
+    assert "grubby --set-default /boot/vmlinuz-5.14.0" in warnings
+    assert ("start Linux 5.14.1, not the running 5.14.0" in warnings) == (kernel == "5.14.1")
+    assert boot(host)[1]["isolcpus"].controlled
+    host.restore()
+    host.reboot()
+    host.restore()
+    assert host.files() == before
+
+
+@pytest.mark.parametrize(
+    ("entry", "reason"),
+    [
+        ({"kernel": "5.13.0"}, "which is not there"),
+        ({"kernel": "0-rescue-1"}, "the rescue one"),
+        ({"root": "UUID=builder"}, "root=UUID=builder, not this system's UUID=1234"),
+    ],
+)
+def test_a_host_that_might_not_come_back_is_not_rebooted(host, entry, reason):
+    add_stale_saved_entry(host, **entry)
+    before = host.files()
+    assert reason in told(host)
+    rebooted, settings = boot(host)
+    assert (rebooted, reason in settings["isolcpus"].note) == (False, True)
+    assert host.files() == before
+
+
+@pytest.mark.parametrize(("running", "warned"), [("6.8.0-1", True), ("6.8.0-2", False)])
+def test_a_menu_whose_default_is_another_kernel_is_told(host, running, warned):
+    add_grub(host)
+    host.put({MENU: 'set default="0"\nlinux /boot/vmlinuz-6.8.0-2 ro'})
+    host.put({"/proc/sys/kernel/osrelease": running})
+    assert ("will start Linux 6.8.0-2" in told(host)) == warned

@@ -1,6 +1,6 @@
 """The machines as they were while measuring, and the tuning that was found in force."""
 
-from osmeter.bundle.machine import Cache, Machine
+from osmeter.bundle.machine import Cache, Cpu, Machine
 from osmeter.bundle.manifest import Manifest
 from osmeter.report.document import Block, Cell, Column, Paragraph, Row, Table
 from osmeter.report.notes.model import HARDWARE, HostNotes
@@ -40,6 +40,17 @@ def _cache(cache: Cache) -> tuple[str, str]:
     )
 
 
+def _power_saving(cpu: Cpu) -> dict[str, str | None]:
+    """Only Intel's processors show these, so only there is their absence worth a line."""
+    limits = dict.fromkeys(rough(hz, "Hz") for hz in (cpu.uncore_min_hz, cpu.uncore_max_hz) if hz)
+    now = cpu.uncore_hz and f"{rough(cpu.uncore_hz, 'Hz')} before measuring"
+    facts = {
+        "Uncore clock": _joined(" to ".join(limits), now),
+        "C1E": {True: "on", False: "off", None: ""}[cpu.c1e],
+    }
+    return {title: text for title, text in facts.items() if text or cpu.vendor == "GenuineIntel"}
+
+
 def _facts(machine: Machine) -> _Facts:
     cpu, memory, disk, link = machine.cpu, machine.memory, machine.disk, machine.link
     speed, transfers = link.speed_bits_per_s, memory.transfers_per_s
@@ -57,6 +68,7 @@ def _facts(machine: Machine) -> _Facts:
             "Rated clock": _joined(
                 _rough(cpu.base_hz, "Hz"), cpu.max_hz and f"up to {rough(cpu.max_hz, 'Hz')}"
             ),
+            **_power_saving(cpu),
             **(dict(map(_cache, cpu.caches)) or {"Caches": None}),
             "TLB": cpu.tlb,
             "Microcode": cpu.microcode,

@@ -5,12 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterable
 from itertools import groupby
 
+CPU_ROOT = "/sys/devices/system/cpu"
+CPU_LIMIT = 10_000  # the kernel's own is 8192
+
 
 def parse_list(text: str | None) -> list[int]:
     cpus: set[int] = set()
     for part in (text or "").split(","):
         first, _, last = part.strip().partition("-")
         if first.isdigit():
+            if int(last or first) >= CPU_LIMIT:
+                raise ValueError(f"no machine has a CPU {last or first}")
             cpus.update(range(int(first), int(last or first) + 1))
     return sorted(cpus)
 

@@ -12,7 +12,7 @@ from .journal.replayer import install_replayer
 from .packages import Packages
 from .request import Request
 from .step import Setting, Step
-from .topology import place
+from .topology import online_cpus, place
 from .tuning.kernel_arguments import KernelArguments
 from .tuning.knobs import KNOBS
 
@@ -70,6 +70,7 @@ class Provisioning:
             return
         if self.dry_run:
             self.progress.planned.append(arguments.intent())
+            self.progress.boot_doubts = arguments.doubts()
             self.progress.changed = self.progress.reboot_planned = True
             return
         try:
@@ -85,10 +86,13 @@ class Provisioning:
             self._release_unwanted_knobs()
             arguments = KernelArguments(self.host, self.request, self.journal)
             self.progress.tuning = arguments.read_back(boot_problem)
+            # Before the knobs, since turning turbo off hides the clocks that tell cores apart.
+            measuring = place(self.host, near=arguments.near).measuring
             self.progress.tuning += [self._take(kind) for kind in KNOBS]
             if not self.dry_run:
                 self.progress.warnings += _failures(self.progress.tuning)
-            self.progress.cpus = place(self.host).measuring
+            online = online_cpus(self.host)
+            self.progress.cpus = [cpu for cpu in measuring if cpu in online]
         self._take_or_warn(Firewall)
         export = self._take_or_warn(NfsExport)
         self.progress.nfs_problem = export.note

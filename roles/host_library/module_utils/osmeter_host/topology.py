@@ -2,16 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from .cpu_list import parse_list
+from .cgroups import cgroup_files
+from .core_types import arm_parts, rank_core_types
+from .cpu_list import CPU_ROOT, parse_list
 from .host import Host
+from .locality import DeviceNodes
 
-CPU_ROOT = "/sys/devices/system/cpu"
-# Favoured cores of one type are a few percent apart; core types are much further.
-SAME_TYPE_SHARE = 0.9
 # One core in this many stays with the system, for interrupts and the NFS server.
 CORES_PER_HOUSEKEEPER = 8
+NO_NODE = -1
+ANYWHERE = DeviceNodes()
 
 
 @dataclass(frozen=True)
@@ -19,19 +22,27 @@ class Core:
     cpus: tuple[int, ...]
     socket: int
     node: int
-    speed: int  # comparable between the cores of one machine, and no further
+    speed: int  # the rank of its type; cores of one type have the same
 
 
 @dataclass(frozen=True)
 class Placement:
     measuring: list[int]  # one thread of each core first, then their siblings
-    housekeeping: list[int]
+    housekeeping: list[int]  # these take the interrupts
+    cores: list[Core]  # those that measure, whole
+
+
+def online_cpus(host: Host) -> list[int]:
+    return parse_list(host.read(f"{CPU_ROOT}/online"))
+
+
+def isolated_cpus(host: Host) -> list[int]:
+    return parse_list(host.read(f"{CPU_ROOT}/isolated"))
 
 
 def read_cores(host: Host) -> list[Core]:
     """The online cores. Core ids repeat on ARM, so the sibling lists tell them apart."""
-    online = parse_list(host.read(f"{CPU_ROOT}/online"))
-    performance_cpus = parse_list(host.read("/sys/devices/cpu_core/cpus"))
+    online = online_cpus(host)
     node_of = {
         cpu: int(name.split("/")[-2].removeprefix("node"))
         for name in host.glob("/sys/devices/system/node/node[0-9]*/cpulist")
@@ -42,48 +53,110 @@ def read_cores(host: Host) -> list[Core]:
         siblings = parse_list(host.read(f"{CPU_ROOT}/cpu{cpu}/topology/thread_siblings_list"))
         cpus = tuple(sibling for sibling in siblings if sibling in online) or (cpu,)
         threads[cpus[0]] = cpus
-    speeds = {cpu: int(cpu in performance_cpus) for cpu in threads}
-    for name in ("cpu_capacity", "cpufreq/cpuinfo_max_freq"):
-        if len(set(speeds.values())) == 1:
-            speeds = {cpu: host.read_int(f"{CPU_ROOT}/cpu{cpu}/{name}") or 0 for cpu in threads}
-    return [
-        Core(
-            cpus,
-            socket=host.read_int(f"{CPU_ROOT}/cpu{cpu}/topology/physical_package_id") or 0,
-            node=node_of.get(cpu, 0),
-            speed=speeds[cpu],
+    nodes = {cpu: node_of.get(cpu, NO_NODE) for cpu in threads}
+    sockets = {
+        cpu: host.read_int(f"{CPU_ROOT}/cpu{cpu}/topology/physical_package_id") or 0
+        for cpu in threads
+    }
+    if arm_parts(host, list(threads)):
+        # Arm kernels may call each cluster a package. Real sockets never share a memory node.
+        socket_of_node = {nodes[cpu]: sockets[cpu] for cpu in reversed(threads)}
+        sockets = {cpu: socket_of_node[nodes[cpu]] for cpu in threads}
+    speeds = rank_core_types(host, list(threads))
+    return [Core(cpus, sockets[cpu], nodes[cpu], speeds[cpu]) for cpu, cpus in threads.items()]
+
+
+def allowed_cpus(host: Host, isolated: set[int]) -> set[int]:
+    """The CPUs that this process's cpuset and affinity leave to a run."""
+    online = set(online_cpus(host))
+    files = cgroup_files(host, "cpuset", ["cpuset.cpus.effective"], ["cpuset.effective_cpus"])
+    cpuset = set(parse_list(next(filter(None, map(host.read, files)), ""))) or online
+    status = host.read_fields("/proc/self/status", ":")
+    affinity = set(parse_list(status.get("Cpus_allowed_list"))) or online
+    # The kernel starts every process off the isolated CPUs, but lets it move there.
+    if not affinity & isolated:
+        affinity |= isolated
+    return online & cpuset & affinity or online
+
+
+def _fastest(cores: list[Core]) -> list[Core]:
+    top_speed = max(core.speed for core in cores)
+    return [core for core in cores if core.speed == top_speed]
+
+
+def _best_group(
+    candidates: list[Core], cores: list[Core], near: DeviceNodes, key: Callable[[Core], Hashable]
+) -> list[Core]:
+    """The group nearest the devices, then the largest."""
+    groups: dict[Hashable, list[Core]] = {}
+    for core in candidates:
+        groups.setdefault(key(core), []).append(core)
+    socket_of_node = {core.node: core.socket for core in cores}
+
+    def merit(group: list[Core]) -> tuple[float, ...]:
+        def on_socket(nodes: list[int]) -> float:
+            return sum(socket_of_node.get(n) == group[0].socket for n in nodes) / (len(nodes) or 1)
+
+        def on_node(nodes: list[int]) -> float:
+            return sum(any(core.node == n for core in group) for n in nodes) / (len(nodes) or 1)
+
+        # Several experiments need two cores. The card decides a tie: a round trip is shorter
+        # than a disk read, so the same detour is more of it.
+        return (
+            len(group) > 1,
+            *(on_socket(near.cards) + on_socket(near.disks), on_socket(near.cards)),
+            *(on_node(near.cards) + on_node(near.disks), on_node(near.cards)),
+            len(group),
         )
-        for cpu, cpus in threads.items()
-    ]
+
+    return max(groups.values(), key=merit)
 
 
-def choose_cores(cores: list[Core]) -> list[Core]:
-    """Whole cores of the fastest type, on one socket and memory node, never the first core."""
-    candidates = cores[1:]
+def choose_cores(
+    cores: list[Core], allowed: set[int] | None = None, near: DeviceNodes = ANYWHERE
+) -> list[Core]:
+    """Whole cores of the fastest type that is allowed, on one socket and memory node."""
+    usable = [core for core in cores if allowed is None or allowed.intersection(core.cpus)]
+    if len(cores) < 2 or not usable:
+        return []
+    # The machine's first core stays with the system, and so does a cpuset's if it can be spared.
+    candidates = _fastest([core for core in usable if core != cores[0]] or usable)
+    candidates = [core for core in candidates if core != usable[0]] or candidates
+    group = _best_group(candidates, cores, near, lambda core: (core.socket, core.node))
+    most = len(cores) - max(1, len(cores) // CORES_PER_HOUSEKEEPER)
+    return group[-most:]
+
+
+def _isolated_cores(cores: list[Core], pool: set[int], near: DeviceNodes) -> list[Core]:
+    """Of the cores that someone else set aside, those of one type and socket."""
+    candidates = [core for core in cores if pool.intersection(core.cpus)]
+    if len(candidates) == len(cores) > 0:  # one must take the interrupts
+        candidates.remove(min(candidates, key=lambda core: pool.issuperset(core.cpus)))
     if not candidates:
         return []
-    top_speed = max(core.speed for core in candidates)
-    groups: dict[tuple[int, int], list[Core]] = {}
-    for core in candidates:
-        if core.speed >= top_speed * SAME_TYPE_SHARE:
-            groups.setdefault((core.socket, core.node), []).append(core)
-    largest = max(groups.values(), key=len)
-    most = len(cores) - max(1, len(cores) // CORES_PER_HOUSEKEEPER)
-    return largest[-most:]
+    group = _best_group(_fastest(candidates), cores, near, lambda core: core.socket)
+    return sorted(group, key=lambda core: not pool.issuperset(core.cpus))
 
 
-def isolated_cpus(host: Host) -> list[int]:
-    return parse_list(host.read(f"{CPU_ROOT}/isolated"))
+def place(
+    host: Host,
+    smt_off: bool = False,
+    near: DeviceNodes = ANYWHERE,
+    isolated: list[int] | None = None,
+) -> Placement:
+    """Among the isolated CPUs if any may be used; otherwise cores are chosen.
 
-
-def place(host: Host, smt_off: bool = False) -> Placement:
-    """CPUs that the kernel already isolates are used as they are; otherwise cores are chosen."""
+    `isolated` stands for the kernel's own list, to foretell the choice after a reboot.
+    """
     cores = read_cores(host)
-    reserved = set(isolated_cpus(host)) & {cpu for core in cores for cpu in core.cpus}
-    reserved = reserved or {cpu for core in choose_cores(cores) for cpu in core.cpus}
-    by_thread = sorted((thread, cpu) for core in cores for thread, cpu in enumerate(core.cpus))
-    usable = [cpu for thread, cpu in by_thread if thread == 0 or not smt_off]
-    return Placement(
-        measuring=[cpu for cpu in usable if cpu in reserved],
-        housekeeping=sorted(cpu for cpu in usable if cpu not in reserved),
-    )
+    threads = {cpu for core in cores for cpu in (core.cpus[:1] if smt_off else core.cpus)}
+    reserved = set(isolated_cpus(host) if isolated is None else isolated)
+    allowed = allowed_cpus(host, reserved) & threads
+    chosen = _isolated_cores(cores, allowed & reserved, near)
+    pool = allowed & reserved if chosen else allowed
+    chosen = chosen or choose_cores(cores, allowed, near)
+    usable = ([cpu for cpu in core.cpus if cpu in pool] for core in chosen)
+    by_thread = sorted((pair for cpus in usable for pair in enumerate(cpus)), key=lambda p: p[0])
+    # An interrupt on a sibling thread slows the measuring one too.
+    others = threads - {cpu for core in chosen for cpu in core.cpus}
+    return Placement([cpu for _, cpu in by_thread], sorted(others - reserved or others), chosen)

@@ -6,30 +6,24 @@ import re
 from contextlib import suppress
 from typing import Any
 
-from ..cpu_list import parse_list
+from ..core_types import arm_parts, read_cpuinfo
+from ..cpu_list import CPU_ROOT, parse_list
 from ..host import Host
-from ..topology import CPU_ROOT, read_cores
+from ..topology import read_cores
+from .arm_names import arm_names
+from .power import c1e_is_on, describe_uncore
 from .tlb import describe_tlb
 
 
-def _cpuinfo(host: Host, cpu: int) -> dict[str, str]:
-    for block in (host.read("/proc/cpuinfo") or "").split("\n\n"):
-        pairs = (line.partition(":") for line in block.splitlines())
-        fields = {key.strip(): value.strip() for key, _, value in pairs}
-        if fields.get("processor") == str(cpu):
-            return fields
-    return {}
-
-
 def _names_from_lscpu(host: Host, cpu: int) -> tuple[str | None, str | None]:
-    """ARM kernels give only part numbers, for which lscpu has the names."""
+    """It may know parts that are newer than our list. One that it does not know, it calls "-"."""
     summary = host.attempt("lscpu").output
     vendor = re.search(r"^Vendor ID:\s*(.+)$", summary, re.MULTILINE)
     models = re.findall(r"^\s*Model name:\s*(.+)$", summary, re.MULTILINE)
     if len(set(models)) > 1:
         table = host.attempt("lscpu", "--parse=CPU,MODELNAME").output
         models = re.findall(rf"^{cpu},(.+)$", table, re.MULTILINE)
-    return (models[0] if models else None), (vendor[1] if vendor else None)
+    return (models[0] if models and models[0] != "-" else None), (vendor[1] if vendor else None)
 
 
 def _base_hz(host: Host, cpu: int, model: str | None) -> int | None:
@@ -64,10 +58,13 @@ def _caches(host: Host, cpu: int) -> list[dict[str, Any]]:
 
 def describe_cpu(host: Host, cpu: int) -> dict[str, Any]:
     """As seen from one CPU, since the cores of a hybrid processor differ."""
-    info, cores = _cpuinfo(host, cpu), read_cores(host)
+    info, cores = read_cpuinfo(host).get(cpu, {}), read_cores(host)
     model, vendor = info.get("model name"), info.get("vendor_id")
-    if not model:
+    part = arm_parts(host, [cpu]).get(cpu)
+    if part or not model:  # an Arm kernel's own name, if it has one, is only the architecture's
         model, vendor = _names_from_lscpu(host, cpu)
+    if part and not model:
+        model, vendor = arm_names(*part)
     max_khz = host.read_int(f"{CPU_ROOT}/cpu{cpu}/cpufreq/cpuinfo_max_freq")
     return {
         "model": model,
@@ -77,6 +74,8 @@ def describe_cpu(host: Host, cpu: int) -> dict[str, Any]:
         "sockets": len({core.socket for core in cores}) or None,
         "base_hz": _base_hz(host, cpu, model),
         "max_hz": max_khz * 1000 if max_khz else None,
+        **describe_uncore(host, cpu),
+        "c1e": c1e_is_on(host, cpu, info),
         "microcode": info.get("microcode"),
         "tlb": describe_tlb(host, cpu, info),
         "flags": (info.get("flags") or info.get("Features") or "").split(),

@@ -43,24 +43,25 @@ def free_bytes(host: Host, folder: str) -> int | None:
     return space.f_bavail * space.f_frsize
 
 
-def _whole_disk(host: Host, mount: Mount) -> str | None:
-    """Down through partitions, LVM and RAID to the first real disk."""
+def _whole_disks(host: Host, device: str) -> list[str]:
+    device = nearest_existing(host, device)
+    if host.exists(f"{device}/partition"):
+        device = os.path.dirname(device)
+    # Disks swap names from boot to boot, but keep their places in a RAID.
+    below = host.glob(f"{device}/md/rd[0-9]*/block") or host.glob(f"{device}/slaves/*")
+    return [disk for lower in below for disk in _whole_disks(host, lower)] or [device]
+
+
+def disks_under(host: Host, mount: Mount) -> list[str]:
+    """Down through partitions, LVM and RAID to the real disks."""
     # btrfs has a device number of its own, so its source must name the disk.
     source = os.path.basename(os.path.realpath(host.path(mount.source)))
     device = f"/sys/dev/block/{mount.device_number}"
     if not host.exists(device):
         device = f"/sys/class/block/{source}"
         if not mount.source.startswith("/dev/") or not host.exists(device):
-            return None
-    while True:
-        device = nearest_existing(host, device)
-        if host.exists(f"{device}/partition"):
-            device = os.path.dirname(device)
-        # Disks swap names from boot to boot, but keep their places in a RAID.
-        below = host.glob(f"{device}/md/rd[0-9]*/block") or host.glob(f"{device}/slaves/*")
-        if not below:
-            return device
-        device = below[0]
+            return []
+    return _whole_disks(host, device)
 
 
 def _bus(host: Host, disk: str) -> str | None:
@@ -79,7 +80,7 @@ def describe_disk(host: Host, data_dir: str) -> dict[str, Any]:
         "filesystem": mount.filesystem,
         "free_bytes": free_bytes(host, data_dir),
     }
-    disk = _whole_disk(host, mount)
+    disk = next(iter(disks_under(host, mount)), None)
     if disk is None:
         return described
     scheduler = host.read(f"{disk}/queue/scheduler") or ""

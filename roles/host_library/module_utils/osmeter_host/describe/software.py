@@ -7,8 +7,8 @@ import re
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
+from ..cpu_list import CPU_ROOT
 from ..host import Host
-from ..topology import CPU_ROOT
 
 VERSION_OPTIONS = {
     "fio": "--version",

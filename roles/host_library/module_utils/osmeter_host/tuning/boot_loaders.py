@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import re
 from abc import ABC, abstractmethod
 from typing import Any
@@ -18,6 +19,7 @@ MENUS = ("/boot/grub/grub.cfg", "/boot/grub2/grub.cfg", "/boot/efi/EFI/*/grub.cf
 DRAFT_MENU = f"{STATE_DIR}/grub.cfg"
 ENVIRONMENT = "/boot/grub2/grubenv"
 BLS_ENTRIES = "/boot/loader/entries/*.conf"
+KERNEL_LINE = r"(?m)^[ \t]*linux(?:16|efi)?[ \t]+(\S+)(.*)$"
 
 
 def argument_name(argument: str) -> str:
@@ -25,8 +27,8 @@ def argument_name(argument: str) -> str:
 
 
 def first_kernel_line(menu: str | None) -> list[str]:
-    line = re.search(r"^[ \t]*linux(?:16|efi)?[ \t]+\S+(.*)$", menu or "", re.MULTILINE)
-    return line[1].split() if line else []
+    line = re.search(KERNEL_LINE, menu or "")
+    return line[2].split() if line else []
 
 
 def check_new_line(old: list[str], new: list[str], added: list[str]) -> None:
@@ -52,6 +54,26 @@ class BootLoader(ABC):
     def add(self, arguments: list[str]) -> None:
         """Journal, add and check the arguments. The caller undoes the entry if this fails."""
 
+    @abstractmethod
+    def next_kernel(self) -> str:
+        """The file that the next boot starts; empty when that cannot be told."""
+
+    def why_unsafe(self) -> str:
+        """Why the host might not come back from a reboot; empty when nothing suggests it."""
+        return ""
+
+    def doubts(self) -> list[tuple[str, str]]:
+        """What a reboot would change besides the arguments, each with its fix."""
+        running = self.host.read("/proc/sys/kernel/osrelease")
+        coming = self.next_kernel().partition("vmlinuz-")[2]
+        if not coming or running in (None, coming):
+            return []
+        problem = f"The reboot will start Linux {coming}, not the running {running}."
+        return [(f"{problem} The run will measure that one.", self.keep_kernel_advice())]
+
+    def keep_kernel_advice(self) -> str:
+        return "To keep this kernel, make it the default entry or set osmeter_reboot to false."
+
     def saved_files(self, patterns: list[str], otherwise: list[list[str]]) -> dict[str, Any]:
         saved = snapshot(self.host, patterns)
         action = {"do": "put_files", "patterns": patterns, "saved": saved}
@@ -72,6 +94,11 @@ class GeneratedMenu(BootLoader):
         super().__init__(host, journal)
         self.generator = generator
         self.menus = menus
+
+    def next_kernel(self) -> str:
+        menu = self.host.read(self.menus[0]) or ""
+        line = re.search(KERNEL_LINE, menu)
+        return line[1] if line and 'set default="0"' in menu else ""
 
     def add(self, arguments: list[str]) -> None:
         # Red Hat's generator reads no drop-ins.
@@ -103,9 +130,47 @@ class GeneratedMenu(BootLoader):
 class LoaderEntries(BootLoader):
     """Each kernel's entry holds the arguments, and regenerating grub.cfg does not touch them."""
 
+    def _entry(self, which: str) -> dict[str, str]:
+        listing = self.host.attempt("grubby", f"--info={which}").output
+        return dict(re.findall(r'^(\w+)="?(.*?)"?$', listing, re.MULTILINE))
+
+    def _next_entry(self) -> dict[str, str]:
+        """When saved_entry names no entry, grubby knows no default and GRUB starts the first."""
+        return self._entry("DEFAULT") or self._entry("0")
+
     def _default_arguments(self) -> list[str]:
-        line = re.search(r'^args="(.*)"$', self.host.run("grubby", "--info=DEFAULT"), re.MULTILINE)
-        return line[1].split() if line else []
+        return self._next_entry().get("args", "").split()
+
+    def next_kernel(self) -> str:
+        return self._next_entry().get("kernel", "")
+
+    def keep_kernel_advice(self) -> str:
+        running = self.host.read("/proc/sys/kernel/osrelease")
+        return f"To keep this kernel, run `sudo grubby --set-default /boot/vmlinuz-{running}`."
+
+    def why_unsafe(self) -> str:
+        """Images are often shipped with the entries of the machine that built them."""
+        entry = self._next_entry()
+        kernel, root = entry.get("kernel", ""), entry.get("root")
+        roots = [a[5:] for a in self.host.kernel_arguments() if a.startswith("root=")]
+        if not entry:
+            return "grubby lists no boot entry"
+        if kernel and not any(map(self.host.exists, (kernel, f"/boot/{os.path.basename(kernel)}"))):
+            fault = f"starts {kernel}, which is not there"
+        elif "-rescue-" in kernel:
+            fault = "is the rescue one"
+        elif root and roots and root not in roots:
+            fault = f"has root={root}, not this system's {roots[-1]}"
+        else:
+            return ""
+        return f"the default boot entry {fault}; choose another with `grubby --set-default`"
+
+    def doubts(self) -> list[tuple[str, str]]:
+        saved = self.host.read_fields(ENVIRONMENT, "=").get("saved_entry")
+        if not saved or self._entry("DEFAULT"):
+            return super().doubts()
+        problem = f"GRUB's saved_entry, {saved}, does not exist, so it will start the first entry."
+        return [(problem, self.keep_kernel_advice()), *super().doubts()]
 
     def add(self, arguments: list[str]) -> None:
         old = self._default_arguments()

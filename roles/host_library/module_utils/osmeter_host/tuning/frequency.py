@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from ..host import HostError
-from ..topology import CPU_ROOT
+from ..cpu_list import CPU_ROOT
+from ..host import Host, HostError
+from ..step import Setting
 from .knob import Knob
 
 POLICIES = f"{CPU_ROOT}/cpufreq/policy[0-9]*"
@@ -13,6 +14,14 @@ TURBO_SWITCHES = (
     (f"{CPU_ROOT}/cpufreq/boost", "0"),
     (f"{POLICIES}/boost", "0"),
 )
+AMD_PASSIVE = "amd_pstate=passive"
+
+
+def turbo_needs_passive_mode(host: Host) -> bool:
+    """Before Linux 6.11, amd-pstate has a turbo switch only in its passive and guided modes."""
+    drivers = {host.read(path) for path in host.glob(f"{POLICIES}/scaling_driver")}
+    active = bool(drivers & {"amd-pstate-epp", "amd_pstate_epp"})
+    return active and not any(host.glob(pattern) for pattern, _ in TURBO_SWITCHES)
 
 
 class Turbo(Knob):
@@ -32,6 +41,11 @@ class Turbo(Knob):
         if not values:
             return None
         return "off" if all(self.host.read(path) == off for path, off in values.items()) else "on"
+
+    def read_back(self, failure: str = "") -> Setting:
+        if self.asked() and turbo_needs_passive_mode(self.host):
+            failure = f"amd-pstate-epp has no turbo switch on this kernel; boot with {AMD_PASSIVE}"
+        return super().read_back(failure)
 
     def intent(self) -> str:
         return "turn turbo off"

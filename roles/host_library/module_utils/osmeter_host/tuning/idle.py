@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..topology import CPU_ROOT
+from ..cpu_list import CPU_ROOT
 from .knob import Knob
 
 # Polling, C1 and ARM's WFI wake within this.
@@ -19,10 +19,12 @@ class DeepIdleStates(Knob):
         latencies_us = self.readable(f"{CPU_ROOT}/cpu[0-9]*/cpuidle/state[0-9]*/latency")
         if not latencies_us:
             return None
+        states = {path.removesuffix("/latency"): int(us) for path, us in latencies_us.items()}
+        # C1E drops the clock, and on some Xeons claims to be as quick to leave as C1.
         return [
-            path.removesuffix("latency") + "disable"
-            for path, latency_us in latencies_us.items()
-            if int(latency_us) > SHALLOW_LATENCY_US
+            f"{state}/disable"
+            for state, latency_us in states.items()
+            if latency_us > SHALLOW_LATENCY_US or self.host.read(f"{state}/name") == "C1E"
         ]
 
     def found(self) -> str | None:
@@ -32,7 +34,7 @@ class DeepIdleStates(Knob):
         return "off" if all(self.host.read(path) == "1" for path in switches) else "on"
 
     def intent(self) -> str:
-        return f"disable idle states that take over {SHALLOW_LATENCY_US} µs to leave"
+        return f"disable C1E and idle states that take over {SHALLOW_LATENCY_US} µs to leave"
 
     def change(self) -> None:
         self.set_values(dict.fromkeys(self._switches() or [], "1"))

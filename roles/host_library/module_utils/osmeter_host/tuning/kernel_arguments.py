@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import re
 from functools import cached_property
+from itertools import takewhile
 
 from ..cpu_list import format_list, parse_list
 from ..host import Host, HostError
 from ..journal.entries import BOOT, Journal
 from ..journal.replay import live_arguments, remember_live_arguments
+from ..locality import DeviceNodes, device_nodes
 from ..request import Request
 from ..step import Setting
-from ..topology import choose_cores, isolated_cpus, read_cores
+from ..topology import isolated_cpus, place
 from .boot_loaders import argument_name, find_boot_loader
+from .frequency import AMD_PASSIVE, turbo_needs_passive_mode
 
 # The arguments land in a shell program and a GRUB script; neither gives these a meaning.
 PLAIN_ARGUMENT = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.,:=/+@%-]*")
@@ -39,8 +42,20 @@ def parse_kernel_args(value: object) -> list[str]:
     return list(dict.fromkeys(arguments))
 
 
-def _isolation(arguments: list[str]) -> list[str]:
-    return [argument for argument in arguments if argument_name(argument) == "isolcpus"]
+def _named(name: str, arguments: list[str]) -> list[str]:
+    return [argument for argument in arguments if argument_name(argument) == name]
+
+
+def _flags_and_cpus(isolcpus: str) -> tuple[list[str], str]:
+    words = isolcpus.partition("=")[2].split(",")
+    flags = list(takewhile(re.compile(r"[a-z_]+").fullmatch, words[:-1]))
+    return flags, ",".join(words[len(flags) :])
+
+
+def _isolates(isolcpus: str) -> bool:
+    """With other flags and no `domain`, the scheduler still puts any task on those CPUs."""
+    flags = set(_flags_and_cpus(isolcpus)[0])
+    return "domain" in flags or not flags & {"nohz", "managed_irq"}
 
 
 class KernelArguments:
@@ -53,27 +68,51 @@ class KernelArguments:
         self.providers = [a for a in host.kernel_arguments() if a not in self.live]
 
     @cached_property
+    def near(self) -> DeviceNodes:
+        return device_nodes(self.host, self.request.address, self.request.data_dir)
+
+    @cached_property
     def isolation(self) -> list[str]:
-        """The kernel heeds only its first isolcpus, so one that is there already stands."""
-        existing = _isolation(self.providers) or _isolation(self.users) or _isolation(self.live)
-        if existing:
-            return existing[:1]
-        cpus = [cpu for core in choose_cores(read_cores(self.host)) for cpu in core.cpus]
+        """The kernel heeds only the first list for each flag, so one that is there stands."""
+        given = _named("isolcpus", self.providers + self.users)
+        if given:
+            # Older kernels take a second isolcpus only for the same CPUs, and grubby replaces
+            # the first, so ours repeats all of it.
+            completed = given[0].replace("=", "=domain,", 1)
+            return [next(filter(_isolates, given), completed)]
+        if live := _named("isolcpus", self.live):
+            return live[:1]
+        cpus = [cpu for core in place(self.host, near=self.near).cores for cpu in core.cpus]
         return [f"isolcpus=managed_irq,domain,{format_list(cpus)}"] if cpus else []
+
+    def cpus_to_isolate(self) -> list[int]:
+        cpus = self._cpus_asked_for() if self.isolation else ""
+        return parse_list(cpus) if PLAIN_CPU_LIST.fullmatch(cpus) else []
+
+    def _for_turbo(self) -> list[str]:
+        needed = AMD_PASSIVE in self.live or turbo_needs_passive_mode(self.host)
+        return [AMD_PASSIVE] if needed and not _named("amd_pstate", self.users) else []
 
     @cached_property
     def wanted(self) -> list[str]:
-        arguments = dict.fromkeys(self.isolation + self.users)
+        arguments = dict.fromkeys(self.isolation + self._for_turbo() + self.users)
         return [argument for argument in arguments if argument not in self.providers]
 
     def differs(self) -> bool:
         return self.request.tune and set(self.wanted) != set(self.live)
 
     def obstacle(self) -> str:
-        reason = self.request.why_no_reboot(self.host)
-        if not reason and find_boot_loader(self.host, self.journal) is None:
+        if reason := self.request.why_no_reboot(self.host):
+            return reason
+        loader = find_boot_loader(self.host, self.journal)
+        if loader is None:
             return "no GRUB menu or grubby was found to add kernel arguments to"
-        return reason
+        return loader.why_unsafe()
+
+    def doubts(self) -> list[tuple[str, str]]:
+        """What else the reboot would change, each with its fix."""
+        loader = find_boot_loader(self.host, self.journal)
+        return loader.doubts() if loader else []
 
     def intent(self) -> str:
         if not self.wanted:
@@ -112,7 +151,7 @@ class KernelArguments:
         return settings
 
     def _cpus_asked_for(self) -> str:
-        cpus = re.sub(r"^isolcpus=?([a-z_]+,)*", "", self.isolation[0])
+        cpus = _flags_and_cpus(self.isolation[0])[1]
         if PLAIN_CPU_LIST.fullmatch(cpus):
             return format_list(parse_list(cpus))
         # The kernel has more forms, such as 2-N and 0-15:2/4, and is left to read them.

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from ..host import HostError
 from ..journal.entries import TUNING, Entry
+from ..locality import device_nodes
 from ..step import Step
 from ..topology import Placement, place
 
@@ -18,7 +19,8 @@ class Knob(Step):
 
     @cached_property
     def placement(self) -> Placement:
-        return place(self.host, self.request.smt_off)
+        near = device_nodes(self.host, self.request.address, self.request.data_dir)
+        return place(self.host, self.request.smt_off, near)
 
     def remember(self, paths: list[str], may_refuse: bool = False) -> list[Entry]:
         """Journal the values that these kernel files hold now; returns the entries that are new."""

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
+from ..cpu_list import CPU_ROOT
 from ..host import HostError
-from ..topology import CPU_ROOT
 from .knob import Knob
 
 SMT_CONTROL = f"{CPU_ROOT}/smt/control"
