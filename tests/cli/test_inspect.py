@@ -2,6 +2,9 @@ import json
 import subprocess
 import sys
 
+import pytest
+
+from tests.support.latency_curves import GUEST, MIB, curve
 from tests.support.tool_texts import PING
 
 
@@ -31,3 +34,19 @@ def test_a_failed_run_gives_its_reason_and_no_figure(tmp_path):
     done = inspect(tmp_path, PING.replace("39 received", "0 received"), "--json")
     assert (done.returncode, done.stdout) == (2, "")
     assert "no reply came" in done.stderr
+
+
+def test_a_curve_gives_its_levels_each_with_a_status(tmp_path):
+    lines = (f"{size},{ns:.2f}\n" for size, ns in curve(GUEST, top=64 * MIB).items())
+    text = "size_bytes,latency_ns\n" + "".join(lines)
+    rows = json.loads(inspect(tmp_path, text, "--caches", "32K,512K,32M", "--json").stdout)["rows"]
+    found = {(row["metric"], row["params"]["level"]): row for row in rows}
+    assert found["memory.level.latency", "RAM"]["value"] == pytest.approx(170, rel=0.02)
+    suspect = [key for key, row in found.items() if row["status"] != "ok"]
+    assert (len(found), suspect) == (7, [("memory.level.size", "L3")])
+    assert "the kernel reports 32 MiB" in inspect(tmp_path, text, "--caches=32K,512K,32M").stdout
+
+
+def test_caches_are_refused_for_what_is_no_curve(tmp_path):
+    done = inspect(tmp_path, "4096,1.2\n8192,1.2\n", "--caches", "32K,1M")
+    assert (done.returncode, "size_bytes,latency_ns" in done.stderr) == (2, True)

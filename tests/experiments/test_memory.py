@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from osmeter.bundle.machine import Cache
+from osmeter.catalog.plan import fit_series
 from tests.support.bench import plain_machine
 from tests.support.latency_curves import GUEST, NO_L3, curve
 from tests.support.storage import eventually
@@ -53,13 +54,13 @@ def shaped_like(bench, model, machine, at_its_quickest=None):
     return result
 
 
-def test_following_the_pointers_visits_every_line_once(bench):
+def test_following_the_pointers_takes_every_lap_before_it_repeats(bench):
     sizes = [1024, 4096, 5632, 45056, 65600, MIB, 1441792]
     series = [{**CHASE, "size": size, "warm_ms": 60_000} for size in sizes]
     series.append({**series[-1], "pattern": "stride", "stride": 32})
     result = bench.run("memory_latency", series, rounds=5)
     assert all(s["lap_walked"] and s["cycle_length"] == s["slots"] for s in result.samples())
-    assert {s["slots"] for s in result.samples(size=5632)} == {88}
+    assert {(s["laps"], s["slots"]) for s in result.samples(size=5632)} == {(8, 8 * 88)}
     assert {row.status for row in result.rows("memory.latency")} == {"ok"}
 
 
@@ -118,9 +119,20 @@ def test_the_kernel_s_sizes_judge_the_levels_but_do_not_move_them(bench):
     found, contradicted = (r.row("memory.level.size", level="L1") for r in (right, wrong))
     assert found.value == contradicted.value
     assert (found.status, contradicted.status) == ("ok", "suspect")
-    last = right.row("memory.level.size", level="L3")
-    assert last.status == "ok"
-    assert "may get only part of it" in last.note
+
+
+@pytest.mark.parametrize(
+    ("virtualization", "last_mib", "status", "words"),
+    [
+        ("kvm", 32, "ok", "may get only part of it"),
+        ("none", 12, "ok", "may get only part of it"),
+        ("none", 32, "suspect", "may be taking the rest"),
+    ],
+)
+def test_only_a_guest_may_get_a_small_part_of_l3(bench, virtualization, last_mib, status, words):
+    machine = machine_with(32 * 1024, 512 * 1024, last_mib * MIB, virtualization=virtualization)
+    last = shaped_like(bench, GUEST, machine).row("memory.level.size", level="L3")
+    assert (last.status, words in last.note) == (status, True)
 
 
 def test_a_cache_that_is_shared_most_of_the_time_keeps_its_size(bench):
@@ -144,6 +156,14 @@ def test_a_missing_level_is_skipped_with_its_reason(bench):
 def test_ram_is_suspect_when_the_sweep_ends_inside_the_last_cache(bench):
     result = shaped_like(bench, GUEST, machine_with(32 * 1024, 512 * 1024, 1024 * MIB))
     assert result.row("memory.level.latency", level="RAM").status == "suspect"
+
+
+@pytest.mark.parametrize("profile", ["quick", "full"])
+@pytest.mark.parametrize(("last_mib", "least_mib"), [([504], 2016), ([1024], 4096), ([], 512)])
+def test_the_sweep_goes_well_past_a_huge_or_unlisted_last_cache(profile, last_mib, least_mib):
+    machine = machine_with(48 * 1024, 2 * MIB, *(mib * MIB for mib in last_mib))
+    sizes = [series["size"] for series in fit_series("memory_latency", profile, machine)]
+    assert least_mib <= max(sizes) / MIB <= 4096
 
 
 def test_every_loop_moves_the_right_data_in_any_order(bench):

@@ -10,8 +10,8 @@ from rich.text import Text
 
 from osmeter.errors import printable
 from osmeter.params import format_params
-from osmeter.readers.figures import Figure, Reading
-from osmeter.units import scale_for
+from osmeter.readers.figures import Figure, LevelFigure, Reading
+from osmeter.units import format_quantity, scale_for
 
 
 def _width() -> int:
@@ -23,6 +23,8 @@ def _paragraph(text: str, indent: str = "") -> None:
 
 
 def _value(figure: Figure) -> str:
+    if isinstance(figure, LevelFigure):
+        return format_quantity(figure.value, figure.unit)
     factor, symbol = scale_for(figure.value, figure.unit)
     spread = f" ± {figure.spread / factor:.3g}" if figure.spread else ""
     return f"{figure.value / factor:.6g}{spread} {symbol}"
@@ -37,6 +39,8 @@ def print_reading(reading: Reading) -> None:
         "Written": [row.text for row in reading.rows],
         "Metric": [f"{row.metric} {format_params(row.params)}" for row in reading.rows],
         "Value": [_value(row) for row in reading.rows],
+        "Status": [row.status if isinstance(row, LevelFigure) else "" for row in reading.rows],
+        "Note": [row.note if isinstance(row, LevelFigure) else "" for row in reading.rows],
     }
     shown = {name: cells for name, cells in columns.items() if any(cells)}
     table = Table(box=None, pad_edge=False, padding=(0, 1))

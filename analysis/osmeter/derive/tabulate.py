@@ -55,14 +55,14 @@ def _check_plausible(figure: Figure) -> None:
         attest(figure, "positive", False, otherwise="the figure is not above zero")
 
 
-def _status(figure: Figure) -> Status:
+def status_of(figure: Figure) -> Status:
     if not figure.rounds:
         return (figure.gap or NOT_RUN).status
     some_failed = figure.gap is not None and figure.gap.status == "failed"
     return "suspect" if some_failed or any(c.verdict == "fail" for c in figure.checks) else "ok"
 
 
-def _note(figure: Figure, audit: list[Check]) -> str:
+def note_of(figure: Figure, audit: list[Check]) -> str:
     if not figure.rounds:
         return (figure.gap or NOT_RUN).reason
     notes = [check.note for check in figure.checks if check.verdict == "fail"]
@@ -85,8 +85,8 @@ def _summary_row(figure: Figure, measured: Measured, audit: list[Check]) -> Summ
         unit=spec.metrics[figure.metric].unit,
         rounds=len(figure.rounds),
         headline=any((h.metric, h.params) == (figure.metric, figure.params) for h in spec.headline),
-        status=_status(figure),
-        note=_note(figure, audit),
+        status=status_of(figure),
+        note=note_of(figure, audit),
     )
     if figure.rounds:
         row.value, row.low, row.high, row.mean, row.sd = summarise([*figure.rounds.values()])

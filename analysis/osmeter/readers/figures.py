@@ -20,6 +20,14 @@ class Figure(Struct, kw_only=True):
     remarks: list[str] = field(default_factory=list)  # whatever was assumed to read it
 
 
+class LevelFigure(Figure, kw_only=True):
+    """One that osmeter found in a latency curve, rather than read."""
+
+    level: str
+    status: str
+    note: str
+
+
 class Unused(Struct, kw_only=True):
     where: str
     text: str

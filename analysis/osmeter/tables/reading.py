@@ -113,6 +113,6 @@ def _nothing_known(reading: Reading) -> str:
     example = "".join(f" For example, {u.where} is '{u.text[:80]}'." for u in reading.unused[:1])
     return (
         f"no row names an operation that osmeter measures and gives its figure.{example} "
-        "Give a table with rows like 'System call, 110 ns', or the output of fio, iperf3, "
-        "hyperfine (each as JSON) or ping."
+        "Give a table with rows like 'System call, 110 ns', a latency curve under the header "
+        "'size_bytes,latency_ns', or the output of fio, iperf3, hyperfine (each as JSON) or ping."
     )

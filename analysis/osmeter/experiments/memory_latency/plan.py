@@ -3,7 +3,7 @@
 from osmeter.bundle.machine import Machine, Memory
 from osmeter.params import Params
 
-_ASSUMED_LAST_CACHE_BYTES = 64 * 2**20
+_ASSUMED_LAST_CACHE_BYTES = 128 * 2**20  # a kernel may not list an Arm system-level cache
 _FEWEST_HUGE_PAGES = 16  # in the host's memory; of fewer, hardly one is free and whole
 
 
@@ -16,7 +16,8 @@ def _lacks_huge_pages(memory: Memory) -> bool:
 
 
 def fit(series: list[Params], machine: Machine) -> list[Params]:
-    last_cache = max(machine.cpu.data_cache_sizes().values(), default=_ASSUMED_LAST_CACHE_BYTES)
+    caches = machine.cpu.data_cache_sizes()
+    last_cache = max(caches.values()) if 3 in caches else _ASSUMED_LAST_CACHE_BYTES
     # A round may hold a buffer of each page size.
     most_bytes = (machine.memory.usable_bytes() or 2**40) // 3
     kept: dict[tuple[object, ...], Params] = {}

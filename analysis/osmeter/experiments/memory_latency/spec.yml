@@ -2,18 +2,21 @@ title: Memory latency
 section: memory
 position: 80
 enters_kernel: false
-method_version: 1
+method_version: 2
 method: >-
-  Each load's address is the result of the load before it. The pointers form one pseudo-random cycle
-  through every cache line of the working set, which no prefetcher can follow. The cycle is written
-  in the order of the walk, so the caches start as a whole lap would leave them, and the walk is
-  bounded in time. Huge pages keep TLB misses out of the curve; base pages show them, and fixed
-  strides show the prefetcher. Levels are the curve's plateaus. A level's size is where each round's
-  quickest batches are half way (on a log scale) to the next, since whatever shares a cache can only
-  make it look smaller. The kernel's cache sizes only set how far the sweep goes.
+  Each load's address is the result of the load before it. The pointers form one cycle of up to
+  eight laps. Each lap visits every cache line of the working set in a pseudo-random order of its
+  own, so a prefetcher finds neither a stride nor a sequence to remember. The cycle is written in
+  the order of the walk, so the caches start as it would leave them, and the walk is bounded in
+  time. Huge pages keep TLB misses out of the curve; base pages show them, and fixed strides show
+  the prefetcher. Levels are the curve's plateaus, and RAM is the first past the caches: any rise
+  after it is the TLB's. A level's size is where each round's quickest batches are half way (on a
+  log scale) to the next, since whatever shares a cache can only make it look smaller. The kernel's
+  cache sizes set how far the sweep goes and help to name the levels.
 evidence: >-
-  The cycle must be as long as the buffer has lines. The kernel must report the page size that was
-  asked for, and no page fault while timing. The sizes found are set against the kernel's afterwards.
+  The cycle must be as long as the buffer has lines, times the laps. The kernel must report the page
+  size that was asked for, and no page fault while timing. The sizes found are set against the
+  kernel's.
 metrics:
   memory.latency: {title: Load latency, unit: ns}
   memory.level.latency: {title: Latency of a level, unit: ns}
@@ -51,7 +54,7 @@ profiles:
     series:
       - {pattern: random, pages: huge, size: {from: 4KiB, to: 64MiB, per_doubling: 2}, ms: 5, warm_ms: 20}
       - {pattern: random, pages: huge, size: [128MiB, 256MiB], ms: 20, warm_ms: 2}
-      - {pattern: random, pages: huge, size: [512MiB, 1GiB], ms: 20, warm_ms: 2, up_to: 4}
+      - {pattern: random, pages: huge, size: [512MiB, 1GiB, 2GiB, 4GiB], ms: 20, warm_ms: 2, up_to: 4}
       - {pattern: random, pages: base, size: {from: 16KiB, to: 32MiB}, ms: 2, warm_ms: 5}
   full:
     seconds: 110
