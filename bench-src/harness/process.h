@@ -7,6 +7,8 @@
 // fork(), checked. The child must leave by _exit().
 pid_t fork_child(void);
 // The exit status, or 128 plus the number of the signal that ended it.
+int shell_status(int wait_status);
+// Returns the child's status in that form.
 int wait_for(pid_t child);
 // Fails unless the child exits with status 0.
 void wait_for_success(pid_t child);

@@ -11,9 +11,13 @@ char *tool_require(const char *program, const char *package);
 char *tool_require_perf(void); // whose package has another name in each distribution
 
 // Runs the tool on the caller's CPUs, in the C locale. All that it prints goes untouched into a
-// new file. The sample gets that file's name as `output`, and `exit_status`, which is returned.
+// new file. The sample gets that file's name as `output`, its `exit_status` and `tool_switches`.
+// A tool that hangs or prints without end is stopped, and its series are skipped.
 #define TOOL_RUN(...) tool_run((const char *const[]){__VA_ARGS__, NULL})
-int tool_run(const char *const *argv);
+void tool_run(const char *const *argv);
+// The same with the caller's time limit, but returns why the tool was stopped, or NULL.
+#define TOOL_TRY(limit_s, ...) tool_try(limit_s, (const char *const[]){__VA_ARGS__, NULL})
+char *tool_try(uint64_t limit_s, const char *const *argv);
 
 // Measures a series with `ours`. If the series names the tool, it gives `pairs` samples instead,
 // each holding our measurement and then the tool's, so that a swing of the machine meets both.

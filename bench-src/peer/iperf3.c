@@ -1,8 +1,8 @@
 #include "peer/iperf3.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,6 +18,8 @@ enum { SERVER_LIMIT_S = 120, START_LIMIT_S = 10, GRACE_S = 8 };
 static void await_listening(int output) {
     char said[1024] = "";
     for (size_t length = 0; !strstr(said, "Server listening");) {
+        if (CHECK(poll(&(struct pollfd){output, POLLIN, 0}, 1, START_LIMIT_S * 1000)) == 0)
+            fail("iperf3's server hung as it started");
         ssize_t got = CHECK(read(output, said + length, sizeof said - 1 - length));
         if (got == 0)
             fail("iperf3's server did not start: %.*s", (int)strcspn(said, "\n"), said);
@@ -55,15 +57,6 @@ static void serve_iperf3(PeerCall *call) {
     CHECK(close(output[0]));
 }
 
-static const Peer *awaited_peer;
-
-// The process is only waiting for iperf3 when this runs, so it interrupts nothing.
-static void give_up(int signal_number) {
-    (void)signal_number;
-    errno = ETIMEDOUT;
-    peer_lost(awaited_peer);
-}
-
 void iperf3_run(Peer *peer, bool reverse, size_t payload_bytes, uint64_t total_bytes,
                 double expected_s) {
     char *program = tool_require("iperf3", "iperf3");
@@ -71,27 +64,28 @@ void iperf3_run(Peer *peer, bool reverse, size_t payload_bytes, uint64_t total_b
     Address side = acceptor_start(peer);
     acceptor_stop(peer);
     Series reply;
-    char *error = peer_try(peer, START_LIMIT_S, &reply, "iperf3 port=%u", address_port(&side));
+    char *error = peer_try(peer, 2 * START_LIMIT_S, &reply, "iperf3 port=%u", address_port(&side));
     if (error)
         skip("%s", error);
 
-    // Nor does it notice a link that has gone dead.
-    awaited_peer = peer;
-    CHECK(sigaction(SIGALRM, &(struct sigaction){.sa_handler = give_up}, NULL));
-    unsigned series_limit_s = alarm(GRACE_S + (unsigned)(4 * expected_s));
     // iperf3 spins while it waits, which at real-time priority starves its other end.
     use_ordinary_priority();
-    TOOL_RUN(program, "--client", address_text(&side), "--port",
-             formatted("%u", address_port(&side)), "--bind", address_text(&peer->local), "--json",
-             "--interval", "0", "--length", formatted("%zu", payload_bytes), "--bytes",
-             formatted("%" PRIu64, total_bytes), reverse ? "--reverse" : NULL);
+    // From 3.16 it looks at its byte count only when a report is due, and without reports never
+    // ends. Its sender would stop at the count and idle until then, and that time would lower the
+    // figure; in bursts of one write, with no limit on the rate, it sends on.
+    error = TOOL_TRY(GRACE_S + (uint64_t)(4 * expected_s), program, "--client", address_text(&side),
+                     "--port", formatted("%u", address_port(&side)), "--bind",
+                     address_text(&peer->local), "--json", "--interval", "0.1", "--bitrate", "0/1",
+                     "--length", formatted("%zu", payload_bytes), "--bytes",
+                     formatted("%" PRIu64, total_bytes), reverse ? "--reverse" : NULL);
     use_planned_priority();
-    alarm(series_limit_s);
-    CHECK(sigaction(SIGALRM, &(struct sigaction){.sa_handler = SIG_DFL}, NULL));
 
+    // A dead link hangs it too, so the peer must answer before iperf3 is blamed.
     if (!wire_signal(peer->fd))
         peer_lost(peer);
     peer_await(peer);
+    if (error)
+        skip("%s", error);
 }
 
 PEER_SERVICE(iperf3, serve_iperf3)

@@ -5,7 +5,8 @@
 
 #include "peer/client.h"
 
-// One stream of total_bytes, from the client unless reversed. Its server is the peer's child: bound
-// to the peer's address and second port, good for one test, and gone when the connection is.
+// One stream of at least total_bytes, from the client unless reversed. Its server is the peer's
+// child: bound to the peer's address and second port, good for one test, and gone when the
+// connection is.
 void iperf3_run(Peer *peer, bool reverse, size_t payload_bytes, uint64_t total_bytes,
                 double expected_s);

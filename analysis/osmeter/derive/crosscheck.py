@@ -11,6 +11,8 @@ from osmeter.readers.refusal import Refused
 from osmeter.stats.interval import FEWEST_ROUNDS
 from osmeter.stats.ratio import Estimate, judge, log_ratio
 
+_SIGNALLED = 128  # plus the signal's number, as a shell reports it
+
 
 def crosscheck(
     figure: Figure,
@@ -43,6 +45,9 @@ def _readings(tool: Series, read: Callable[[Sample], float]) -> tuple[list[float
     name = str(tool.params["tool"])
     for sample in tool.samples:
         try:
+            if sample["exit_status"] > _SIGNALLED:
+                number = sample["exit_status"] - _SIGNALLED
+                raise Refused(name, f"it crashed or was killed, by signal {number:.0f}")
             reading = read(sample)
             if sample["exit_status"] != 0:
                 raise Refused(name, f"it ended with status {sample['exit_status']:.0f}")
