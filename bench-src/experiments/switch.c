@@ -138,16 +138,22 @@ static void run_pair(const Series *series) {
         CHECK(close(pipes[i / 2][i % 2]));
 }
 
-static void run_perf(const Series *series) {
-    TOOL_RUN(tool_require_perf(), "bench", "sched", "pipe", "--loop",
-             series_text_or(series, "loops", "10000"),
+static void run_perf_loops(const Series *series, const char *loops) {
+    TOOL_RUN(tool_require_perf(), "bench", "sched", "pipe", "--loop", loops,
              series_is(series, "kind", "thread") ? "--threaded" : NULL);
 }
 
+static void run_perf(const Series *series) {
+    run_perf_loops(series, series_text_or(series, "loops", "10000"));
+}
+
 static void measure(const Series *series) {
-    measure_by_turns(series, run_pair, "perf", run_perf);
+    if (series_is(series, "only", "start"))
+        run_perf_loops(series, "1");
+    else
+        measure_by_turns(series, run_pair, "perf", run_perf);
 }
 
 EXPERIMENT(switch, .summary = "A context switch between two tasks on one CPU",
            .example = "kind=process method=pipe",
-           .options = "partner= tool= pairs= loops=", .measure = measure)
+           .options = "partner= tool= pairs= loops= only=", .measure = measure)

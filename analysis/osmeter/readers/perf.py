@@ -17,7 +17,7 @@ class PerfReading:
     benchmark: str  # syscall/basic or sched/pipe
     operation: str  # in perf's words: "getppid() calls", "pipe operations between two threads"
     operations: int
-    ns_per_op: float  # for sched/pipe, a round trip: two switches, two writes and two reads
+    ns_per_op: float  # for sched/pipe, two writes, two reads and one or two switches
 
 
 def read(text: str) -> PerfReading:

@@ -134,13 +134,16 @@ def _perf(text: str) -> Reading:
     reading = perf.read(text)
     metric = "perf.operation"
     params: Params = {"operation": reading.operation}
+    notes = []
     if reading.operation.startswith("getppid()"):
         metric, params = "syscall", {"call": "getppid", "state": "warm"}
     elif reading.operation.startswith("pipe operations"):
         metric = "switch.round_trip"
         params = {"kind": "thread" if "threads" in reading.operation else "process"}
+        notes = ["From perf 6.15 an operation may hold one switch, where a round trip has two."]
     rows = [_figure(metric, params, reading.ns_per_op, "ns")]
-    return Reading(source="perf bench", rows=rows, counts={"operations": reading.operations})
+    counts: dict[str, float] = {"operations": reading.operations}
+    return Reading(source="perf bench", rows=rows, notes=notes, counts=counts)
 
 
 def _likwid(text: str) -> Reading:

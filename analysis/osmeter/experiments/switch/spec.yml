@@ -10,7 +10,8 @@ method: >-
   nothing else to run.
 evidence: >-
   The kernel must count two switches for each round trip, and both tasks must be on the same CPU.
-  perf bench times the same round trip there.
+  perf bench times the same pipes there. Its partner's start is timed apart and subtracted, and the
+  rest is brought to two switches by the kernel's count of them.
 metrics:
   context_switch: {title: Context switch, unit: ns}
   switch.round_trip: {title: Pipe round trip, unit: ns}
@@ -31,15 +32,18 @@ profiles:
     seconds: 0.2
     series:
       - {kind: [process, thread], method: [pipe, yield], ms: 5}
-      - {tool: perf, kind: process, method: pipe, ms: 1, loops: 500}
+      - {tool: perf, kind: process, method: pipe, ms: 1, loops: 1000}
+      - {tool: perf, kind: process, only: start}
   quick:
-    seconds: 5
+    seconds: 6
     series:
       - {kind: [process, thread], method: pipe, ms: 70}
       - {kind: [process, thread], method: yield, ms: 15}
-      - {tool: perf, kind: [process, thread], method: pipe, ms: 15, loops: 2500, pairs: 3}
+      - {tool: perf, kind: [process, thread], method: pipe, ms: 15, loops: 5000, pairs: 2}
+      - {tool: perf, kind: process, only: start}
   full:
-    seconds: 16
+    seconds: 18
     series:
       - {kind: [process, thread], method: [pipe, yield], ms: 200}
-      - {tool: perf, kind: [process, thread], method: pipe, ms: 30, loops: 5000, pairs: 5}
+      - {tool: perf, kind: [process, thread], method: pipe, ms: 30, loops: 10000, pairs: 4}
+      - {tool: perf, kind: process, only: start}
