@@ -1,3 +1,4 @@
+import json
 import statistics
 
 import pytest
@@ -38,3 +39,32 @@ def test_a_real_failure_is_never_a_time(tmp_path, arguments, reason):
 def test_a_time_that_the_shells_start_swamped_is_refused():
     with pytest.raises(Refused, match="-N"):
         hyperfine.read(HYPERFINE.replace("0.25", "0.0"))
+
+
+def export_2(*runs, version=2, unit="second"):
+    measurements = [
+        {"time_wall_clock": {"value": seconds, "unit": unit}, "exit_code": code}
+        for seconds, code in runs
+    ]
+    result = {"command": "/bin/true", "name": "nothing", "measurements": measurements}
+    return json.dumps({"schema_version": version, "results": [result]}, indent=2)
+
+
+def test_the_schema_of_version_2_is_read():
+    (timing,) = hyperfine.read(export_2((1, 0), (2, 0), (6, 0))).results
+    assert timing == hyperfine.Timing("nothing", 3e9, 2e9, [1e9, 2e9, 6e9])
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (export_2((1, 0), (1, 7)), "exited with status 7"),
+        (export_2(), "took 0 s"),
+        (export_2((1, 0), unit="tick"), "tick"),
+        (export_2((1, 0), version=3), "schema_version"),
+    ],
+    ids=["failure", "empty", "unit", "version"],
+)
+def test_what_version_2_does_not_vouch_for_is_refused(text, reason):
+    with pytest.raises(Refused, match=reason):
+        hyperfine.read(text)

@@ -1,6 +1,8 @@
-"""`hyperfine --export-json`."""
+"""`hyperfine --export-json`, in the schemas of versions 1 and 2."""
 
+import statistics
 from dataclasses import dataclass
+from typing import Literal
 
 from msgspec import Struct, field
 
@@ -33,6 +35,33 @@ class _Report(Struct):
     results: list[_Result]
 
 
+class _Seconds(Struct):
+    value: Amount
+    unit: Literal["second"]
+
+
+class _Run(Struct):
+    time_wall_clock: _Seconds
+    exit_code: int | None = None
+
+
+class _Result2(Struct):
+    command: str
+    measurements: list[_Run]
+    name: str | None = None
+
+    def in_schema_1(self) -> _Result:
+        times = [run.time_wall_clock.value for run in self.measurements]
+        codes = [run.exit_code for run in self.measurements]
+        mean, median = statistics.mean(times or [0]), statistics.median(times or [0])
+        return _Result(self.name or self.command, mean, median, times, codes)
+
+
+class _Report2(Struct):
+    schema_version: Literal[2]
+    results: list[_Result2]
+
+
 def read(text: str) -> HyperfineReading:
     objects, chatter = split_json("hyperfine", text)
     # The export is rewritten after each command, so a later failure shows only beside it.
@@ -40,7 +69,10 @@ def read(text: str) -> HyperfineReading:
         raise Refused("hyperfine", failures[0])
     if not objects:
         raise without_json("hyperfine", "--export-json FILE", chatter)
-    results = convert("hyperfine", objects[-1], _Report).results
+    if "schema_version" in objects[-1]:
+        results = [r.in_schema_1() for r in convert("hyperfine", objects[-1], _Report2).results]
+    else:
+        results = convert("hyperfine", objects[-1], _Report).results
     if not results:
         raise Refused("hyperfine", "no command was timed")
     return HyperfineReading([_timing(result) for result in results])
