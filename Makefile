@@ -24,7 +24,7 @@ build: setup ## Compile build/osmeter-bench with the pinned compiler (or with CC
 	@$(BIN)/osmeter build
 
 test: lint build ## Run the linters and the tests
-	@scripts/packages.sh run test || echo "osmeter: going on; tests that need those will be skipped."
+	@scripts/packages.sh run bed test || echo "osmeter: going on; tests that need those will be skipped."
 	@scripts/packages.sh perf 2>/dev/null || echo "osmeter: going on without perf."
 	$(BIN)/pytest
 
@@ -33,7 +33,7 @@ lint: setup-dev ## Run the linters and the type checker
 	@scripts/lint.sh
 
 slow-test: setup-dev build ## Run the tests that take minutes
-	@scripts/packages.sh run test
+	@scripts/packages.sh run bed test
 	$(BIN)/pytest -m slow
 
 sanitize: setup ## Run every experiment and the peer under ASan, UBSan and TSan (CC=gcc|clang)
@@ -47,14 +47,14 @@ fuzz: ## Fuzz the peer and every reader, side by side (SECONDS=600, TARGETS="NAM
 	@$(BIN)/python -m lab.fuzz '$(SECONDS)' $(TARGETS)
 
 lab-up: setup ## Boot the two-VM rehearsal bed; its inventory is build/lab/inventory.yml
-	@scripts/packages.sh lab
+	@scripts/packages.sh roots lab
 	@$(BIN)/python -m lab.vm up
 
 lab-down: setup ## Stop the two-VM bed
 	@$(BIN)/python -m lab.vm down
 
-lab-test: setup-dev build ## Tune, measure and restore the two-VM bed, and check each step
-	@scripts/packages.sh lab
+lab-test: setup-dev build ## Try other releases' programs, then tune, measure and restore the two-VM bed
+	@scripts/packages.sh run bed roots lab
 	$(BIN)/pytest -m lab
 
 check-nix: setup ## Check that Nix and make build the same bytes
@@ -62,7 +62,7 @@ check-nix: setup ## Check that Nix and make build the same bytes
 	@$(BIN)/python -m lab.nix
 
 bench: build ## Measure beside other tools, against the targets (ONLY=, LMBENCH=, BUNDLES=, TURNS=)
-	@scripts/packages.sh run perf bench >&2 || echo "osmeter: going on; rows will say what is missing." >&2
+	@scripts/packages.sh run perf bed bench >&2 || echo "osmeter: going on; rows will say what is missing." >&2
 	@$(BIN)/python -m lab.peers --only '$(ONLY)' --lmbench '$(LMBENCH)' --bundles '$(BUNDLES)' $(TURNS:%=--turns %)
 
 lock: ## Pin the Python packages again, by hash (needs uv)

@@ -2,7 +2,6 @@
 
 import os
 import shlex
-import shutil
 import subprocess
 from pathlib import Path
 from typing import Any
@@ -10,17 +9,18 @@ from typing import Any
 import yaml
 
 from lab.namespaces.host import ENVIRONMENT, Host, Namespace, make_key
-
-_TOOLS = ("unshare", "nsenter", "ip", "tc", "nft", "ssh", "sshd", "ssh-keygen", "ps", "pgrep")
+from lab.programs import install
+from osmeter.errors import BrokenRun
 
 
 def obstacle() -> str | None:
-    """Why there can be no bed on this machine."""
+    """Installs the programs that a bed needs, and says why there can be none all the same."""
     if os.geteuid() != 0:
         return "the namespace bed needs root"
-    missing = [tool for tool in _TOOLS if not shutil.which(tool, path=ENVIRONMENT["PATH"])]
-    if missing:
-        return f"the namespace bed needs {', '.join(missing)}"
+    try:
+        install("bed")
+    except BrokenRun as error:
+        return f"the namespace bed lacks programs. {error}"
     trial = ["unshare", "--net", "--pid", "--fork", "--mount-proc"]
     trial += ["ip", "link", "add", "trial", "type", "bridge"]
     if subprocess.run(trial, env=ENVIRONMENT, capture_output=True, check=False).returncode:
@@ -31,14 +31,21 @@ def obstacle() -> str | None:
 class Bed:
     """Use it in a `with`. The clients are client1 and on; each is paired with a server in turn."""
 
-    def __init__(self, folder: Path, clients: int = 1, servers: int = 1, ipv6: bool = False):
+    def __init__(
+        self,
+        folder: Path,
+        clients: int = 1,
+        servers: int = 1,
+        ipv6: bool = False,
+        root: Path | None = None,
+    ) -> None:
         self.folder = folder.absolute()
         self.folder.mkdir(parents=True, exist_ok=True)
         key = make_key(self.folder / "user_key")
         names = [f"client{n + 1}" for n in range(clients)]
         names += [f"server{n + 1}" for n in range(servers)]
         self.hosts = [
-            Host(name, number, self.folder / name, ipv6, key)
+            Host(name, number, self.folder / name, ipv6, key, root)
             for number, name in enumerate(names, 2)
         ]
         self.clients, self.servers = self.hosts[:clients], self.hosts[clients:]

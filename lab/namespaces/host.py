@@ -4,6 +4,8 @@ import os
 import subprocess
 from pathlib import Path
 
+from lab.namespaces.roots import inside
+
 ENVIRONMENT = {"PATH": "/usr/sbin:/usr/bin:/sbin:/bin", "LC_ALL": "C"}
 USERS = {"root": 0, "sudoer": 61001, "student": 61002}
 _OWN_FOLDERS = ("home", "tmp", "var/tmp", "var/cache", "var/lib", "etc/sudoers.d")
@@ -61,8 +63,12 @@ class Namespace:
 
 
 class Host:
-    def __init__(self, name: str, number: int, folder: Path, ipv6: bool, user_key: str) -> None:
-        self.name, self.number, self.folder = name, number, folder
+    """Its programs are those under `root`, or this machine's."""
+
+    def __init__(
+        self, name: str, number: int, folder: Path, ipv6: bool, user_key: str, root: Path | None
+    ) -> None:
+        self.name, self.number, self.folder, self.root = name, number, folder, root
         self.ssh_address = f"198.18.0.{number}"
         self.test_address = f"fd00:5e7::{number}" if ipv6 else f"198.19.0.{number}"
         self.disk = folder / "disk"  # the folders that it can write, as seen from outside
@@ -90,9 +96,10 @@ class Host:
             (self.folder / name).write_text(text)
 
     def boot(self, switch: Namespace) -> None:
-        script = str(Path(__file__).with_name("boot.sh"))
+        script = Path(__file__).with_name("boot.sh")
+        entry = inside(self.root, script, self.folder) if self.root else []
         self._namespace = Namespace(
-            ["net", "mount", "uts", "pid"], [script, self.name, str(self.folder)]
+            ["net", "mount", "uts", "pid"], [*entry, str(script), self.name, str(self.folder)]
         )
         pid = self._namespace.pid
         test_prefix = "64 nodad" if ":" in self.test_address else "24"

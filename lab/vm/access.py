@@ -8,9 +8,9 @@ from contextlib import ExitStack
 
 import yaml
 
+from lab.programs import locate
 from lab.vm import base_image, qemu
 from lab.vm.layout import FOLDER, GUESTS, INVENTORY, SSH_CONFIG, USER, Guest
-from lab.vm.programs import locate
 from osmeter.errors import BrokenRun
 
 KNOWN_HOSTS = FOLDER / "known_hosts"

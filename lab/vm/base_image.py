@@ -2,15 +2,30 @@
 
 import hashlib
 import shutil
-import tempfile
 from pathlib import Path
 
+from lab.debian import bootstrapped
+from lab.programs import call
 from lab.vm.layout import IMAGE_FOLDER
-from lab.vm.programs import call
 from osmeter.errors import BadInput
 
 RECIPE = Path(__file__).with_name("image")
-SUITE = "bookworm"
+SUITE = "trixie"
+PACKAGES = (
+    *("systemd-sysv", "udev", "dbus", "kmod", "linux-image-cloud-amd64", "tiny-initramfs"),
+    *("grub2-common", "grub-pc-bin", "openssh-server", "sudo", "python3", "python3-apt"),
+    *("iproute2", "procps", "e2fsprogs", "tzdata", "fio", "iputils-ping", "ethtool"),
+    *("irqbalance", "ufw", "nfs-kernel-server", "samba", "cifs-utils"),
+)
+# mmdebstrap's shell expands the hooks, with the new root as $1.
+OPTIONS = (
+    "--architectures=amd64",
+    "--dpkgopt=path-exclude=/etc/kernel/postinst.d/tiny-initramfs",
+    '--customize-hook=mkdir -p "$1/srv/packages/partial"',
+    # Only downloaded, so that a run has something to install.
+    "--customize-hook=APT_CONFIG=$MMDEBSTRAP_APT_CONFIG apt-get install --yes --download-only "
+    '-o Dir::Cache::archives="$1/srv/packages" hyperfine iperf3',
+)
 SYSTEM_DISK = IMAGE_FOLDER / "system.raw"
 SLOW_DISK = IMAGE_FOLDER / "slow.raw"
 USER_KEY = IMAGE_FOLDER / "user"
@@ -20,7 +35,7 @@ NEEDED_BYTES = 8 * 10**9
 
 
 def recipe_digest() -> str:
-    digest = hashlib.sha256(SUITE.encode())
+    digest = hashlib.sha256(repr((SUITE, PACKAGES, OPTIONS)).encode())
     for path in sorted(path for path in RECIPE.rglob("*") if path.is_file()):
         digest.update(str(path.relative_to(RECIPE)).encode() + path.read_bytes())
     return digest.hexdigest()
@@ -28,14 +43,6 @@ def recipe_digest() -> str:
 
 def is_current() -> bool:
     return STAMP.exists() and STAMP.read_text() == recipe_digest()
-
-
-def configured_mirror() -> list[str]:
-    """This machine's Debian mirror. Without one, mmdebstrap uses its own default."""
-    if shutil.which("apt-get") is None:
-        return []
-    found = call("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian")
-    return found.split()[:1]
 
 
 def build() -> None:
@@ -47,14 +54,8 @@ def build() -> None:
             f"The bed needs {NEEDED_BYTES / 1e9:.0f} GB in {IMAGE_FOLDER.parent}, "
             f"which has {free_bytes / 1e9:.1f} GB free."
         )
-    # apt downloads as its own user, who may not be able to reach into the project's folder.
-    scratch = Path(tempfile.mkdtemp(prefix="osmeter-lab-", dir="/var/tmp"))
-    scratch.chmod(0o755)
-    try:
-        call(RECIPE / "bootstrap.sh", scratch / "root", SUITE, *configured_mirror(), as_root=True)
-        assemble(scratch / "root")
-    finally:
-        call("rm", "-rf", "--one-file-system", scratch, as_root=True)
+    with bootstrapped(SUITE, PACKAGES, *OPTIONS) as root:
+        assemble(root)
 
 
 def assemble(root: Path) -> None:

@@ -7,9 +7,9 @@ import socket
 import subprocess
 import time
 
+from lab.programs import call, locate
 from lab.vm import base_image
 from lab.vm.layout import FOLDER, GUESTS, SLOW_READS_PER_SECOND, Guest
-from lab.vm.programs import call, locate
 from osmeter.errors import BrokenRun
 
 # An Intel model brings SMT siblings and the TSC. An old one lacks the features (AVX, SMAP,

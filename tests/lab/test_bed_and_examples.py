@@ -7,7 +7,7 @@ import sys
 import pytest
 import yaml
 
-from lab.vm import programs
+from lab import programs
 from lab.vm.layout import CLIENT
 from osmeter.errors import BadInput, BrokenRun
 from osmeter.run.variables import read_variables

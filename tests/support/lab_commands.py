@@ -58,3 +58,11 @@ def matching(rows, metric, **params):
     found = [row for row in rows if row.metric == metric and params.items() <= row.params.items()]
     assert found, f"no row of {metric} with {params}"
     return found
+
+
+def assert_no_failure_and_figures_from(bundle, tools):
+    assert bundle.manifest.complete
+    assert [row for row in bundle.summary if row.status == "failed"] == []
+    crosschecks = [check for check in bundle.checks if check.kind == "crosscheck"]
+    assert [check for check in crosschecks if not check.theirs] == []
+    assert {check.against for check in crosschecks} >= tools

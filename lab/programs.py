@@ -1,4 +1,4 @@
-"""Runs the programs that the bed is made with, and turns their failures into clear errors."""
+"""Runs the programs that the beds are made with, and turns their failures into clear errors."""
 
 import os
 import shutil
@@ -31,3 +31,8 @@ def call(program: str | Path, *arguments: str | Path, as_root: bool = False) -> 
         last_lines = "\n".join((done.stdout + done.stderr).splitlines()[-15:])
         raise BrokenRun(f"{Path(program).name} failed with status {done.returncode}:\n{last_lines}")
     return done.stdout
+
+
+def install(purpose: str) -> None:
+    """The system packages of a purpose in scripts/packages.tsv, if this machine lacks them."""
+    call(Path(__file__).resolve().parents[1] / "scripts" / "packages.sh", purpose)
