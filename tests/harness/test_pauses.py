@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.disturbances import again_and_again, family, noting_pid, stopped
-from tests.support.network import wait_until
+from tests.support.network import PORT, require, wait_until
 
 READS = [{"order": "random", "size": 2**23, "ms": 100}]
 
@@ -68,11 +68,17 @@ def test_a_freezer_is_noticed_though_it_sends_no_signal(bench, tmp_path, freezer
     assert_paused(result)
 
 
-def test_pauses_do_not_break_a_connection_that_is_being_made(bench, tmp_path):
-    series = [{"path": "loopback", "connections": 300, "ms": 100}]
-    with again_and_again(stop_everything, tmp_path / "pid", 0.001, 0.001):
-        result = bench.run("net_connect", series, rounds=3, prefix=noting_pid(tmp_path / "pid"))
-    assert [r["reason"] for r in result.records if "reason" in r] == []
+def test_a_pause_does_not_break_a_connection_that_is_being_made(network, bench):
+    require("ss")
+    network.start_peer()
+    network.server.filter_input(f"tcp dport {PORT + 1} drop")
+    series = [{"path": "remote", "connections": 10}]
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(bench.run, "net_connect", series, **network.remote())
+        wait_until(lambda: network.client.run("ss", "-Htn", "state", "syn-sent"))
+        with stopped(network.client.pids()):
+            network.server.run("nft", "flush", "ruleset")
+        assert [r["reason"] for r in running.result().records if "reason" in r] == []
 
 
 @contextmanager

@@ -1,6 +1,7 @@
 """Connections that stall, vanish or do not belong, once the peer is at work."""
 
 import select
+import time
 from contextlib import suppress
 
 import pytest
@@ -34,6 +35,18 @@ def test_requests_that_stall_half_way_hold_up_no_measurement(network, bench):
     for stalled in (b"", b"ec", b"echo bytes=9\nhalf", b"stream direction=up payload=9 ms=9\nx"):
         greeted(network).sendall(stalled)
     assert bench.run("net_rtt", [ECHO], **network.remote()).row("net.rtt").status == "ok"
+
+
+@pytest.mark.slow
+def test_a_sending_peer_outwaits_a_client_that_is_paused_at_the_end_of_a_stream(network):
+    network.start_peer()
+    connection = greeted(network)
+    assert reply_to(connection, b"stream direction=down payload=64 ms=1") == b"ok\n"
+    connection.sendall(b"\n\n")  # start, stop
+    while connection.recv(65536)[-1] != 0:
+        continue
+    time.sleep(9)
+    assert reply_to(connection).startswith(b"ok\tsent_bytes=")
 
 
 def test_a_crowd_gets_only_so_many_processes_and_leaves_none(network):

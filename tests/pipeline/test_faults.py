@@ -91,7 +91,7 @@ def test_a_hung_benchmark_costs_only_its_own_piece(bed, start, tmp_path):
         freeze_benchmark(bed.clients[0])
         status, message = run.finish(seconds=300)
     assert status == 3
-    assert "the benchmark hung, and was stopped after" in message
+    assert "the benchmark hung or was paused, and was stopped after" in message
     assert len(pieces(tmp_path)) == 2
     assert_clean(bed)
 

@@ -38,15 +38,15 @@ def noting_pid(path):
 
 
 @contextmanager
-def again_and_again(pause, pid_file, paused_s=0.04, running_s=0.02):
+def again_and_again(pause, pid_file):
     """Enters `pause(supervisor's pid)` over and over."""
     done = threading.Event()
 
     def repeat():
-        while not done.wait(running_s):
+        while not done.wait(0.02):
             if pid_file.exists():
                 with pause(int(pid_file.read_text())):
-                    time.sleep(paused_s)
+                    time.sleep(0.04)
 
     thread = threading.Thread(target=repeat)
     thread.start()

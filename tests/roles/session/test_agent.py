@@ -139,7 +139,11 @@ def test_a_pieces_own_file_comes_last_and_untouched(host):
 @pytest.mark.parametrize(
     ("script", "limit_s", "expected"),
     [
-        ("trap '' TERM; sleep 999", 1, "x: the benchmark hung, and was stopped after 1 s."),
+        (
+            "trap '' TERM; sleep 999",
+            1,
+            "x: the benchmark hung or was paused, and was stopped after 1 s.",
+        ),
         ("kill -KILL $$", 60, "x: the benchmark was ended by SIGKILL."),
         ("echo half; echo no luck >&2; exit 3", 60, "x: no luck"),
     ],

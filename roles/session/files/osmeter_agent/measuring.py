@@ -61,7 +61,8 @@ def _run(out: Path, piece: dict[str, Any], settings: list[str]) -> tuple[int | N
         output, errors = child.communicate(piece["plan"].encode(), piece["limit_s"])
     except subprocess.TimeoutExpired:
         processes.stop_marked(str(out))
-        return None, b"", f"the benchmark hung, and was stopped after {piece['limit_s']} s."
+        ending = f"the benchmark hung or was paused, and was stopped after {piece['limit_s']} s."
+        return None, b"", ending
     if child.returncode < 0:
         processes.stop_marked(str(out))
         ending = f"the benchmark was ended by {signal.Signals(-child.returncode).name}."
