@@ -42,7 +42,6 @@ def test_a_sound_host_has_no_problem_and_is_told_what_will_change(host):
         ({**SERVER, "address": "server.example"}, "not the numeric address", True),
         ({"address": "127.0.0.1", "server_address": "name"}, "no route", True),
         ({"address": "127.0.0.9", "server_address": "127.0.0.1"}, "leaves from 127.0.0.1", False),
-        ({"tools": ["fio", "perf"], "is_controller": True}, "will be skipped: fio.", False),
         ({"tune": True, "kernel_args": "a=$b"}, "holds 'a=$b'", True),
         ({"tune": True, "kernel_args": "nosmt"}, "osmeter_reboot is false", False),
         ({"tune": True, "reboot": True}, "No CPUs will be isolated", False),

@@ -5,8 +5,11 @@ import shutil
 import pytest
 
 from osmeter.bundle.opening import read_manifest
+from osmeter.bundle.writing import write_manifest
+from osmeter.derive import seal as sealing
 from osmeter.derive.verify import verify
-from osmeter.run.closing import seal
+from osmeter.errors import BrokenRun
+from osmeter.run.closing import conclude, seal
 from osmeter.run.inventory import begin
 from osmeter.run.opening import adopt_orphan
 from osmeter.run.state import View
@@ -46,3 +49,15 @@ def test_restore_finishes_a_bundle_that_was_killed_while_sealing(latest, missing
     assert (latest / missing).exists()
     assert read_manifest(latest).complete
     verify(latest)
+
+
+def test_a_run_in_which_every_row_was_skipped_does_not_succeed(latest):
+    run, view = restoring(latest.parent)
+    run.purpose, run.bundle = "run", str(latest)
+    conclude(run, view)
+    manifest = read_manifest(latest)
+    manifest.parameters.experiments = ["remote_read"]
+    write_manifest(latest, manifest)
+    assert sealing.seal(latest).complete
+    with pytest.raises(BrokenRun, match=r"nothing was measured\. localhost: there is no server"):
+        conclude(run, view)

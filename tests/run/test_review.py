@@ -19,8 +19,8 @@ def verdict(capsys):
             own.update({f"osmeter_{name}": value for name, value in variables.items()})
         run = assigned(view)
         for own, found in zip(view.variables.values(), (client or {}, server), strict=False):
-            own["osmeter_connected"] = {"blocked": [], **found.pop("connected", {})}
-            own["osmeter_listening"] = found.pop("listening", {})
+            own["osmeter_connected"] = {"blocked": [], **found.get("connected", {})}
+            own["osmeter_listening"] = found.get("listening", {})
             own["osmeter_checked"] = {"planned_changes": [], **found}
         try:
             review(run, view)
@@ -115,3 +115,57 @@ def test_test_traffic_on_a_shared_network_is_a_warning(
     if warning:
         assert warning in said
         assert ("10.10.1.1 on a and 10.10.1.2 on s" in said) == has_lan
+
+
+def lacking(*features):
+    return {"missing": {feature: f"no {feature}." for feature in features}}
+
+
+@pytest.mark.parametrize(
+    ("client", "server", "variables", "line"),
+    [
+        ({}, None, {}, "net_connect (path=remote), remote_read: there is no server"),
+        (lacking("perf"), {}, {}, "syscall (tool=perf), switch (tool=perf): no perf."),
+        (lacking("disk", "fio"), {}, {}, "page_fault (kind=major), file_cache, file_read"),
+        (lacking("disk", "fio"), {}, {}, "- remote_read (tool=fio): no fio."),
+        (lacking("memory_limit"), {}, {"profile": "quick"}, "- file_cache: no memory_limit."),
+        ({}, lacking("nfs"), {}, "- remote_read: on s, no nfs."),
+        ({}, lacking("disk"), {}, "- remote_read (server_cache=cold): on s, no disk."),
+        ({}, lacking("iperf3"), {}, "- net_bandwidth (path=remote;tool=iperf3): on s, no iperf3."),
+        ({}, lacking("nfs"), {"remote_dir": "/mnt"}, "- remote_read (server_cache=cold): the"),
+        ({"connected": {"ignores_echoes": True}}, {}, {}, "(path=remote;proto=icmp): s does not"),
+    ],
+)
+def test_what_will_be_skipped_is_listed_with_its_cause(verdict, client, server, variables, line):
+    status, said = verdict(client, server, **variables)
+    assert status == 0
+    assert line in said
+    assert "It skips what is listed above" in said
+
+
+def test_what_the_run_does_not_need_is_not_listed(verdict):
+    status, said = verdict(lacking("memory_limit"), lacking("fio", "perf", "two_cpus"))
+    assert (status, "skip" in said) == (0, False)
+
+
+def test_the_nfs_port_does_not_matter_where_there_can_be_no_nfs(verdict):
+    status, said = verdict(blocked(2049), lacking("nfs"))
+    assert (status, "2049" in said) == (0, False)
+
+
+@pytest.mark.parametrize(("purpose", "expected"), [("doctor", 1), ("run", 2)])
+@pytest.mark.parametrize(
+    ("only", "client", "server", "cause"),
+    [
+        ("remote_read", {}, None, "there is no server"),
+        ("remote_read", blocked(2049), {}, "TCP 2049 to s is blocked"),
+        ("file_read,contention", lacking("direct_reads"), None, "no direct_reads"),
+    ],
+)
+def test_a_run_that_would_measure_nothing_is_refused(
+    verdict, purpose, expected, only, client, server, cause
+):
+    status, said = verdict(client, server, purpose, only=only)
+    assert status == expected
+    assert "a: Nothing would be measured." in said
+    assert cause in said

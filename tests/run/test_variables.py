@@ -21,7 +21,7 @@ NAMES = [f"osmeter_{field}" for field in Variables.__struct_fields__]
         ("reboot", "", True),
         ("only", "net_rtt, syscall", ["syscall", "net_rtt"]),
         ("only", ["net_rtt", "syscall"], ["syscall", "net_rtt"]),
-        ("cache_limit", "512MiB", 512 << 20),
+        ("cache_limit", "32MiB", 32 << 20),
         ("cache_limit", 268435456, 256 << 20),
         ("seed", "0", 0),
     ],
@@ -32,7 +32,15 @@ def test_values_are_read_as_people_write_them(name, written, read):
 
 @pytest.mark.parametrize(
     ("name", "written"),
-    [("seed", -1), ("cache_limit", 512), ("base_port", 80), ("data_dir", "a\nb"), ("peer", ["a"])],
+    [
+        ("seed", -1),
+        ("cache_limit", 512),
+        ("cache_limit", "16MiB"),
+        ("cache_limit", (32 << 20) - 1),
+        ("base_port", 80),
+        ("data_dir", "a\nb"),
+        ("peer", ["a"]),
+    ],
 )
 def test_a_wrong_value_is_refused_by_name(name, written):
     with pytest.raises(BadInput, match=f"osmeter_{name} is .* but must be"):

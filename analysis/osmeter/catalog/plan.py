@@ -67,13 +67,17 @@ def _alternatives(value: Any) -> list[Param]:
     return [_scalar(value)]
 
 
-def fit_series(experiment: str, profile: str, machine: Machine) -> list[Params]:
-    """The spec's series. An experiment's `plan.fit(series, machine)` may adapt them to the host."""
-    series = [
+def spec_series(experiment: str, profile: str) -> list[Params]:
+    return [
         dict(zip(group, values, strict=True))
         for group in specs()[experiment].profiles[profile].series
         for values in itertools.product(*map(_alternatives, group.values()))
     ]
+
+
+def fit_series(experiment: str, profile: str, machine: Machine) -> list[Params]:
+    """The spec's series. An experiment's `plan.fit(series, machine)` may adapt them to the host."""
+    series = spec_series(experiment, profile)
     module = experiment_module(experiment, "plan")
     if module is not None:
         series = module.fit(series, machine)

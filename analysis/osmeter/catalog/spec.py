@@ -11,6 +11,19 @@ PROFILES = {"smoke": [1], "quick": [4, 3, 3], "full": [2, 2, 2, 2, 2]}
 """For each profile, the rounds in each pass of the suite."""
 
 Section = Literal["cpu", "memory", "network", "files"]
+Feature = Literal[
+    "disk",  # the data folder is not in memory
+    "direct_reads",
+    "memory_limit",
+    "two_cpus",
+    "icmp",  # the user may send it
+    "server",  # and its first port can be reached
+    "second_port",
+    "server_icmp",
+    "server_iperf3",
+    "mount",  # the server's export, or osmeter_remote_dir
+    "cold_server",  # the cache behind that mount can be emptied
+]
 
 
 class Metric(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -48,6 +61,8 @@ class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     method: str
     evidence: str
     needs: list[Literal["data_dir", "peer", "nfs"]] = field(default_factory=list)
+    # For preflight to tell: the series that give no figure without a feature. {} is all of them.
+    skipped_without: dict[Feature, Params] = field(default_factory=dict)
     enters_kernel: bool = True  # if not, no other kernel is blamed for a gap between two runs
     metrics: dict[str, Metric]
     headline: list[Headline] = field(default_factory=list)

@@ -65,6 +65,8 @@ def conclude(run: Run, view: View) -> None:
     if not lines:
         if run.purpose == "restore":
             say("The hosts are restored.")
+        elif run.bundle:
+            _refuse_empty(Bundle(Path(run.bundle)))
         return
     if failures and all(failure.status == BadInput.exit_status for failure in failures):
         raise BadInput(" ".join(explain_all(failures)))
@@ -81,6 +83,15 @@ def conclude(run: Run, view: View) -> None:
             "end by themselves; `osmeter restore` finishes the job."
         )
     raise BrokenRun(f"The run broke.{as_list(lines)}" + "".join(f"\n{line}" for line in advice))
+
+
+def _refuse_empty(bundle: Bundle) -> None:
+    """Preflight refuses such a run where it can tell. Some causes show only when measuring."""
+    measured = {row.host for row in bundle.summary if row.value is not None}
+    causes = [f"{row.host}: {row.note}" for row in bundle.summary if row.host not in measured]
+    if causes:
+        listed = as_list(list(dict.fromkeys(causes))[:_PROBLEMS_SHOWN])
+        raise BrokenRun(f"Every row was skipped, so nothing was measured.{listed}")
 
 
 def _unrestored(run: Run, view: View) -> list[str]:

@@ -24,6 +24,7 @@ class Network(Struct, kw_only=True):
 class Checked(Struct, kw_only=True):
     problems: list[HostProblem] = field(default_factory=list)
     planned_changes: list[str] | None = None  # None if the host was not checked
+    missing: dict[str, str] = field(default_factory=dict)  # features and tools, with the fix
     network: Network = field(default_factory=Network)
 
 

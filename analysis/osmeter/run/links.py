@@ -19,24 +19,32 @@ class PairLink:
         own, theirs = findings[name], findings[self._server]
         self._own, self._theirs = own.checked.network, theirs.checked.network
         ports = [] if own.connected.blocked is None else self._client.ports_to_try
+        if "nfs" in {*own.checked.missing, *theirs.checked.missing}:
+            ports = [port for port in ports if port != NFS_PORT]
         # Whatever has the NFS port is an NFS server, which the run can use.
-        self.taken = [p for p in ports if p in theirs.listening.taken and p != NFS_PORT]
-        failed = dict(own.connected.blocked or [])
+        self._taken = [p for p in ports if p in theirs.listening.taken and p != NFS_PORT]
+        failed = {port: why for port, why in own.connected.blocked or [] if port in ports}
         self._to_open = [port for port in failed if port in self._theirs.ports_to_open]
-        self.blocked = {port: why for port, why in failed.items() if port not in self._to_open}
-        self._open = [port for port in ports if port not in (*failed, *self.taken)]
+        self._blocked = {port: why for port, why in failed.items() if port not in self._to_open}
+        self._open = [port for port in ports if port not in (*failed, *self._taken)]
+
+    def why_unusable(self, port: int) -> str:
+        if self._taken:  # the peer does not start without both of its ports
+            return f"another program has {_tcp(self._taken)} on {self._server}."
+        return f"TCP {port} to {self._server} is blocked." if port in self._blocked else ""
 
     def problems(self) -> Iterator[Problem]:
-        if self.taken:
+        if self._taken:
             text = (
-                f"Another program listens on {_tcp(self.taken)}, so the remote rows of "
+                f"Another program listens on {_tcp(self._taken)}, so the remote rows of "
                 f"{self._name} will fail. Stop it, or choose other ports with osmeter_base_port."
             )
             yield Problem(self._server, text, Finding.exit_status)
-        if self.blocked:
+        if self._blocked:
+            causes = "; ".join(dict.fromkeys(self._blocked.values()))
             text = (
                 f"It cannot reach {self._server} at {self._client.peer_address} on "
-                f"{_tcp(list(self.blocked))} ({'; '.join(dict.fromkeys(self.blocked.values()))}), "
+                f"{_tcp(list(self._blocked))} ({causes}), "
                 "so the remote rows that need that will be lost. Allow it in the firewalls of "
                 "both hosts and of the provider, or check osmeter_address."
             )

@@ -11,6 +11,7 @@ from osmeter.run.events import say
 from osmeter.run.failures import as_list, explain_all
 from osmeter.run.findings import Findings, findings_of
 from osmeter.run.links import PairLink
+from osmeter.run.skips import foretell_skips
 from osmeter.run.state import Problem, Run, View
 
 _OVERHEAD_S = 25  # Ansible, the analysis and the report
@@ -22,6 +23,13 @@ def review(run: Run, view: View) -> None:
     links = {name: PairLink(run, name, findings) for name, server in run.clients.items() if server}
     problems = [*run.problems, *_host_problems(run, findings)]
     problems += [problem for link in links.values() for problem in link.problems()]
+    # What is left of a resumed run may be skipped whole, and the run still has its figures.
+    skips = {name: foretell_skips(run, name, findings) for name in run.clients if not run.resumes}
+    problems += [
+        Problem(name, f"Nothing would be measured. {' '.join(lines)}")
+        for name, (lines, everything) in skips.items()
+        if everything
+    ]
     worst = max([problem.status for problem in problems], default=0)
     worst = BrokenRun.exit_status if view.failures else worst
     # A run that will lose some rows is still worth making, but doctor must not pass it.
@@ -32,6 +40,9 @@ def review(run: Run, view: View) -> None:
         for line in (line for link in links.values() for line in link.account()):
             say(line)
     if run.purpose == "doctor" or worst < bar:
+        for name, (lines, everything) in skips.items():
+            if lines and not everything:
+                say(f"{name}: these will be skipped:" + "".join(f"\n  - {line}" for line in lines))
         _say_outlook(run, findings)
     lines = [f"{each.host}: {each.text}" for each in problems if each.status >= bar]
     listed = as_list([*explain_all(view.failures), *lines])
@@ -42,7 +53,8 @@ def review(run: Run, view: View) -> None:
     if worst >= bar:
         raise Finding(f"A run would start, but lose rows.{listed}")
     if run.purpose == "doctor":
-        say("Nothing stands in the way of a run.")
+        skipping = any(each.lines for each in skips.values())
+        say("Nothing stands in the way of a run." + " It skips what is listed above." * skipping)
 
 
 def _host_problems(run: Run, findings: dict[str, Findings]) -> list[Problem]:

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from osmeter.catalog.plan import check_profile, select_experiments
 from osmeter.errors import BadInput, unknown_choice
+from osmeter.locations import project_root
 from osmeter.units import parse_size
 
 PREFIX = "osmeter_"
@@ -15,7 +16,6 @@ _WORDS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
 }
-_SMALLEST_CACHE_LIMIT = 16 << 20
 
 
 class Variables(Struct, kw_only=True):
@@ -68,10 +68,13 @@ def _whole(low: int, high: int) -> Callable[[Any], int]:
     return read
 
 
-def _size(value: Any) -> int:
+def _cache_limit(value: Any) -> int:
+    # The rule is the benchmark's, which is not built yet when the variables are read.
+    source = (project_root() / "bench-src/experiments/file_cache.c").read_text()
+    (least_mib,) = map(int, re.findall(r"SMALLEST_LIMIT_BYTES = (\d+) \* MIB", source))
     size = int(value) if re.fullmatch(r"[0-9]{1,18}", str(value)) else parse_size(str(value))
-    if size is None or size < _SMALLEST_CACHE_LIMIT:
-        raise ValueError("a number of bytes, or a size such as 512MiB, of 16MiB or more")
+    if size is None or size < least_mib << 20:
+        raise ValueError(f"a number of bytes, or a size such as 512MiB, of {least_mib}MiB or more")
     return size
 
 
@@ -84,7 +87,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "profile": lambda value: check_profile(str(value)),
     "only": _experiments,
     "seed": _whole(0, 2**53),
-    "cache_limit": _size,
+    "cache_limit": _cache_limit,
     "grace_seconds": _whole(1, 86400),
     "reboot_timeout_s": _whole(1, 86400),
     "base_port": _whole(1024, 65000),

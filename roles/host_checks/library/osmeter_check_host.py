@@ -5,6 +5,7 @@ from dataclasses import asdict
 from ansible.module_utils.basic import AnsibleModule
 from ansible.module_utils.osmeter_host.checks import preflight, survey_network
 from ansible.module_utils.osmeter_host.host import Host
+from ansible.module_utils.osmeter_host.missing import find_missing
 from ansible.module_utils.osmeter_host.request import Request
 
 
@@ -21,6 +22,7 @@ def main() -> None:
     module.exit_json(
         problems=[asdict(problem) for problem in problems],
         planned_changes=changes,
+        missing=find_missing(Host(), request),
         network=survey_network(Host(), request),
     )
 

@@ -12,6 +12,7 @@ evidence: >-
   its own CPU at the end. The disk must deliver the bytes asked for, and each block must hold what
   was written. fio reads the same files with as many jobs, on the same CPUs.
 needs: [data_dir]
+skipped_without: {disk: {}, direct_reads: {}}
 metrics:
   file.contention: {title: File read per 4 KiB block with other readers, unit: ns, margin: 0.25}
 headline:

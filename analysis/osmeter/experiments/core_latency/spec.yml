@@ -12,6 +12,7 @@ evidence: >-
   The second thread must have returned the line once for each time that the first sent it. Each must
   have run on its own CPU, and at the same time as the other: a round is left out if the
   kernel counts more than one context switch for every two round trips.
+skipped_without: {two_cpus: {}}
 metrics:
   core.latency: {title: Cache line from one CPU to another, unit: ns, margin: 0.10}
 # The pairs share `total_ms` in each round, and there are at most `most_pairs` of them.

@@ -15,6 +15,7 @@ evidence: >-
   to the disk, and each block must hold what was written. The kernel's own count of the file's
   cached pages must agree with the size, and takes no part in finding it.
 needs: [data_dir]
+skipped_without: {disk: {}, memory_limit: {scope: limit}}
 metrics:
   file.cache.read: {title: File re-read per 4 KiB block, unit: ns, margin: 0.25}
   file.cache.size: {title: File cache size, unit: B, better: higher}

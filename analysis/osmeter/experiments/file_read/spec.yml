@@ -12,6 +12,7 @@ evidence: >-
   The bytes that the process had the disk read must equal the bytes that it asked for, and each
   block must hold what was written. fio reads the same file in the same way on the same CPU.
 needs: [data_dir]
+skipped_without: {disk: {}, direct_reads: {}}
 metrics:
   file.read: {title: File read per 4 KiB block, unit: ns, margin: 0.25}
 headline:

@@ -15,6 +15,10 @@ evidence: >-
   payload between the same CPUs and addresses, by turns with ours, and its receiver's figure is
   compared.
 needs: [peer]
+skipped_without:
+  server: {path: remote}
+  second_port: {path: remote, tool: iperf3}
+  server_iperf3: {path: remote, tool: iperf3}
 metrics:
   net.bandwidth: {title: TCP bandwidth, unit: B/s, better: higher, margin: 0.25}
   net.bandwidth.peak: {title: Peak TCP bandwidth, unit: B/s, better: higher, margin: 0.25}

@@ -12,6 +12,7 @@ evidence: >-
   connection. One failed connection fails the series. Their number is capped, and those waiting to
   expire must hold less than half of the ports, beyond which connect() has to search for one.
 needs: [peer]
+skipped_without: {server: {path: remote}, second_port: {path: remote}}
 metrics:
   net.setup: {title: Connection setup, unit: ns, margin: 0.25}
   net.teardown: {title: Connection teardown, unit: ns, margin: 0.25}

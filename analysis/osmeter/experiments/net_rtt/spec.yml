@@ -13,6 +13,10 @@ evidence: >-
   of bytes received must agree. ping -U times ICMP from user space to user space on the same CPU,
   with the same size and pace, by turns with our own echoes; its mean is compared with our mean.
 needs: [peer]
+skipped_without:
+  server: {path: remote}
+  icmp: {proto: icmp}
+  server_icmp: {path: remote, proto: icmp}
 metrics:
   net.rtt: {title: Round trip, unit: ns, margin: 0.25}
   net.rtt.p99: {title: "Round trip, 99th percentile", unit: ns, margin: 0.25}

@@ -13,6 +13,7 @@ evidence: >-
   deliver one page for each, and each page must hold what was written. fio faults in the same file
   with its mmap engine.
 needs: [data_dir]
+skipped_without: {disk: {kind: major}}
 metrics:
   page_fault: {title: Page fault, unit: ns, margin: 0.25}
   page_fault.per_byte: {title: Major page fault per byte, unit: ns, margin: 0.25}

@@ -15,6 +15,7 @@ evidence: >-
   must deliver the bytes; when warm, all of it must be there. fio reads the same file over the same
   mount.
 needs: [data_dir, peer, nfs]
+skipped_without: {mount: {}, cold_server: {server_cache: cold}}
 metrics:
   file.read: {title: File read per 4 KiB block, unit: ns, margin: 0.25}
   file.penalty: {title: Network penalty per 4 KiB block, unit: ns, margin: 0.25}

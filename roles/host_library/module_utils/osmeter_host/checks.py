@@ -17,7 +17,7 @@ from .describe.disk import free_bytes, mount_under, nearest_existing
 from .describe.link import CONTROL_INTERFACE_FILE, addresses, describe_link
 from .host import Host, HostError
 from .journal.entries import Journal
-from .packages import PACKAGE_OF, package_manager
+from .missing import OTHER_FOLDER
 from .provisioning import plan
 from .request import Request, single_address
 from .tuning.kernel_arguments import parse_kernel_args
@@ -26,7 +26,6 @@ NOT_A_LOCAL_DISK = ("tmpfs", "ramfs", "nfs", "nfs4", "cifs", "smb3", "9p", "virt
 LEAST_FREE_BYTES = 256 << 20
 BUSY_SAMPLE_S = 0.2
 BUSY_CPUS = 0.5
-OTHER_FOLDER = "Set osmeter_data_dir (or --data-dir) to a folder on the disk to be measured."
 OTHER_ADDRESS = "Set osmeter_address to this host's own address on the test network."
 
 
@@ -170,17 +169,6 @@ def check_load(host: Host) -> Iterator[Problem]:
         yield Problem(problem, "Stop the other work, or wait for it; `top` shows what it is.")
 
 
-def check_tools(host: Host, request: Request) -> Iterator[Problem]:
-    manager = package_manager(host)
-    missing = [tool for tool in request.tools if tool in PACKAGE_OF and not host.which(tool)]
-    if missing and (manager is None or request.why_hands_off(host)):
-        packages = " ".join(PACKAGE_OF[tool][manager or "apt-get"] for tool in missing)
-        yield Problem(
-            f"Not installed, so their cross-checks will be skipped: {', '.join(missing)}.",
-            f"Run `sudo {manager} install {packages}`." if manager else f"Install {packages}.",
-        )
-
-
 def check_tuning(host: Host, request: Request) -> Iterator[Problem]:
     hands_off = request.why_hands_off(host)
     if request.tune and hands_off:
@@ -219,7 +207,6 @@ def preflight(host: Host, request: Request, space_bytes: int) -> tuple[list[Prob
         *check_remote_dir(host, request.remote_dir),
         *check_addresses(request),
         *check_firewall(host, request),
-        *check_tools(host, request),
         *check_tuning(host, request),
     ]
     try:
