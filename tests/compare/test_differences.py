@@ -61,3 +61,12 @@ def test_clock_tuning_arguments_and_binary_are_named(pair):
         ("binary", "f" * 12),
         ("tuning", "mitigations=off"),
     ]
+
+
+def test_the_uncore_limit_and_c1e_differ_but_a_passing_uncore_clock_does_not(pair):
+    for side, hz, c1e in zip(pair, (2_400_000_000, 2_000_000_000), (True, False), strict=True):
+        cpu = side.machine.cpu
+        cpu.uncore_max_hz, cpu.uncore_hz, cpu.c1e = hz, hz // 2, c1e
+    uncore, c1e = differences(*pair)
+    assert (uncore.what, "ram" in explained(uncore)) == ("Highest uncore clock", True)
+    assert str(c1e) == "C1E: on → off"

@@ -86,7 +86,7 @@ def add_grubby(host):
 
 
 def _boot(host, cmdline):
-    isolated = re.search(r"isolcpus=[a-z_,]*(\S+)", cmdline)
+    isolated = re.search(r"isolcpus=(?:[a-z_,]*domain,[a-z_,]*)?(\d\S*)", cmdline)
     host.put({"/proc/cmdline": cmdline, f"{CPU}/isolated": isolated[1] if isolated else ""})
     host.new_boot_id()
 

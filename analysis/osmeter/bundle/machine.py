@@ -112,7 +112,8 @@ class Machine(Struct, kw_only=True):
     def failed_tuning(self) -> list[str]:
         """Each setting that was asked for and did not take, in words."""
         return [
-            f"{s.name}: asked for {s.asked}, found {s.found or 'nothing'}"
+            f"{s.name}: asked for {s.asked}"
+            + (f", found {s.found}" if s.found else "")
             + (f" ({s.note})" if s.note else "")
             for s in self.tuning
             if s.asked and not s.controlled

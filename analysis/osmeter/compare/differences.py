@@ -128,6 +128,9 @@ def _processor(machine: Machine) -> Iterator[_Fact]:
     yield "CPU", "Microcode", cpu.microcode, "cpu"
     yield "CPU", "Measuring CPUs", len(machine.measuring_cpus) or None, "cpu"
     yield "clock", "Highest clock", cpu.max_hz and format_quantity(cpu.max_hz, "Hz"), "cpu"
+    uncore = cpu.uncore_max_hz and format_quantity(cpu.uncore_max_hz, "Hz")
+    yield "clock", "Highest uncore clock", uncore, "memory"
+    yield "tuning", "C1E", {True: "on", False: "off", None: None}[cpu.c1e], "cpu"
     for level, size in cpu.data_cache_sizes().items():
         yield "CPU", f"L{level} cache", format_size(size), "memory"
     yield "memory", "Memory type", memory.kind, "memory"

@@ -215,7 +215,7 @@ def test_a_providers_isolcpus_with_no_domain_flag_is_completed(host, add_loader,
         host.put({"/etc/default/grub.d/rt.cfg": f'GRUB_CMDLINE_LINUX_DEFAULT="quiet {providers}"'})
         host.programs["grub-mkconfig"]("-o", MENU)
         host.reboot()
-    before = host.put({f"{CPU}/isolated": ""}).files()
+    before = host.files()
     assert not boot(host, reboot=False)[1]["isolcpus"].controlled
     rebooted, settings = boot(host)
     assert (rebooted, settings["isolcpus"].controlled) == (True, True)
@@ -224,7 +224,7 @@ def test_a_providers_isolcpus_with_no_domain_flag_is_completed(host, add_loader,
     host.restore()
     host.reboot()
     host.restore()
-    assert host.put({f"{CPU}/isolated": ""}).files() == before
+    assert host.files() == before
 
 
 def add_amd_pstate_of_linux_6_8(host):

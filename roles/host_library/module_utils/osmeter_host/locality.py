@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from .describe.disk import disks_under, mount_under, nearest_existing
-from .describe.link import describe_link
+from .describe.link import cards_under, describe_link
 from .host import Host
 
 
@@ -18,19 +19,13 @@ class DeviceNodes:
     disks: list[int] = field(default_factory=list)
 
 
-def _cards_under(host: Host, interface: str) -> list[str]:
-    """Down through VLANs, bridges and bonds."""
-    below = host.glob(f"{interface}/lower_*")
-    return [card for lower in below for card in _cards_under(host, lower)] or [interface]
-
-
 def _nodes(host: Host, devices: list[str]) -> list[int]:
     nodes = []
     for device in devices:
         # The PCI function has the node. It is above the device, or for a multipath NVMe
         # namespace, above the controllers of its subsystem.
-        path = PurePosixPath(nearest_existing(host, f"{device}/device"))
-        files = host.glob(f"{device}/device/nvme*/device/numa_node")
+        path = PurePosixPath(nearest_existing(host, device))
+        files = host.glob(f"{device}/nvme*/device/numa_node")
         files += [f"{folder}/numa_node" for folder in (path / "device", path, *path.parents)]
         known = (node for node in map(host.read_int, files) if node is not None and node >= 0)
         nodes += list(known)[:1]
@@ -45,10 +40,16 @@ def device_nodes(host: Host, address: str, data_dir: str) -> DeviceNodes:
     if len(host.glob("/sys/devices/system/node/node[0-9]*")) < 2:
         return DeviceNodes()
     interface = describe_link(host, address).get("interface")
-    if interface:
-        cards = _cards_under(host, f"/sys/class/net/{interface}")
-    else:
-        cards = [c for c in host.glob("/sys/class/net/*") if host.read(f"{c}/operstate") != "down"]
+    names = (
+        [interface]
+        if interface
+        else [
+            os.path.basename(folder)
+            for folder in host.glob("/sys/class/net/*")
+            if host.read(f"{folder}/operstate") != "down"
+        ]
+    )
+    cards = dict.fromkeys(card for name in names for card in cards_under(host, name))
     mount = mount_under(host, data_dir or "/")
     disks = (mount and disks_under(host, mount)) or host.glob("/sys/block/*")
-    return DeviceNodes(_nodes(host, cards), _nodes(host, disks))
+    return DeviceNodes(_nodes(host, list(cards)), _nodes(host, [f"{d}/device" for d in disks]))
