@@ -1,15 +1,84 @@
-import pytest
+"""A message keeps osmeter's own words and its numbers, and loses whatever was filled into it."""
 
-from osmeter.bundle.scrubber import Scrubber
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from osmeter.bundle.cmdline import public_arguments
+from osmeter.bundle.own_words import OwnWords, own_words
+from osmeter.bundle.scrubber import Scrubber, version
+
+
+def scrubbed(text, **aliases):
+    return Scrubber(own_words(), aliases).message(text)
 
 
 @pytest.mark.parametrize(
-    ("text", "scrubbed"),
+    "path",
     [
-        ("while mounting filer3:/export", "while mounting redacted:/export"),
-        ("Shared connection to gateway closed.", "Shared connection to redacted closed."),
-        ("PATH=/usr/bin:/bin", "PATH=/usr/bin:/bin"),
+        "/srv",
+        "/mnt/nfs/kimura/osmeter-1f/osmeter-blocks-4194304.0",
+        "/mnt/Aiko Kimura/data",
+        "/srv/the test file/of 20231234 bytes/x",
+        '/srv/it\'s "all" (mine)/x',
+        "/home/big max",
+        "filer3:/export/home",
+        "~/données/木村",
     ],
 )
-def test_a_host_that_the_inventory_does_not_name_is_found_by_its_place(text, scrubbed):
-    assert Scrubber({}, []).text(text) == scrubbed
+def test_a_path_goes_whole_and_the_cause_stays(path):
+    kept = scrubbed(f"cannot write {path}: No space left on device. Make room there")
+    assert kept.replace("~", "") == (
+        "cannot write redacted: No space left on device. Make room there"
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Shared connection to gateway closed.", "Shared connection to redacted closed."),
+        ("ssh: connect to host aspen port 22", "ssh: connect to host host-1 port 22"),
+        ("ada@gate.example.org: Permission denied", "redacted: Permission denied"),
+        ("the peer at 192.0.2.7 port 5310", "the peer at address-1 port 5310"),
+        ("the peer at 127.0.0.1 port 5310", "the peer at 127.0.0.1 port 5310"),
+        ("the peer at fe80::1%enx02005e102030", "the peer at address-1%redacted"),
+        ("02:00:5e:10:20:30, 10-0-0-5, eth0, L3", "redacted, redacted, eth0, L3"),
+        ("server: cannot reach the peer", "host-2: cannot reach the peer"),
+        ("under a memory limit of 64 MiB", "under a memory limit of 64 MiB"),
+    ],
+)
+def test_names_and_addresses_go_whether_or_not_they_are_known(text, kept):
+    assert scrubbed(text, aspen="host-1", server="host-2") == kept
+
+
+def test_an_own_word_stays_only_beside_its_neighbour():
+    scrubber = Scrubber(OwnWords().learn(["cannot mark the page", "port"]), {})
+    assert scrubber.message("cannot mark port 7, page mark") == "cannot mark port 7, redacted"
+
+
+@given(st.text(), st.text(), st.sampled_from(["{}", "cannot open {}: I/O error", "'{}' port 1"]))
+def test_a_marker_goes_whatever_is_round_it(before, after, message):
+    text = message.format(f"{before}Zq{after}")
+    scrubber = Scrubber(own_words(), {})
+    for rule in (scrubber.message, scrubber.value, version):
+        assert "Zq" not in rule(text)
+
+
+@pytest.mark.parametrize(
+    ("release", "kept"),
+    [
+        ("6.12.48+deb13-cloud-amd64", None),
+        ("5.14.0-570.12.1.el9_6.x86_64", None),
+        ("5.15.153.1-microsoft-standard-WSL2", None),
+        ("6.8.0-kimura3+", "6.8.0-redacted3+"),
+    ],
+)
+def test_a_kernel_keeps_its_distributions_suffix_but_not_its_builders(release, kept):
+    assert version(release) == (kept or release)
+
+
+def test_only_tuning_stays_of_a_command_line():
+    tuning = "isolcpus=domain,2-3 nosmt mitigations=off"
+    assert public_arguments(tuning) == tuning
+    others = 'root=/dev/kimura kimura.debug=1 kimura note="my nosmt box"'
+    assert public_arguments(f"{others} {tuning}") == f"redacted {tuning}"

@@ -1,5 +1,6 @@
 import pytest
 
+from osmeter.bundle.cmdline import public_arguments
 from osmeter.bundle.machine import Setting
 from osmeter.bundle.opening import Bundle
 from osmeter.compare.differences import differences, setup_of
@@ -32,6 +33,13 @@ def test_names_addresses_and_unknown_facts_are_no_difference(pair):
     b.machine.kernel_cmdline = "root=/dev/sda1 quiet nohz_full=2,3 isolcpus=2,3"
     b.machine.cpu.model, b.machine.cpu.microcode = None, "0x28"
     assert differences(a, b._replace(core_hz=a.core_hz * 1.02)) == []
+
+
+def test_beside_a_redacted_command_line_only_tuning_arguments_can_differ(pair):
+    a, b = pair
+    a.machine.kernel_cmdline += " site.rack=4"
+    b.machine.kernel_cmdline = public_arguments(f"{a.machine.kernel_cmdline} nosmt")
+    assert [(found.a, found.b) for found in differences(a, b)] == [("none", "nosmt")]
 
 
 def test_a_mitigation_explains_only_rows_that_enter_the_kernel(pair):

@@ -1,6 +1,7 @@
 import pytest
 
 from tests.support.beds import running_bed
+from tests.support.redaction import MARKED_FOLDER
 from tests.support.runs import Running
 
 SIX_PIECES = ("--profile", "quick", "--only", "syscall,net_connect")
@@ -15,7 +16,7 @@ def bed():
 @pytest.fixture
 def start(bed, tmp_path):
     def start(*arguments, **variables):
-        inventory = bed.inventory(**variables)
+        inventory = bed.inventory(**{"osmeter_data_dir": MARKED_FOLDER, **variables})
         return Running("-i", inventory, *(arguments or SIX_PIECES), cwd=tmp_path)
 
     return start

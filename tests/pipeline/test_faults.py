@@ -112,10 +112,10 @@ def test_a_full_disk_on_a_host_is_named(bed, start):
 def data_disk(bed):
     """A file system of the client's own, with little more room than a run asks for."""
     bed.clients[0].run(
-        "truncate -s 320M /var/tmp/image; mkfs.ext4 -q -m 0 /var/tmp/image; mkdir /var/tmp/disk; "
-        "mount -o loop /var/tmp/image /var/tmp/disk"
+        "truncate -s 320M /var/tmp/image; mkfs.ext4 -q -m 0 /var/tmp/image; mkdir /var/tmp/Zq; "
+        "mount -o loop /var/tmp/image /var/tmp/Zq"
     )
-    return "/var/tmp/disk"
+    return "/var/tmp/Zq"
 
 
 def test_a_data_disk_that_fills_up_is_named_and_resumable(bed, start, tmp_path, data_disk):

@@ -3,6 +3,7 @@
 from osmeter.bundle.opening import Bundle
 from osmeter.derive.verify import verify
 from tests.support.beds import benchmarks, traces
+from tests.support.redaction import assert_fit_to_publish
 from tests.support.runs import osmeter, wait_until
 
 
@@ -26,7 +27,9 @@ def assert_clean(bed):
 
 
 def command(name, bed, folder, *arguments):
-    return osmeter(name, "-i", bed.folder / "inventory.yml", *arguments, cwd=folder)
+    done = osmeter(name, "-i", bed.folder / "inventory.yml", *arguments, cwd=folder)
+    assert_fit_to_publish(folder)
+    return done
 
 
 def freeze_benchmark(host):

@@ -11,6 +11,7 @@ import pytest
 
 from osmeter.locations import project_root
 from osmeter.run.inventory import LOCK_VARIABLE
+from tests.support.redaction import assert_fit_to_publish
 
 OSMETER = [sys.executable, "-m", "osmeter"]
 LOCAL_INVENTORY = project_root() / "inventory"
@@ -61,6 +62,7 @@ class Running:
     """`osmeter run` in the background, with Ansible's output, for a test to act at some point."""
 
     def __init__(self, *arguments, cwd):
+        self._cwd = cwd
         self._log = cwd / f"run-{secrets.token_hex(4)}.log"
         with self._log.open("w") as log:
             self.process = subprocess.Popen(
@@ -88,8 +90,9 @@ class Running:
         assert text in self.output, self.process.stderr.read()
 
     def finish(self, seconds=180):
-        """Its exit status and its closing message."""
+        """Its exit status and its closing message. Its bundle must be fit to publish, too."""
         _, message = self.process.communicate(timeout=seconds)
+        assert_fit_to_publish(self._cwd)
         return self.process.returncode, message
 
 

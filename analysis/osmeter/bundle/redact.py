@@ -1,55 +1,83 @@
-"""A copy of a bundle without addresses, host and user names or serial numbers."""
+"""A copy of a bundle that holds only what is known to be fit to publish."""
 
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 import msgspec
 from msgspec.structs import replace
 
+from osmeter.bundle.cmdline import public_arguments
 from osmeter.bundle.csv_files import format_rows
 from osmeter.bundle.limits import read_limited
-from osmeter.bundle.machine import Machine
-from osmeter.bundle.manifest import Manifest
+from osmeter.bundle.machine import Setting
 from osmeter.bundle.opening import Bundle
+from osmeter.bundle.own_words import OwnWords, own_words
 from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
-from osmeter.bundle.scrubber import REDACTED, Scrubber
+from osmeter.bundle.scrubber import REDACTED, Scrubber, version
 from osmeter.bundle.sums import summed_files, write_sums
 from osmeter.bundle.writing import host_folder_name, write_machine, write_manifest
 
+# Text in any other field of the manifest or a machine stays only if it is all osmeter's own words.
+_FIELDS = {
+    "public": """
+        Manifest.version Manifest.method_versions Manifest.source_commit Manifest.binary_sha256
+        Manifest.lock_revision Manifest.profile Manifest.started Manifest.finished
+        Parameters.experiments Parameters.series Machine.architecture Machine.system
+        Machine.virtualization Machine.os Machine.os_family Machine.clocksource Machine.mitigations
+        Cpu.model Cpu.vendor Cpu.microcode Cpu.tlb Cpu.flags Cache.kind Memory.kind
+        Memory.transparent_huge_pages Disk.filesystem Disk.model Disk.bus Disk.scheduler
+        Link.driver Link.model""",
+    "version": "Manifest.compiler Manifest.tool_versions Machine.kernel Machine.tools",
+    "message": "Manifest.flags Manifest.problems Setting.asked Setting.found Setting.note",
+    "arguments": "Machine.kernel_cmdline",
+    "host": "Manifest.clients Machine.host Machine.hostname",
+    "private": "Machine.user Disk.data_dir Disk.serial",
+}
+_KINDS = {name: kind for kind, names in _FIELDS.items() for name in names.split()}
+_KEYED_BY_HOST = ("Manifest.clients", "Manifest.tool_versions", "Parameters.series")
+
+# Text under any other key of a raw file is treated as a message.
+_RAW_KINDS = {
+    **dict.fromkeys(['"filesystem"', '"kernel"', '"architecture"'], "public"),
+    **dict.fromkeys(['"version"', '"fio version"'], "version"),
+    '"system_info"': "private",
+}
 _JSON_MEMBER = re.compile(r'("(?:[^"\\\n]|\\.)*")(\s*:\s*)?')
-_NAMING_KEY = re.compile(r'"(?:\w+_)?(?:host|hostname|nodename|user|serial|cookie|address)"')
-_KEYS_OF_SETTINGS = ('"rw"', '"ioengine"', '"protocol"', '"fio version"')
-# Any other argument's value may name a disk, a volume, a server or the machine.
-_TUNING_ARGUMENT = re.compile(
-    r"isolcpus|nohz\w*|rcu_\w+|irqaffinity|mitigations|\w*pstate|\w*idle\b.*|processor\..*|tsc"
-    r"|clocksource|\w*hugepage\w*|\w*iommu\b.*|spec\w+|l1tf|mds|tsx\w*|retbleed|preempt|numa\w*"
-    r"|cpufreq\..*|elevator|pcie_aspm|nosmt|console"
-)
-_PLAIN_VALUE = re.compile(r"\d{1,4}[KMG]?(?:[,-]\d{1,4})*|on|off|auto|force|[yn]", re.IGNORECASE)
-_ARGUMENT = re.compile(r'([^\s=]+)=("[^"]*"|\S*)')
-_SHORTEST_TELLING_VALUE = 8
+_COUNTED = re.compile(r"(?:pass|round)?\d{1,4}|jsonl?|txt")
+
+Rules = dict[str, Callable[[str], str]]
 
 
 def write_redacted(bundle: Bundle, folder: Path) -> None:
     """Writes the copy, sealed, into the empty `folder`. No figure changes."""
-    hosts = _host_aliases(bundle)
-    scrubber = Scrubber(_other_aliases(bundle, hosts) | hosts, _own_words(bundle))
-    write_manifest(folder, _manifest(bundle.manifest, hosts, scrubber))
+    hosts, words = _host_aliases(bundle), own_words().learn(_keys_of_results(bundle))
+    paths = [name.split("/") for name in summed_files(bundle.folder) if name.startswith("raw/")]
+    files = _file_aliases([part for path in paths for part in path[1:]], words)
+    aliases = _other_aliases(bundle, hosts) | hosts
+    scrubber = Scrubber(words.learn(files.values()), aliases)
+    rules: Rules = {
+        "public": str,
+        "version": version,
+        "message": cache(lambda text: files.get(text) or scrubber.message(text)),
+        "arguments": public_arguments,
+        "host": lambda name: aliases.get(name, REDACTED),
+        "private": lambda _: REDACTED,
+        "undeclared": scrubber.value,
+    }
+    write_manifest(folder, _redacted(bundle.manifest, rules))
     for machine in bundle.machines.values():
-        write_machine(folder, _machine(machine, hosts, scrubber))
-    _write_tables(bundle, folder, hosts, scrubber)
-    folders = {host_folder_name(host): alias for host, alias in hosts.items()}
-    for name in summed_files(bundle.folder):
-        top, *below = name.split("/")
-        if top == "raw":
-            parts = [scrubber.text(part) for part in below]
-            target = folder.joinpath(top, folders.get(below[0], parts[0]), *parts[1:])
-            target.parent.mkdir(parents=True, exist_ok=True)
-            text = read_limited(bundle.folder / name).decode(errors="surrogateescape")
-            target.write_bytes(_raw(text, scrubber).encode(errors="surrogateescape"))
+        write_machine(folder, _redacted(machine, rules))
+    _write_tables(bundle, folder, hosts, rules["message"])
+    folders = files | {host_folder_name(host): alias for host, alias in hosts.items()}
+    for top, first, *below in paths:
+        target = folder.joinpath(top, folders[first], *(files[part] for part in below))
+        target.parent.mkdir(parents=True, exist_ok=True)
+        text = read_limited(bundle.folder.joinpath(top, first, *below)).decode(errors="replace")
+        target.write_bytes(_raw(text, rules).encode())
     write_sums(folder)
 
 
@@ -69,122 +97,89 @@ def _host_aliases(bundle: Bundle) -> dict[str, str]:
 
 
 def _other_aliases(bundle: Bundle, hosts: dict[str, str]) -> dict[str, str]:
-    aliases: dict[str, str] = {}
-    for machine in bundle.machines.values():
-        hidden = [machine.user, machine.disk.serial, *_telling_values(machine.kernel_cmdline or "")]
-        aliases |= {text: REDACTED for text in hidden if text}
-        if machine.disk.data_dir and machine.disk.data_dir.count("/") > 1:
-            aliases[machine.disk.data_dir] = f"/{REDACTED}"
-    for machine in bundle.machines.values():
-        for name in filter(None, (machine.host, machine.hostname)):
-            short = name if name[0].isdecimal() else name.partition(".")[0]
-            # LVM doubles the hyphens of the host name that it puts into a volume's name.
-            aliases |= dict.fromkeys([name, short, short.replace("-", "--")], hosts[machine.host])
-    return aliases
+    """A name might pass for one of osmeter's words, or for a number."""
+    machines = bundle.machines.values()
+    hidden = {text: REDACTED for m in machines for text in (m.user, m.disk.serial) if text}
+    return hidden | {m.hostname: hosts[m.host] for m in machines if m.hostname}
 
 
-def _is_telling(argument: re.Match[str]) -> bool:
-    plain = _PLAIN_VALUE.fullmatch(argument[2]) and not re.search("host|user", argument[1])
-    return not (plain or _TUNING_ARGUMENT.fullmatch(argument[1]))
-
-
-def _telling_values(cmdline: str) -> Iterator[str]:
-    """Values that are hidden on the command line, and so must be wherever else they turn up."""
-    for argument in filter(_is_telling, _ARGUMENT.finditer(cmdline)):
-        if len(argument[2]) >= _SHORTEST_TELLING_VALUE and not argument[2].isalpha():
-            yield argument[2]
-
-
-def _own_words(bundle: Bundle) -> set[str]:
-    """The words that results are keyed by. A host may well be called `process` or `random`."""
+def _keys_of_results(bundle: Bundle) -> list[str]:
+    """An earlier release's experiments and series may be gone from this one's source."""
     parameters = bundle.manifest.parameters
-    keyed = [parameters.experiments, list(parameters.series.values()), bundle.manifest.profile]
-    keyed += [[[row.metric, row.params] for row in bundle.summary]]
-    keyed += [[check.against for check in bundle.checks], "header sample skipped failed audit end"]
-    text = json.dumps(keyed)
-    return {*re.findall(r"[\w.-]+", text), *re.findall(r"[^\W_]+", text)}
+    params = [*parameters.series.values(), *(row.params for row in bundle.summary)]
+    return [*parameters.experiments, json.dumps(params), *(row.metric for row in bundle.summary)]
 
 
-def _strings(value: Any, change: Callable[[str], str]) -> Any:
-    """`value` with each string in it changed, other than keys."""
+def _file_aliases(names: list[str], words: OwnWords) -> dict[str, str]:
+    def is_own(name: str) -> bool:
+        return all(part in words.alone or _COUNTED.fullmatch(part) for part in name.split("."))
+
+    numbered = enumerate(dict.fromkeys(names), start=1)
+    return {name: name if is_own(name) else f"{REDACTED}-{number}" for number, name in numbered}
+
+
+def _redacted(value: Any, rules: Rules, kind: str = "undeclared") -> Any:
     if isinstance(value, msgspec.Struct):
-        return replace(value, **_strings(msgspec.structs.asdict(value), change))
+        fields = {name: _field(value, name, rules) for name in value.__struct_fields__}
+        return replace(value, **fields)
     if isinstance(value, dict):
-        return {key: _strings(item, change) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_strings(item, change) for item in value]
-    return change(value) if isinstance(value, str) else value
+        of_keys = kind if kind == "undeclared" else "public"
+        return {_redacted(k, rules, of_keys): _redacted(v, rules, kind) for k, v in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return [_redacted(item, rules, kind) for item in value]
+    return rules[kind](value) if value and isinstance(value, str) else value
 
 
-def _manifest(manifest: Manifest, hosts: dict[str, str], scrubber: Scrubber) -> Manifest:
-    series = {hosts[host]: each for host, each in manifest.parameters.series.items()}
-    versions = {hosts[host]: tools for host, tools in manifest.tool_versions.items()}
-    return replace(
-        manifest,
-        clients={hosts[client]: peer and hosts[peer] for client, peer in manifest.clients.items()},
-        parameters=replace(manifest.parameters, series=series),
-        tool_versions=_strings(versions, scrubber.version),
-        compiler=_strings(manifest.compiler, scrubber.version),
-        flags=_strings(manifest.flags, scrubber.text),
-        problems=_strings(manifest.problems, scrubber.text),
-    )
+def _field(owner: msgspec.Struct, name: str, rules: Rules) -> Any:
+    field = f"{type(owner).__name__}.{name}"
+    kind = _KINDS.get(field, "undeclared")
+    if isinstance(owner, Setting) and owner.name == "kernel_args" and name in ("asked", "found"):
+        kind = "arguments"
+    value = _redacted(getattr(owner, name), rules, kind)
+    return {rules["host"](k): v for k, v in value.items()} if field in _KEYED_BY_HOST else value
 
 
-def _machine(machine: Machine, hosts: dict[str, str], scrubber: Scrubber) -> Machine:
-    cmdline = machine.kernel_cmdline and _ARGUMENT.sub(
-        lambda a: f"{a[1]}={REDACTED}" if _is_telling(a) else a[0], machine.kernel_cmdline
-    )
-    scrubbed: Machine = _strings(replace(machine, kernel_cmdline=cmdline), scrubber.text)
-    return replace(
-        scrubbed,
-        host=hosts[machine.host],
-        hostname=machine.hostname and hosts[machine.host],
-        user=machine.user and REDACTED,
-        kernel=_strings(machine.kernel, scrubber.version),
-        tools=_strings(machine.tools, scrubber.version),
-        cpu=machine.cpu,
-        disk=replace(scrubbed.disk, serial=machine.disk.serial and REDACTED),
-        link=replace(scrubbed.link, address=_strings(machine.link.address, scrubber.name)),
-    )
-
-
-def _write_tables(bundle: Bundle, folder: Path, hosts: dict[str, str], scrubber: Scrubber) -> None:
-    summary = (replace(r, host=hosts[r.host], note=scrubber.text(r.note)) for r in bundle.summary)
-    checks = (replace(r, host=hosts[r.host], note=scrubber.text(r.note)) for r in bundle.checks)
+def _write_tables(
+    bundle: Bundle, folder: Path, hosts: dict[str, str], message: Callable[[str], str]
+) -> None:
+    summary = (replace(r, host=hosts[r.host], note=message(r.note)) for r in bundle.summary)
+    checks = (replace(r, host=hosts[r.host], note=message(r.note)) for r in bundle.checks)
     rounds = (replace(row, host=hosts[row.host]) for row in bundle.rounds)
     (folder / "summary.csv").write_bytes(format_rows(SummaryRow, summary))
     (folder / "checks.csv").write_bytes(format_rows(CheckRow, checks))
     (folder / "rounds.csv").write_bytes(format_rows(RoundRow, rounds))
 
 
-def _raw(text: str, scrubber: Scrubber) -> str:
+def _raw(text: str, rules: Rules) -> str:
     """In JSON only string values change, so keys, numbers and layout stay as they were."""
     return "\n".join(
-        _json_line(line, scrubber) if _is_json(line) else scrubber.text(line)
+        _json_line(line, rules) if _is_json(line) else rules["message"](line)
         for line in text.split("\n")
     )
 
 
 def _is_json(line: str) -> bool:
-    bare = _JSON_MEMBER.sub("", line)
-    return not re.search(r"[^\s\[\]{},\d.eE+-]|\d\.\d+\.\d", re.sub("true|false|null", "", bare))
+    bare = re.sub(
+        r"true|false|null|-?\d+(?:\.\d+)?(?:[eE][+-]?\d+)?", "", _JSON_MEMBER.sub("", line)
+    )
+    return not re.search(r"[^\s\[\]{},]", bare)
 
 
-def _json_line(line: str, scrubber: Scrubber) -> str:
+def _json_line(line: str, rules: Rules) -> str:
     key = ""
 
     def member(found: re.Match[str]) -> str:
         nonlocal key
         if found[2]:
             key = found[1]
-            return found[0]
-        if key in _KEYS_OF_SETTINGS:
-            return found[0]
+            # A tool that complains of a file may put its name, in quotes, before a colon.
+            if re.fullmatch(r'"(?:[\w ><=]+|[\d.]+)"', key, re.ASCII):
+                return found[0]
         try:
             value = json.loads(found[1], strict=False)
         except ValueError:
-            return scrubber.text(found[1])
-        hidden = scrubber.name(value) if _NAMING_KEY.fullmatch(key) else scrubber.text(value)
-        return found[0] if hidden == value else json.dumps(hidden)
+            value = found[1]
+        kept = rules[_RAW_KINDS.get(key, "message")](value)
+        return found[0] if kept == value else json.dumps(kept) + (found[2] or "")
 
     return _JSON_MEMBER.sub(member, line)

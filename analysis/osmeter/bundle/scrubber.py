@@ -1,132 +1,101 @@
-"""Replaces whatever identifies a machine or a person in a piece of text."""
+"""Keeps of a text only what is known to be harmless: osmeter's own words, and numbers."""
 
 import ipaddress
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
+
+from osmeter.bundle.own_words import WORD, OwnWords
 
 REDACTED = "redacted"
 
-# Such a name tells nobody anything, and is also a word of the text round it.
-_EVERYDAY = frozenset(
-    [
-        "admin",
-        "alma",
-        "and",
-        "bench",
-        "centos",
-        "client",
-        "cloud",
-        "debian",
-        "default",
-        "dev",
-        "fedora",
-        "for",
-        "guest",
-        "home",
-        "host",
-        "lab",
-        "linux",
-        "local",
-        "localhost",
-        "machine",
-        "main",
-        "master",
-        "node",
-        "not",
-        "osmeter",
-        "peer",
-        "remote",
-        "rocky",
-        "root",
-        "runner",
-        "server",
-        "test",
-        "the",
-        "tmp",
-        "ubuntu",
-        "user",
-        "worker",
-    ]
+_NUMBER = re.compile(
+    r"\d+(?:\.\d+)?(?:e[+-]?\d+)?(?:[mun]?s|[kKMGT]i?B?)?|\d+-\d+|\d+\.\d+(?:/\d+\.\d+)+", re.ASCII
 )
-_SHORTEST_DISTINCT = 3
-_SHORTEST_FOUND_INSIDE_WORDS = 6
-# Where an everyday word can only be a name.
-_NAMING = (
-    r"(?:^|(?<=\n)|(?<=; )){0}(?=: )",
-    r"(?<=['\[]){0}(?=['\]])",
-    r"(?:(?<=\b[Hh]ost )|(?<=\b[Uu]ser )|(?<=^Linux )){0}(?![\w-])",
-    r"(?:(?<=\bon )|(?<=\bto )|(?<=\bfrom )|(?<=\bby )|(?<=\bwith )){0}(?=[.,:;)]|$| port\b| \()",
-    r"(?<![\w-]){0}(?=:/|:\d)",
-    r"(?<=\dZ-){0}(?![^\W_])",
+_SHORTEST_NUMERIC_NAME = 5
+_IMPERSONAL = re.compile(
+    r"L\d|\d{4}-\d\d-\d\dT[\d:]{8}Z|(?:host|machine|address)-\d+"
+    # The kernel's names for disks and interfaces, but not those made of a MAC address.
+    r"|(?:sd|vd|xvd)[a-z]|(?:nvme|md|loop|mmcblk|eth|bond|ib|en[oPps])\d+(?:[a-z]{1,2}\d+){0,4}"
 )
-_DOMAINS = "com|net|org|edu|gov|cloud|dev|lan|local|localdomain|internal|intranet|arpa|corp|example"
-_PATTERNS = {
-    "login": r"(?<![\w.-])[\w.-]{1,64}@\w[\w.-]{0,253}(?<!\.)",
-    "home": r"(?:(?<=/home/)|(?<=/Users/)|(?<=/users/))[^/\s'\":,;]+|(?<![\w/])/root(?![\w-])",
-    "device": r"(?<=/dev/disk/)by-[\w-]+/[^\s'\"]+|\b(?:enx|wlx)[0-9a-f]{12}\b",
-    "uuid": r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b",
-    "mac": r"(?<![\w:])[0-9a-f]{2}(?:[:-][0-9a-f]{2}){5}(?!\w|:\w)",
-    "ipv6": r"(?<![\w:.])(?:[0-9a-f]{0,4}:){2,7}(?:\d{1,3}(?:\.\d{1,3}){3}|[0-9a-f]{1,4})(?!\w)",
-    "ipv4": r"(?<![\d.])\d{1,3}(?:\.\d{1,3}){3}(?!\.?\d)",
-    "domain": rf"(?<![\w.-])(?:(?:[a-z0-9-]{{1,63}}\.){{1,9}}(?:{_DOMAINS})"
-    r"|(?:[a-z0-9-]{1,63}\.){2,9}[a-z]{2})(?![\w-]|\.\w)"
-    r"|(?<=\bhost )[\w.-]{1,253}(?= port\b)|(?<=\bresolve hostname )[\w.-]{1,253}"
-    r"|(?<=\bconnection to )[\w.-]{1,253}(?= closed\b)|(?<![\w./-])[\w.-]{1,253}(?=:/\w)",
-}
+# A kernel that someone built has a suffix of their choice, and so has its perf.
+_VERSION_WORD = re.compile(
+    r"[a-z]|rc|rt|el|fc|deb|bpo|uek|amzn|amd|arm|aarch|generic|lowlatency|cloud|aws|azure|gcp|gke"
+    r"|oracle|kvm|pve|lts|arch|default|nvidia|raspi|microsoft|standard|wsl|linuxkit|busybox|unknown"
+    r"|fio|iperf|zig|cc|gcc|clang|version|debian|ubuntu|red|hat|apple",
+    re.IGNORECASE,
+)
+
+
+def version(text: str) -> str:
+    return re.sub(
+        r"[^\d\s()._+~-]+", lambda w: w[0] if _VERSION_WORD.fullmatch(w[0]) else REDACTED, text
+    )
 
 
 class Scrubber:
-    """Each name and address always gets the same stand-in, so a bundle stays consistent."""
+    """Each host and address always gets the same stand-in, so a bundle stays consistent."""
 
-    def __init__(self, aliases: Mapping[str, str], own_words: Iterable[str]) -> None:
-        """`aliases` gives each known name its stand-in. `own_words` must never be changed."""
-        self._aliases = {name.casefold(): alias for name, alias in aliases.items() if name}
+    def __init__(self, words: OwnWords, aliases: Mapping[str, str]) -> None:
+        """`aliases` gives known names their stand-ins. No name has to be known to be removed."""
+        self._words, self._aliases = words, aliases
         self._addresses: dict[str, str] = {}
-        words = _EVERYDAY | {word.casefold() for word in own_words}
-        longest_first = sorted(filter(None, aliases), key=len, reverse=True)
-        names = "|".join(_where_found(name, words) for name in longest_first) or "(?!)"
-        # Patterns come first, so that a name inside an address or a login goes with the whole.
-        patterns = "|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _PATTERNS.items())
-        self._names = re.compile(names, re.IGNORECASE)
-        self._everything = re.compile(f"{patterns}|(?P<name>{names})", re.IGNORECASE)
 
-    def text(self, text: str) -> str:
-        return self._everything.sub(self._stand_in, text)
-
-    def version(self, text: str) -> str:
-        """For text such as 5.15.153.1, which only looks like an address."""
-        return self._names.sub(lambda found: self.name(found[0]), text)
-
-    def name(self, name: str) -> str:
-        """For a field that holds a name or an address and nothing else."""
-        address = self._address(name)
-        return self._aliases.get(name.casefold()) or address or (REDACTED if name else "")
-
-    def _stand_in(self, found: re.Match[str]) -> str:
-        text = found[0]
-        if found.lastgroup in ("ipv4", "ipv6"):
-            return self._address(text) or self.version(text)
-        if found.lastgroup == "home":
-            return f"/home/{REDACTED}" if text.startswith("/") else REDACTED
-        return self._aliases.get(text.casefold(), REDACTED)
-
-    def _address(self, text: str) -> str | None:
-        try:
-            address = ipaddress.ip_address(text.lower().removeprefix("::ffff:"))
-        except ValueError:
-            return None
-        if address.is_loopback or address.is_unspecified:
+    def value(self, text: str) -> str:
+        """For a field that nobody has declared harmless. It stays whole, or not at all."""
+        if text in self._words.alone:
             return text
+        if any(map(_NUMBER.fullmatch, WORD.findall(text))) or self.message(text) != text:
+            return self._stand_in(text)
+        return text
+
+    def message(self, text: str) -> str:
+        if text in self._words.alone:
+            return text
+        host, colon, rest = text.partition(": ")
+        if colon and host in self._aliases:
+            return f"{self._aliases[host]}: {self._scrub(rest)}"
+        return self._scrub(text)
+
+    def _scrub(self, text: str) -> str:
+        parts = ["", "", *WORD.split(text), "", ""]  # the words are at the odd places
+        path_at = None  # where a path was last seen in this clause; it may hold spaces
+        scrubbed = list(parts)
+        for at in range(3, len(parts) - 2, 2):
+            word = parts[at]
+            if re.search(r"[:;]\s|\n", parts[at - 1]):
+                path_at = None
+            follows_path = path_at == at - 2 and parts[at - 1] == " "
+            if self._is_in_phrase(*parts[at - 2 : at + 3]):
+                continue
+            if not follows_path and self._is_harmless_alone(word, after=parts[at - 2]):
+                continue
+            scrubbed[at] = self._stand_in(word)
+            if path_at and "/" in word:
+                scrubbed[path_at:at] = [""] * (at - path_at)
+            if "/" in word or follows_path:
+                path_at = at
+        return re.sub(rf"\b{REDACTED}(?: {REDACTED}\b)+", REDACTED, "".join(scrubbed))
+
+    def _is_in_phrase(self, before: str, left: str, word: str, right: str, after: str) -> bool:
+        pairs = self._words.pairs
+        return (left == " " and (before, word) in pairs) or (
+            right == " " and (word, after) in pairs
+        )
+
+    def _is_harmless_alone(self, word: str, after: str) -> bool:
+        if _NUMBER.fullmatch(word):
+            return word not in self._aliases or len(word) < _SHORTEST_NUMERIC_NAME
+        if word in self._aliases and not _NUMBER.fullmatch(after):  # a unit is no name
+            return False
+        return word in self._words.alone or bool(_IMPERSONAL.fullmatch(word))
+
+    def _stand_in(self, name: str) -> str:
+        if name in self._aliases:
+            return self._aliases[name]
+        try:
+            address = ipaddress.ip_address(name.removeprefix("ffff:"))
+        except ValueError:
+            return REDACTED
+        if address.is_loopback or address.is_unspecified:
+            return str(address)
         return self._addresses.setdefault(str(address), f"address-{len(self._addresses) + 1}")
-
-
-def _where_found(name: str, words: frozenset[str]) -> str:
-    literal, folded = re.escape(name), name.casefold()
-    short_number = name.isdecimal() and len(name) < _SHORTEST_FOUND_INSIDE_WORDS
-    if folded in words or len(name) < _SHORTEST_DISTINCT or short_number:
-        return "|".join(place.format(f"(?-i:{literal})") for place in _NAMING)
-    if name.isdecimal():
-        return rf"(?<![\d.]){literal}(?!\.?\d)"
-    if len(name) >= _SHORTEST_FOUND_INSIDE_WORDS and not any(folded in word for word in words):
-        return literal
-    return rf"(?<![^\W_]){literal}(?![^\W_])"

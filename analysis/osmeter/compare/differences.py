@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from msgspec import Struct
 
+from osmeter.bundle.cmdline import tuning_arguments
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import Manifest
 from osmeter.bundle.opening import Bundle
@@ -92,6 +93,8 @@ def _kernel_arguments(a: Machine, b: Machine) -> Iterator[Difference]:
     if a.kernel_cmdline is None or b.kernel_cmdline is None:
         return
     words = a.kernel_cmdline.split(), b.kernel_cmdline.split()
+    if "redacted" in words[0] + words[1]:  # only what redacting keeps can be compared
+        words = tuning_arguments(a.kernel_cmdline), tuning_arguments(b.kernel_cmdline)
     hidden = {word.partition("=")[0] for word in words[0] + words[1] if word.endswith("=redacted")}
     one, other = (
         {w for w in side if not _IDLE_ARGUMENT.fullmatch(w) and w.partition("=")[0] not in hidden}
