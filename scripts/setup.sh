@@ -8,7 +8,7 @@ cd "$(dirname "$0")/.."
 [ -z "${OSMETER_NIX_PYTHON:-}" ] || exit 0
 
 find_python() {
-    for name in ${PYTHON:-} python3 python3.13 python3.12 python3.11 python3.10; do
+    for name in ${PYTHON:-} python3 python3.14 python3.13 python3.12 python3.11 python3.10; do
         if "$name" -c 'import sys, venv; sys.exit(sys.version_info < (3, 10))' 2>/dev/null; then
             echo "$name"
             return
