@@ -33,6 +33,8 @@ class Noise:
     deviation: float = 0.03
     shared: float = 0.3  # by all the rows of a night
     drifting: float = 0.3  # carried over from earlier nights
+    freedom: int | None = None  # of Student's t, for heavy tails; None is the normal distribution
+    unevenness: float = 0  # the standard deviation, between rows, of the log of `deviation`
 
 
 def noise_factors(rows: int, noise: Noise, seed: int) -> Iterator[list[float]]:
@@ -40,12 +42,23 @@ def noise_factors(rows: int, noise: Noise, seed: int) -> Iterator[list[float]]:
     draw = random.Random(seed)
     shares = noise.shared, noise.drifting, 1 - noise.shared - noise.drifting
     shared, drifting, own = (noise.deviation * math.sqrt(share) for share in shares)
-    drifts = [draw.gauss(0, drifting) for _ in range(rows)]
+
+    def shock(deviation: float) -> float:
+        value = draw.gauss(0, deviation)
+        if noise.freedom:
+            value *= math.sqrt((noise.freedom - 2) / draw.gammavariate(noise.freedom / 2, 2))
+        return value
+
+    drifts = [shock(drifting) for _ in range(rows)]
+    sizes = [draw.lognormvariate(0, noise.unevenness) if noise.unevenness else 1 for _ in drifts]
     while True:
-        tonight = draw.gauss(0, shared)
-        yield [math.exp(tonight + drift + draw.gauss(0, own)) for drift in drifts]
+        tonight = shock(shared)
+        yield [
+            math.exp(size * (tonight + drift + shock(own)))
+            for size, drift in zip(sizes, drifts, strict=True)
+        ]
         fresh = drifting * math.sqrt(1 - _MEMORY**2)
-        drifts = [_MEMORY * drift + draw.gauss(0, fresh) for drift in drifts]
+        drifts = [_MEMORY * drift + shock(fresh) for drift in drifts]
 
 
 def _typical_rows(host: str) -> list[SummaryRow]:

@@ -9,6 +9,7 @@ import pytest
 
 from tests.support.comparing import invented_run
 from tests.support.nights import quiet, stepped, written
+from tests.support.runs import LOCAL_INVENTORY
 
 MODULE = [sys.executable, "-m", "osmeter"]
 SCRIPT = [str(Path(sys.executable).with_name("osmeter"))]
@@ -43,7 +44,7 @@ def unread(*arguments, unbuffered=""):
         return subprocess.call(command, stdout=pipe, stderr=pipe, env=environment)
 
 
-@pytest.mark.parametrize(("nights", "status"), [(quiet(4), 0), (stepped(14, factor=2), 1)])
+@pytest.mark.parametrize(("nights", "status"), [(quiet(4), 0), (stepped(2, factor=2), 1)])
 def test_a_closed_pipe_changes_no_verdict(tmp_path, nights, status):
     written(tmp_path, nights)
     assert unread("history", tmp_path) == status
@@ -58,6 +59,11 @@ def test_a_closed_pipe_costs_no_file(tmp_path):
 @pytest.mark.parametrize(("argument", "status"), [("--help", 0), ("--version", 0), ("shwo", 2)])
 def test_a_closed_pipe_changes_no_other_status(argument, status):
     assert unread(argument) == status
+
+
+@pytest.mark.slow
+def test_a_closed_pipe_does_not_break_a_verbose_playbook():
+    assert unread("doctor", "-v", "-i", LOCAL_INVENTORY, "--only", "loop") == 0
 
 
 def trapped(folder, command, module, action):

@@ -81,7 +81,7 @@ def test_what_cannot_be_compared_says_why_and_is_no_finding(cli, usual, tmp_path
         for row in (row for row in bundle.summary if row.metric.startswith("file.cache")):
             row.note = "under a memory limit of 256 MiB, so not the machine's whole cache"
     done = cli("compare", usual, other, "--json")
-    assert done.status == 0
+    assert done.status == 3
     assert {(row["verdict"], row["ratio"]) for row in done.json["rows"]} == {
         ("not comparable", None)
     }

@@ -49,7 +49,7 @@ def test_packed_renamed_and_linked_bundles_count_in_the_order_of_their_runs(tmp_
 
 
 def test_stray_entries_are_listed_and_change_nothing(tmp_path, osmeter):
-    written(tmp_path, quiet(2))
+    written(tmp_path, quiet(3))
     written(tmp_path / "old", quiet(1))
     (tmp_path / "notes.txt").write_text("x")
     (tmp_path / ".DS_Store").write_text("x")
@@ -83,11 +83,11 @@ DAMAGE = {
 def test_a_damaged_bundle_is_left_out_and_is_a_finding_if_newest(
     tmp_path, osmeter, damage, which, status
 ):
-    damage(written(tmp_path, quiet(3))[which])
+    damage(written(tmp_path, quiet(4))[which])
     done = osmeter("history", tmp_path, "--json")
     assert (done.status, done.json["alerts"]) == (status, [])
     assert [entry["kind"] for entry in done.json["left_out"]] == ["damaged"]
-    assert done.json["configurations"][0]["nights"] == 2
+    assert done.json["configurations"][0]["nights"] == 3
 
 
 def test_a_run_that_was_killed_is_a_broken_night_of_the_same_configuration(tmp_path, osmeter):
@@ -99,6 +99,7 @@ def test_a_run_that_was_killed_is_a_broken_night_of_the_same_configuration(tmp_p
     done = osmeter("history", tmp_path, "--json")
     assert [c["nights"] for c in done.json["configurations"]] == [3]
     assert "cut off" in done.json["broken_runs"][0]["reason"]
+    assert (done.status, done.json["verdict"]) == (3, "The last run broke")
     assert "The last run broke" in osmeter("history", tmp_path).out
 
 

@@ -39,10 +39,23 @@ def test_bad_nights_that_are_not_neighbours_confirm_nothing():
     assert "regression" not in {point.state for point in trend_of(nights).points}
 
 
-def test_nothing_is_judged_before_fourteen_valid_nights():
-    nights = stepped(before=14, after=1)
+def test_judging_starts_on_the_third_valid_night():
+    nights = stepped(before=2, factor=2)
+    states = [point.state for point in trend_of(nights).points]
+    assert states == ["learning", "learning", "warning", "regression"]
     mark(nights[:1], "suspect")
-    assert trend_of(nights).state == "learning"
+    assert trend_of(nights[:3]).state == "learning"
+
+
+def test_the_limit_narrows_as_the_nights_add_up():
+    limits = [smallest_text(trend_of(quiet(n + 1, deviation=0))) for n in (2, 7, 13, 14)]
+    assert limits == ["+55%", "+40%", "+13%", "+10%"]
+
+
+def test_a_young_baseline_gives_way_to_more_nights_that_are_better():
+    nights = quiet(8)
+    scale([*nights[:2], *nights[6:]], 2)
+    assert trend_of(nights).state == "regression"
 
 
 @pytest.mark.parametrize(
@@ -67,7 +80,7 @@ def test_a_noisy_row_needs_a_larger_change_and_says_how_large():
     assert smallest_text(trend_of(quiet(20))) == "+10%"
     assert smallest_text(trend_of(quiet(20), BANDWIDTH)) == "−10%"
     baseline = trend_of(quiet(61, deviation=0.1)).baseline
-    assert 1.3 < baseline.worst_value / baseline.value < 1.7
+    assert 1.5 < baseline.worst_value / baseline.value < 1.9
     for share, state in ((0.99, "ok"), (1.01, "warning")):
         nights = quiet(61, deviation=0.1)
         nights[-1].rows[SYSCALL].value = baseline.worst_value * share
@@ -126,7 +139,6 @@ def test_slow_drift_shows_against_the_first_nights():
     ("status", "note", "state"),
     [
         ("suspect", "fio disagrees", "invalid"),
-        ("ok", STOLEN, "invalid"),
         ("failed", "it crashed", "broken"),
         ("skipped", "no permission", "missing"),
     ],
@@ -137,6 +149,34 @@ def test_slow_figures_that_cannot_be_trusted_are_no_regression(status, note, sta
     trend = trend_of(nights)
     assert (trend.state, trend.alert) == (state, None)
     assert note in explain(trend)
+
+
+@pytest.mark.parametrize(
+    ("factor", "notes", "state"),
+    [
+        (2, [STOLEN, STOLEN], "warning"),
+        (2, ["", STOLEN], "warning"),
+        (2, [STOLEN, "", ""], "regression"),
+        (2, [STOLEN, STOLEN, STOLEN], "regression"),
+        (6, [STOLEN], "warning"),
+        (6, ["", STOLEN], "regression"),
+        (6, [STOLEN, STOLEN], "regression"),
+        (6, ["disturbed: other work took 95% of the CPU"] * 2, "warning"),
+        (50, ["disturbed: other work took 100% of the CPU"] * 2, "regression"),
+    ],
+)
+def test_a_disturbance_excuses_only_a_short_change_of_its_own_size(factor, notes, state):
+    nights = stepped(after=len(notes), factor=factor)
+    for night, note in zip(nights[16:], notes, strict=True):
+        mark([night], note=note)
+    assert trend_of(nights).state == state
+
+
+def test_an_excused_night_stays_out_of_the_baseline():
+    nights = quiet(18)
+    scale(nights[16:17], 2)
+    mark(nights[16:17], note=STOLEN)
+    assert trend_of(nights).baseline.nights == 16
 
 
 def test_a_machine_that_is_always_disturbed_still_alerts():

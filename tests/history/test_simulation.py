@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lab.history_rule import caught, false_alarms
+from lab.history_rule import NOISES, caught, false_alarms
 from lab.simulated_nights import Noise, noise_factors
 from osmeter.history import baseline
 from osmeter.history.baseline import robust_deviation
@@ -23,16 +23,35 @@ def test_the_simulated_noise_is_what_it_claims():
     assert statistics.correlation(one[1:], one[:-1]) == pytest.approx(0.21, abs=0.06)
 
 
+def test_heavy_tails_keep_the_deviation_and_reach_further():
+    nights = itertools.islice(noise_factors(5, NOISES["3%, heavy tails"], seed=1), 4000)
+    logs = [math.log(factor) for night in nights for factor in night]
+    assert statistics.stdev(logs) == pytest.approx(0.03, rel=0.1)
+    assert sum(abs(each) > 4 * 0.03 for each in logs) > 20  # a normal distribution gives 1
+
+
 @pytest.mark.parametrize("noise", [Noise(), Noise(shared=0.8, drifting=0.15)])
 def test_under_one_night_in_a_hundred_has_a_false_alarm(noise):
-    alerts, _ = false_alarms(histories=5, nights=100, noise=noise)
-    assert alerts < 0.01
+    assert statistics.fmean(false_alarms(histories=5, nights=100, noise=noise)) < 0.01
 
 
-def test_the_simulation_catches_a_rule_that_cries_wolf(monkeypatch):
-    monkeypatch.setattr(baseline.Baseline, "limit", lambda self, _=0: 2 * self.deviation)
-    alerts, _ = false_alarms(histories=1, nights=50, noise=Noise())
-    assert alerts > 0.01
+def test_so_has_a_young_history_on_a_noisy_machine_and_only_by_its_wider_limit(monkeypatch):
+    def young():
+        return statistics.fmean(false_alarms(30, 8, NOISES["10%, heavy tails"])[3:])
+
+    assert young() < 0.01
+    monkeypatch.setattr(baseline, "_cautious", lambda deviation, *_: deviation)
+    assert young() > 0.1
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["3%, heavy tails", "10%, heavy tails", "Uneven rows"])
+def test_heavy_tails_keep_false_alarms_under_one_in_a_hundred(name):
+    assert statistics.fmean(false_alarms(300, 30, NOISES[name])[3:]) < 0.01
+
+
+def test_a_doubling_is_caught_on_the_fourth_night():
+    assert caught(histories=10, baseline_nights=2, step=1, noise=Noise()) >= 0.95
 
 
 def test_a_step_of_a_fifth_is_caught_on_its_second_night():

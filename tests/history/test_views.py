@@ -2,10 +2,11 @@
 
 import os
 import shutil
+from xml.etree import ElementTree
 
 import pytest
 
-from tests.support.nights import break_run, mark, quiet, scale, stepped, written
+from tests.support.nights import BANDWIDTH, break_run, mark, quiet, scale, stepped, written
 from tests.support.report_bundles import HOSTILE
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
@@ -33,10 +34,27 @@ def test_a_quiet_history_exits_0_with_no_alerts_and_writes_nothing(tmp_path, osm
 
 
 def test_a_short_history_says_that_it_cannot_judge(tmp_path, osmeter):
-    written(tmp_path, quiet(3))
-    assert osmeter("history", tmp_path).status == 0
+    written(tmp_path / "results", quiet(2))
+    assert osmeter("history", tmp_path / "results", "--junit", tmp_path / "a.xml").status == 3
     assert "Too few nights to judge" in osmeter.out
-    assert "3 of 14 nights" in osmeter.out
+    assert ElementTree.parse(tmp_path / "a.xml").find(".//error").get("type") == "unjudged"
+    assert osmeter("history", tmp_path / "results", "--allow-learning").status == 0
+    assert "2 of 2 nights" in osmeter.out
+
+
+def test_a_disturbed_row_is_marked_with_its_change_and_each_cause_is_said_once(tmp_path, osmeter):
+    nights = stepped(after=1, factor=2, deviation=0)
+    mark(nights[-1:], note="disturbed: other work took 60% of the CPU")
+    both = "disturbed: other work took 20% of the CPU, devices interrupted each CPU 2,000 times"
+    mark(nights[-1:], note=both, name=BANDWIDTH)
+    written(tmp_path, nights)
+    words = " ".join(osmeter("history", tmp_path, "--junit", tmp_path / ".a.xml").out.split())
+    assert "+100% +10% warning disturbed" in words
+    assert "ok disturbed" in words
+    assert (words.count("other work"), words.count("20 to 60%"), words.count("2,000")) == (1, 1, 1)
+    assert (tmp_path / ".a.xml").read_text().count("Disturbed: ") == 2
+    row = osmeter("history", tmp_path, "--json").json["warnings"][0]
+    assert (row["ratio"], row["disturbed"]) == (pytest.approx(2), "other work took 60% of the CPU")
 
 
 def test_an_alert_has_the_promised_fields_and_exits_1(eventful, osmeter):
@@ -63,7 +81,7 @@ def test_the_terminal_names_the_row_the_night_and_the_cause(eventful, osmeter):
 def test_an_entry_whose_name_is_not_text_is_still_listed(tmp_path, osmeter):
     written(tmp_path, quiet(1, rows=[]))
     (tmp_path / os.fsdecode(b"caf\xe9")).touch()
-    assert osmeter("history", tmp_path, "--html", tmp_path / ".page.html").status == 0
+    assert osmeter("history", tmp_path, "--html", tmp_path / ".page.html").status == 3
     assert "caf?" in osmeter.out
 
 

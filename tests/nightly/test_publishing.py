@@ -2,6 +2,7 @@
 
 import json
 import sys
+from datetime import timedelta
 from xml.etree import ElementTree
 
 import pytest
@@ -11,7 +12,7 @@ from osmeter.history import document
 from osmeter.nightly import publishing
 from osmeter.run import launch
 from osmeter.run.launch import RunOutcome
-from tests.support.nights import Command, break_run, mark, quiet, stepped, written
+from tests.support.nights import Command, break_run, mark, quiet, redated, stepped, written
 from tests.support.report_bundles import HOSTILE
 
 FILES = {
@@ -91,12 +92,37 @@ def test_only_a_confirmed_regression_fails(nightly, after, status, tag):
     ("options", "status", "tag"), [([], 0, "skipped"), (["--strict"], 1, "failure")]
 )
 def test_an_invalid_or_missing_row_is_not_exported(nightly, row_status, options, status, tag):
-    nights = quiet(2)
+    nights = quiet(3)
     mark(nights[-1:], row_status)
     assert nightly.run(nights, *options) == status
     assert nightly.tests["System call"] == [tag]
     assert list(nightly.read("bencher-v0.json")) == [BANDWIDTH]
     assert nightly.read("benchmark-smaller.json") == []
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "tags"), [([], 3, ["error"]), (["--allow-learning"], 0, [])]
+)
+def test_a_job_whose_history_is_lost_is_not_green(nightly, options, status, tags):
+    assert nightly.run(quiet(1), *options) == status
+    assert nightly.tests["The run"] == tags
+    assert nightly.read("history.json")["exit_status"] == status
+    assert "**Too few nights to judge.**" in nightly.text("summary.md")
+    assert ("their folder is lost" in nightly.err) == bool(status)
+    assert len(nightly.read("bencher-v0.json")) == 2
+
+
+def test_a_bundle_from_a_wrong_clock_does_not_mute_tonights_alert(nightly):
+    stray = redated(*quiet(1), timedelta(days=390))
+    assert nightly.run([stray, *stepped(20, 5, 2)]) == 1
+    assert [entry["kind"] for entry in nightly.read("history.json")["left_out"]] == ["misdated"]
+
+
+def test_a_figure_that_a_disturbance_explains_is_not_exported(nightly):
+    nights = stepped(after=1)
+    mark(nights[-1:], note="disturbed: other work took 40% of the CPU")
+    assert nightly.run(nights) == 0
+    assert list(nightly.read("bencher-v0.json")) == [BANDWIDTH]
 
 
 def test_a_broken_run_is_an_error_and_an_alert_still_stands(nightly):
@@ -110,7 +136,7 @@ def test_a_broken_run_is_an_error_and_an_alert_still_stands(nightly):
 
 
 def test_a_run_that_leaves_no_bundle_does_not_publish_yesterday_again(nightly):
-    assert nightly.run(quiet(2)) == 0
+    assert nightly.run(quiet(3)) == 0
     assert nightly.run([], status=3, message="SSH cannot log in") == 3
     assert nightly.tests == {"The run": ["error"]}
     assert nightly.read("bencher-v0.json") == {}
@@ -140,10 +166,10 @@ def test_a_mistake_in_the_accepted_file_does_not_cost_the_night(nightly, tmp_pat
 
 
 def test_only_tonights_hosts_and_figures_decide(nightly):
-    nights = quiet(3, host="beta")
+    nights = quiet(4, host="beta")
     assert nightly.run([*stepped(), *nights], tonight=-2) == 0
     (smaller,) = nightly.read("benchmark-smaller.json")
-    assert smaller["value"] == pytest.approx(next(iter(nights[1].rows.values())).value)
+    assert smaller["value"] == pytest.approx(next(iter(nights[2].rows.values())).value)
 
 
 def test_peoples_text_stays_text(nightly):

@@ -15,9 +15,9 @@ NIGHTLY = ["nightly", "-i", LOCAL_INVENTORY, "--profile", "smoke", "--only", "ti
 
 def test_each_night_adds_to_the_history_and_is_published(tmp_path):
     for nights in (1, 2):
-        done = osmeter(*NIGHTLY, cwd=tmp_path)
+        done = osmeter(*NIGHTLY, "--allow-learning", cwd=tmp_path)
         assert done.returncode == 0, done.stderr
-        assert f"{nights} of 14 nights" in done.stdout
+        assert f"{nights} of 2 nights" in done.stdout
     published = tmp_path / "results" / "nightly"
     figures = json.loads((published / "benchmark-smaller.json").read_text())
     assert [figure["extra"] for figure in figures] == ["Timer read", "System call"]

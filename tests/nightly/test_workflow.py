@@ -11,7 +11,7 @@ from osmeter.locations import project_root
 from osmeter.run import launch
 from osmeter.run.launch import RunOutcome
 from osmeter.run.variables import read_variables
-from tests.support.nights import Command
+from tests.support.nights import SYSCALL, Command, quiet, written
 
 PATH = project_root() / "docs" / "examples" / "workflows" / "nightly.yml"
 WORKFLOW = yaml.safe_load(PATH.read_text())
@@ -33,9 +33,10 @@ def run_step(tmp_path):
     places = {"HOME": "my home", "RUNNER_TEMP": "temp", "GITHUB_STEP_SUMMARY": "job.md"}
     environment = os.environ | JOB["env"] | {k: str(tmp_path / v) for k, v in places.items()}
 
-    def run(text):
+    def run(text, **variables):
         command = ["bash", "-e", "-c", step(text)["run"]]
-        output = subprocess.check_output(command, cwd=tmp_path / "workspace", env=environment)
+        env = environment | {"NEW_JOB": ""} | variables
+        output = subprocess.check_output(command, cwd=tmp_path / "workspace", env=env)
         return output.decode().splitlines()
 
     return run
@@ -73,6 +74,17 @@ def test_it_never_reboots_and_keeps_its_history_outside_the_workspace(
     variables = read_variables(requests[0].variables())
     assert variables.reboot is False
     assert variables.results_dir == str(tmp_path / "my home" / "osmeter-history")
+
+
+@pytest.mark.parametrize(("new_job", "status"), [("yes", 0), ("", 3)])
+def test_only_its_first_runs_pass_without_a_history(
+    run_step, tmp_path, monkeypatch, capsys, new_job, status
+):
+    assert "github.run_number <= 2" in JOB["env"]["NEW_JOB"]
+    (bundle,) = written(tmp_path / "results", quiet(1, rows=[SYSCALL]))
+    monkeypatch.setattr(launch, "run", lambda _: RunOutcome(bundle, 0))
+    arguments = run_step("bin/osmeter nightly", NEW_JOB=new_job)
+    assert Command(monkeypatch, capsys)(*arguments).status == status
 
 
 def test_it_publishes_whatever_happened(run_step, tmp_path, monkeypatch, capsys):

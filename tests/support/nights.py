@@ -4,10 +4,13 @@ import dataclasses
 import json
 from pathlib import Path
 
+import msgspec
+
 from lab.simulated_nights import Noise, simulate, write_night
 from osmeter.cli.dispatch import dispatch
 from osmeter.history.folder import Folder
 from osmeter.history.judging import judge
+from osmeter.history.nights import format_time
 
 SYSCALL = "syscall", "call=getppid;state=warm"
 BANDWIDTH = "memory.bandwidth.peak", "op=read;threads=1"
@@ -40,6 +43,14 @@ def mark(nights, status="ok", note="", name=SYSCALL):
 def break_run(night, problem="alpha: The SSH connection was lost."):
     night.setup.manifest.complete, night.setup.manifest.problems = False, [problem]
     return dataclasses.replace(night, broken=problem)
+
+
+def redated(night, shift):
+    """As a clock that is out by `shift` would have dated and named it."""
+    started, host = night.started + shift, night.configuration.host
+    manifest = msgspec.structs.replace(night.setup.manifest, started=format_time(started))
+    setup, name = night.setup._replace(manifest=manifest), f"{started:%Y%m%dT%H%M%SZ}-{host}"
+    return dataclasses.replace(night, started=started, setup=setup, bundle=name)
 
 
 def judged(nights, acceptances=()):

@@ -18,6 +18,13 @@ Page = Annotated[
     Path | None,
     typer.Option("--html", metavar="FILE.html", help="Write a page with plots and curves."),
 ]
+Junit = Annotated[
+    Path | None, typer.Option("--junit", metavar="FILE.xml", help="Write a JUnit report.")
+]
+Strict = Annotated[
+    bool,
+    typer.Option("--strict", help="Exit 3 unless each headline row is reproduced, undisturbed."),
+]
 HostA = Annotated[
     str | None, typer.Option(metavar="HOST", help="A's measured host, if it has several.")
 ]
@@ -37,18 +44,39 @@ def check_page(page: Path | None, inputs: list[Path]) -> None:
             raise BadInput(f"Writing {page} would change {given}. Give --html another place.")
 
 
-def show(comparison: "Comparison", as_json: bool, every_row: bool, page: Path | None) -> None:
-    from osmeter.compare.compose import compose
+def check_junit(junit: Path | None) -> None:
+    if junit and (junit.is_dir() or junit.suffix.lower() != ".xml"):
+        raise BadInput(f"--junit {junit} must name a file that ends in .xml.")
 
+
+def conclude(
+    comparison: "Comparison",
+    as_json: bool,
+    every_row: bool,
+    page: Path | None,
+    junit: Path | None,
+    strict: bool,
+) -> None:
+    """Shows it, writes the files, and raises what the exit status should tell."""
+    from osmeter.bundle.writing import write_atomically
+    from osmeter.compare.compose import compose
+    from osmeter.compare.gate import as_junit, objection
+
+    error = objection(comparison, strict)
     if as_json:
-        print(json.dumps(comparison.as_json(), indent=2))
+        status = {"exit_status": error.exit_status if error else 0}
+        print(json.dumps(comparison.as_json() | status, indent=2))
     else:
         from osmeter.cli.document_text import print_document
 
-        print_document(compose(comparison), unfold=every_row)
+        print_document(compose(comparison, strict=strict), unfold=every_row)
+    if junit:
+        write_atomically(junit, as_junit(comparison, strict))
     if page:
-        from osmeter.bundle.writing import write_atomically
         from osmeter.report.page import render_page
 
-        write_atomically(page, render_page(compose(comparison, pictures=True)).encode())
+        document = compose(comparison, pictures=True, strict=strict)
+        write_atomically(page, render_page(document).encode())
         print(printable(f"Page: {page}"), file=sys.stderr if as_json else sys.stdout)
+    if error:
+        raise error

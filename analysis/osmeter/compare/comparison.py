@@ -11,8 +11,8 @@ from osmeter.catalog.discovery import headline_of, headlines, spec_of
 from osmeter.compare.differences import Difference, clocks_differ, differences
 from osmeter.compare.rows import VERDICTS, RowComparison, Verdict, compare_row
 from osmeter.compare.sides import Entry, Side
-from osmeter.errors import BadInput, Finding
 from osmeter.params import format_params, includes
+from osmeter.report.disturbances import causes
 from osmeter.report.wording import count
 
 
@@ -35,21 +35,22 @@ class Comparison:
         found = Counter(row.verdict for row in self.rows if row.headline == headline)
         return {verdict: found[verdict] for verdict in VERDICTS}
 
-    def notes(self) -> list[str]:
-        return [note for letter, side in self.sides.items() for note in _notes(letter, side)]
+    def disturbed(self, row: RowComparison) -> dict[str, str]:
+        """What disturbed the row, by the letter of each side on which something did."""
+        entries = (
+            (letter, side.entry(row.metric, row.params)) for letter, side in self.sides.items()
+        )
+        return {letter: e.disturbance for letter, e in entries if e and e.disturbance}
 
-    def conclude(self) -> None:
-        """Raises what the exit status should tell."""
+    def notes(self) -> list[str]:
+        notes = [note for letter, side in self.sides.items() for note in _notes(letter, side)]
         for letter, side in self.sides.items():
-            if side.damage:
-                raise Finding(f"{letter}, {side.name}: {side.damage}")
-        if differing := sum(row.verdict == "differs" for row in self.rows):
-            raise Finding(f"{count(differing, 'row differs', 'rows differ')}.")
-        for side in self.sides.values():
-            if side.reading and not side.entries:
-                raise BadInput(f"No row of {side.name} could be used. Each one's reason is above.")
-        if not self.rows:
-            raise BadInput("There is no row to compare. Check that --only fits both sides.")
+            entries = (side.entry(row.metric, row.params) for row in self.rows)
+            notes += [
+                f"{letter} was disturbed while it measured {count(len(rows), 'row')}: {text}."
+                for text, rows in causes(entry.row for entry in entries if entry and entry.row)
+            ]
+        return notes
 
     def as_json(self) -> dict[str, Any]:
         unused = [
@@ -58,7 +59,7 @@ class Comparison:
             for row in (side.reading.unused if side.reading else [])
         ]
         return {
-            "rows": msgspec.to_builtins(self.rows),
+            "rows": [msgspec.to_builtins(r) | {"disturbed": self.disturbed(r)} for r in self.rows],
             "unused": unused,
             "differences": msgspec.to_builtins(self.differences),
             "notes": self.notes(),
@@ -118,9 +119,6 @@ def _notes(letter: str, side: Side) -> Iterator[str]:
         yield f"{letter} is a smoke run, whose one round gives no interval and so no verdict."
     if side.setup and not side.setup.manifest.complete:
         yield f"{letter} is incomplete: {'; '.join(side.setup.manifest.problems)}"
-    if disturbed := [entry for entry in side.entries.values() if entry.disturbance]:
-        rows, example = count(len(disturbed), "row"), disturbed[0].disturbance
-        yield f"{letter} was disturbed while it measured {rows}; for example, {example}."
 
 
 def _about(side: Side) -> dict[str, object]:

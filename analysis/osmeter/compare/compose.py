@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 
 from osmeter.compare.comparison import Comparison
+from osmeter.compare.gate import objection
 from osmeter.compare.parts import ROWS_OF
 from osmeter.compare.row_tables import rows_table
 from osmeter.compare.sides import Side
 from osmeter.compare.widening import DRIFT_FLOOR
+from osmeter.errors import Unjudged
 from osmeter.report.document import (
     Banner,
     Block,
@@ -33,7 +35,7 @@ _RULE = (
 )
 
 
-def compose(comparison: Comparison, pictures: bool = False) -> Document:
+def compose(comparison: Comparison, pictures: bool = False, strict: bool = False) -> Document:
     ratios: list[Picture] = []
     curves: list[Picture] = []
     if pictures:
@@ -42,7 +44,7 @@ def compose(comparison: Comparison, pictures: bool = False) -> Document:
 
         ratios, curves = ratio_pictures(comparison), curve_pictures(comparison)
     sections = [
-        Section("Verdict", "verdict", [_banner(comparison), _sides(comparison)]),
+        Section("Verdict", "verdict", [_banner(comparison, strict), _sides(comparison)]),
         Section("Ratios", "ratios", [Gallery(ratios)] if ratios else []),
         Section("Rows", "rows", list(_rows(comparison))),
         Section("Machines and builds", "differences", list(_differences(comparison))),
@@ -66,7 +68,7 @@ def _tally(comparison: Comparison, headline: bool) -> str:
     return listed and f"{'Headline' if headline else 'Other'} rows: {listed}."
 
 
-def _banner(comparison: Comparison) -> Banner:
+def _banner(comparison: Comparison, strict: bool) -> Banner:
     text = f"{_tally(comparison, True)} {_tally(comparison, False)}".strip()
     main, other = comparison.counts(True), comparison.counts(False)
     if damaged := [letter for letter, side in comparison.sides.items() if side.damage]:
@@ -75,6 +77,8 @@ def _banner(comparison: Comparison) -> Banner:
         return Banner(
             count(main["differs"], "headline row differs", "headline rows differ"), text, "bad"
         )
+    if isinstance(error := objection(comparison, strict), Unjudged):
+        return Banner("It could not be judged", f"{error} {text}", "bad")
     if judged := main["reproduced"] + main["inconclusive"]:
         headline = f"{main['reproduced']} of {count(judged, 'headline row')} reproduced"
         rest = count(other["differs"], "other row differs", "other rows differ")

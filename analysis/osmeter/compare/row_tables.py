@@ -31,7 +31,8 @@ def rows_table(
         values = (format_quantity(value or 0, row.unit) for value in (row.a, row.b))
         cells = [Cell(row.label), *map(Cell, values), _ratio_cell(row)]
         cells += [_cycles_cell(row) if cycles else Cell()] * any(in_cycles)
-        cells.append(Cell(row.verdict, _direction(row), TONES[row.verdict]))
+        aside = ", ".join(filter(None, (_direction(row), disturbed_text(comparison, row))))
+        cells.append(Cell(row.verdict, aside, TONES[row.verdict]))
         spec = spec_of(row.metric, row.params)
         title = spec.title if spec and folded else ""
         lines.append(Row(cells, row.hint, title if title != group else ""))
@@ -87,6 +88,11 @@ def _cycles_cell(row: RowComparison) -> Cell:
 def _short(cycles: float) -> str:
     factor, suffix = (1e6, "M") if cycles >= 1e6 else (1e3, "k") if cycles >= 1e4 else (1, "")
     return rough_number(cycles / factor) + suffix
+
+
+def disturbed_text(comparison: Comparison, row: RowComparison) -> str:
+    letters = " and ".join(comparison.disturbed(row))
+    return letters and f"{letters} disturbed"
 
 
 def _direction(row: RowComparison) -> str:

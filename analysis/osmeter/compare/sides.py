@@ -6,7 +6,7 @@ from pathlib import Path
 
 from osmeter.bundle.limits import MAX_ROUNDS
 from osmeter.bundle.opening import Bundle, open_bundle
-from osmeter.bundle.rows import DISTURBED, Status
+from osmeter.bundle.rows import DISTURBED, Status, SummaryRow
 from osmeter.bundle.sums import check_sums
 from osmeter.compare.differences import Setup, setup_of
 from osmeter.compare.widening import Passes
@@ -33,6 +33,7 @@ class Entry:
     status: Status = "ok"
     note: str = ""
     disturbance: str = ""
+    row: SummaryRow | None = None  # a bundle's
 
     @property
     def key(self) -> Key:
@@ -49,6 +50,9 @@ class Side:
     setup: Setup | None = None  # a bundle's
     reading: Reading | None = None  # a table's
     damage: str = ""
+
+    def entry(self, metric: str, params: Params) -> Entry | None:
+        return self.entries.get((metric, format_params(params)))
 
 
 def is_bundle(path: Path) -> bool:
@@ -109,6 +113,7 @@ def bundle_side(bundle: Bundle, name: str, host: str | None = None, prefer: str 
             row.status,
             note.rstrip("; "),
             disturbance,
+            row,
         )
     setup = setup_of(bundle, host)
     return Side(name, entries, host, hosts, setup.core_hz, setup, damage=_damage(bundle))

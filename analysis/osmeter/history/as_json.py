@@ -4,6 +4,7 @@ from typing import Any
 
 from osmeter.compare.differences import Difference
 from osmeter.history.accepted import row_label
+from osmeter.history.gate import Verdict
 from osmeter.history.judging import History, Track
 from osmeter.history.nights import Night, format_time
 from osmeter.history.trend import Trend
@@ -52,6 +53,8 @@ def _row(track: Track, trend: Trend) -> Json:
         "smallest_change": None if limit_ratio is None else abs(limit_ratio - 1),
         "since": _night((alert.points[0] if alert else last).night) if worse else None,
         "changes": _changes(trend.suspected_causes()) if worse else [],
+        "judged": last.is_judged,
+        "disturbed": last.disturbance or None,
         "note": explain(trend),
     }
 
@@ -73,10 +76,13 @@ def _configuration(track: Track) -> Json:
     }
 
 
-def as_json(history: History) -> Json:
+def as_json(history: History, verdict: Verdict) -> Json:
     tracks = history.tracks
     rows = [_row(track, trend) for track in history.current for trend in track.trends]
     return {
+        "exit_status": verdict.exit_status,
+        "verdict": verdict.headline,
+        "unjudged": [gap.text for gap in verdict.gaps],
         "alerts": [row for row in rows if row["state"] in ("regression", "drift")],
         "warnings": [row for row in rows if row["state"] == "warning"],
         "rows": rows,
@@ -101,5 +107,5 @@ def as_json(history: History) -> Json:
             if night.broken
         ],
         "configurations": list(map(_configuration, tracks)),
-        "left_out": [entry._asdict() for entry in history.folder.left_out],
+        "left_out": [entry._asdict() for entry in history.left_out],
     }

@@ -7,11 +7,16 @@ from dataclasses import dataclass
 
 from osmeter.history.scale import Scale
 
-FEWEST_NIGHTS = 14
+FEWEST_NIGHTS = 2
+SETTLED_NIGHTS = 14
 WARNING_DEVIATIONS = 4
 # The first night picks one row out of dozens. The second tests that row alone, so it needs less.
 CONFIRMING_DEVIATIONS = 3
 _BIWEIGHT_MADS = 9
+# These are set by simulation: python -m lab.history_rule.
+_QUIET_FLOORS = 0.4
+_UNSEEN_FLOORS = 1.15
+_MOST_WIDENING, _TAIL_NIGHTS = 1.5, 30
 
 
 def robust_deviation(values: Sequence[float]) -> float:
@@ -27,6 +32,14 @@ def robust_deviation(values: Sequence[float]) -> float:
     return reach * math.sqrt(len(values) * squares / (weights * max(1, weights - 1)))
 
 
+def _cautious(deviation: float, floor: float, nights: int) -> float:
+    """Few nights show little of a noisy row's tails, and the very first may agree by luck."""
+    noisy = max(0, deviation - _QUIET_FLOORS * floor)
+    widened = deviation + noisy * min(_MOST_WIDENING, _TAIL_NIGHTS / nights)
+    unseen = max(0, SETTLED_NIGHTS - nights) / (SETTLED_NIGHTS - FEWEST_NIGHTS)
+    return math.sqrt(widened**2 + unseen * (_UNSEEN_FLOORS * floor) ** 2)
+
+
 @dataclass(frozen=True, slots=True)
 class Baseline:
     """All but `nights` are costs on the row's scale."""
@@ -38,7 +51,9 @@ class Baseline:
 
     @classmethod
     def of(cls, scale: Scale, costs: Sequence[float]) -> "Baseline":
-        return cls(scale, statistics.median(costs), robust_deviation(costs), len(costs))
+        level = statistics.median(costs)
+        deviation = _cautious(robust_deviation(costs), scale.floor(level), len(costs))
+        return cls(scale, level, deviation, len(costs))
 
     def limit(self, deviations: float = WARNING_DEVIATIONS) -> float:
         return max(self.scale.floor(self.level), deviations * self.deviation)

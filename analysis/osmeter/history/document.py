@@ -5,9 +5,10 @@ from functools import partial
 from pathlib import Path
 
 from osmeter.bundle.writing import write_atomically
-from osmeter.history import verdict
+from osmeter.history import findings
 from osmeter.history.accepted import row_label
-from osmeter.history.judging import RETIRED_AFTER, History, Track
+from osmeter.history.gate import Verdict
+from osmeter.history.judging import RETIRED_AFTER_NIGHTS, History, Track
 from osmeter.history.trend import Trend
 from osmeter.history.wording import (
     TONES,
@@ -51,8 +52,9 @@ def _row(trend: Trend) -> Row:
     unit, baseline, last = trend.row.unit, trend.baseline, trend.last
     value = last.row.value if last.row and last.state != "broken" else None
     change = ""
-    if baseline and value is not None and last.cost is not None:
+    if baseline and value is not None and last.baseline:
         change = change_text(trend, baseline.value, value)
+    disturbed = "disturbed" if last.disturbance else ""
     texts = (
         trend.label,
         "" if value is None else rough(value, unit),
@@ -60,7 +62,7 @@ def _row(trend: Trend) -> Row:
         change,
         smallest_text(trend),
     )
-    return Row([*map(Cell, texts), Cell(trend.state, tone=TONES[trend.state])])
+    return Row([*map(Cell, texts), Cell(trend.state, disturbed, TONES[trend.state])])
 
 
 def _table(track: Track, anchor: str) -> list[Block]:
@@ -125,9 +127,7 @@ def _track(track: Track, anchor: str, brief: bool) -> Section:
     nights = track.nights
     span = f"{count(len(nights), 'night')}, from {when(nights[0])} to {when(nights[-1])} UTC."
     if not track.current:
-        span += (
-            f" None in the last {RETIRED_AFTER.days} days of this history, so it raises no alert."
-        )
+        span += f" None in this history's last {RETIRED_AFTER_NIGHTS}, so it raises no alert."
         if brief:
             return Section(track_title(track), anchor, [Paragraph(span)])
     listings = {
@@ -148,16 +148,15 @@ def _track(track: Track, anchor: str, brief: bool) -> Section:
     return Section(track_title(track), anchor, [Paragraph(span), *_table(track, anchor)], sections)
 
 
-def compose(history: History, brief: bool, opening: list[Block] | None = None) -> Document:
-    """`opening` takes the place of the banner."""
-    blocks = list(opening or [verdict.banner(history)])
-    if findings := verdict.findings(history):
-        blocks.append(Bullets(findings))
+def compose(history: History, verdict: Verdict, brief: bool) -> Document:
+    blocks: list[Block] = [findings.banner(history, verdict)]
+    if found := findings.findings(history, verdict):
+        blocks.append(Bullets(found))
     sections = [Section("Verdict", "verdict", blocks)]
     sections += [_track(track, f"host-{at}", brief) for at, track in enumerate(history.tracks, 1)]
     left_out = [
         Paragraph(entry.reason, f"{entry.name}:", "bad" if entry.kind == "damaged" else "plain")
-        for entry in sorted(history.folder.left_out, key=lambda entry: entry.kind == "damaged")
+        for entry in sorted(history.left_out, key=lambda entry: entry.kind == "damaged")
     ]
     sections += _listing("Left out", "left-out", left_out, brief)
     bundles = len({night.bundle for night in history.folder.nights})

@@ -1,8 +1,7 @@
 """Reads a folder of bundles. An entry that is not a night is left out, with the reason."""
 
-import re
 from dataclasses import dataclass, field
-from datetime import datetime, timezone
+from datetime import datetime
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -15,12 +14,11 @@ PUBLISHED_FOLDER = "nightly"
 MAX_ENTRIES = 20_000
 _PACKED = (".tar.gz", ".tgz")
 _TRACES_OF_A_BUNDLE = ("manifest.json", "SHA256SUMS", "rounds.csv")
-_STAMP = re.compile(r"\d{8}T\d{6}Z")
 
 
 class LeftOut(NamedTuple):
     name: str
-    kind: Literal["damaged", "copy", "stray"]
+    kind: Literal["damaged", "copy", "stray", "misdated"]
     reason: str
 
 
@@ -33,16 +31,6 @@ class Folder:
     @property
     def damaged(self) -> list[LeftOut]:
         return [entry for entry in self.left_out if entry.kind == "damaged"]
-
-    def damaged_newest(self) -> list[LeftOut]:
-        """Those whose names say that they are later than every night that could be read."""
-        newest = self.nights[-1].started if self.nights else None
-        return [e for e in self.damaged if newest is None or _named_after(e.name, newest)]
-
-
-def _named_after(name: str, moment: datetime) -> bool:
-    stamp = _STAMP.search(name)
-    return bool(stamp and stamp[0] > moment.astimezone(timezone.utc).strftime("%Y%m%dT%H%M%SZ"))
 
 
 def _entries(path: Path) -> list[Path]:

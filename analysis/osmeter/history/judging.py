@@ -1,18 +1,21 @@
 """Sorts a folder's nights by configuration, and judges every headline row of each."""
 
 import itertools
-from dataclasses import dataclass
-from datetime import datetime, timedelta, timezone
+import re
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
 
 from osmeter.catalog.discovery import headlines
 from osmeter.compare.differences import Difference, differences
+from osmeter.history import dating
 from osmeter.history.accepted import Acceptance
-from osmeter.history.folder import Folder
+from osmeter.history.folder import Folder, LeftOut
 from osmeter.history.nights import Configuration, Night
 from osmeter.history.trend import Trend, follow
 from osmeter.params import format_params
 
-RETIRED_AFTER = timedelta(days=14)
+RETIRED_AFTER_NIGHTS = 14  # counted, not timed: one wrong date must not retire every other host
+_STAMP = re.compile(r"\d{8}T\d{6}Z")
 
 
 @dataclass
@@ -23,7 +26,8 @@ class Track:
     nights: list[Night]
     trends: list[Trend]
     acceptances: list[Acceptance]
-    current: bool = True  # only then do its alerts count
+    current: bool  # only then do its alerts count
+    misdated: list[Night]  # dated after the present, unlike its other nights
 
     def machine_changes(self) -> list[tuple[Night, list[Difference]]]:
         # The measured clock is a row of its own, and on a shared machine moves every night.
@@ -38,7 +42,15 @@ class Track:
 @dataclass
 class History:
     folder: Folder
-    tracks: list[Track]  # the one with the newest night first
+    tracks: list[Track] = field(default_factory=list)  # the one with the newest night first
+    present: datetime | None = None  # the start of the newest night whose date is believed
+    damaged_newest: list[LeftOut] = field(default_factory=list)
+
+    @property
+    def left_out(self) -> list[LeftOut]:
+        misdated = {n.bundle for t in self.tracks for n in t.misdated if n not in t.nights}
+        reason = "It is dated in the future, as by a wrong clock."
+        return sorted([*self.folder.left_out, *(LeftOut(n, "misdated", reason) for n in misdated)])
 
     @property
     def current(self) -> list[Track]:
@@ -64,29 +76,45 @@ def _by_configuration(nights: list[Night]) -> dict[Configuration, list[Night]]:
     return groups
 
 
-def _track(
-    configuration: Configuration, nights: list[Night], acceptances: list[Acceptance]
-) -> Track:
+def _trends(nights: list[Night], acceptances: list[Acceptance]) -> list[Trend]:
     order = {(h.metric, format_params(h.params)): at for at, h in enumerate(headlines())}
     examples = {name: row for night in nights for name, row in night.rows.items()}
     names = sorted(examples, key=lambda name: (order.get(name, len(order)), name))
-    host = configuration.host
-    trends = [
-        follow(examples[name], nights, [a for a in acceptances if a.covers(host, name)])
+    host, unsure = nights[0].configuration.host, dating.after_a_break(nights)
+    return [
+        follow(examples[name], nights, [a for a in acceptances if a.covers(host, name)], unsure)
         for name in names
     ]
-    return Track(configuration, nights, trends, [a for a in acceptances if a.host in (None, host)])
 
 
-def judge(folder: Folder, acceptances: list[Acceptance]) -> History:
+def _named_after(entry: LeftOut, moment: datetime) -> bool:
+    stamp = _STAMP.search(entry.name)
+    return bool(stamp and stamp[0] > moment.strftime("%Y%m%dT%H%M%SZ"))
+
+
+def judge(folder: Folder, acceptances: list[Acceptance], tonight: str | None = None) -> History:
+    """`tonight` names a bundle that is the newest whatever its date. Only its hosts are judged."""
     if not folder.nights:
-        return History(folder, [])
-    newest = folder.nights[-1].started
+        return History(folder, damaged_newest=folder.damaged)
+    now = datetime.now(timezone.utc)
+    ours = [night for night in folder.nights if night.bundle == tonight]
+    present = ours[0].started if ours else dating.newest_believed(folder.nights, now)
+    dates = {night.started.date() for night in folder.nights if night.started <= present}
     # An entry for a day still to come must not hide what happens before it.
-    today = max(newest, datetime.now(timezone.utc)).date()
-    due = [acceptance for acceptance in acceptances if acceptance.moment.date() <= today]
-    tracks = [_track(*group, due) for group in _by_configuration(folder.nights).items()]
-    for track in tracks:
-        track.current = newest - track.nights[-1].started <= RETIRED_AFTER
-    tracks.sort(key=lambda track: (newest - track.nights[-1].started, track.configuration.host))
-    return History(folder, tracks)
+    due = [each for each in acceptances if each.moment.date() <= max(present, now).date()]
+    tracks = []
+    for configuration, group in _by_configuration(folder.nights).items():
+        nights, misdated = dating.split_misdated(group, present)
+        nights.sort(key=lambda night: night in ours)
+        if ours and nights[-1] not in ours:
+            continue
+        current = sum(date > nights[-1].started.date() for date in dates) <= RETIRED_AFTER_NIGHTS
+        own = [each for each in due if each.host in (None, configuration.host)]
+        tracks.append(Track(configuration, nights, _trends(nights, own), own, current, misdated))
+
+    def place(track: Track) -> tuple[bool, float, str]:
+        last = track.nights[-1].started
+        return last > present and not track.misdated, -last.timestamp(), track.configuration.host
+
+    damaged = [entry for entry in folder.damaged if not ours and _named_after(entry, present)]
+    return History(folder, sorted(tracks, key=place), present, damaged)

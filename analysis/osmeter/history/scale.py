@@ -41,6 +41,10 @@ class Scale:
         near_zero = self.is_near_zero(level)
         return self.absolute_margin if near_zero else self.relative_floor * abs(level)
 
+    def rise(self, level: float, factor: float) -> float:
+        """How much the cost rises from this level on a machine that is `factor` times slower."""
+        return math.log(factor) if self.absolute_margin is None else (factor - 1) * abs(level)
+
 
 def scale_of(row: SummaryRow) -> Scale:
     metric = metric_of(row.metric, row.params)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from osmeter.history.baseline import FEWEST_NIGHTS, robust_deviation
+from osmeter.history.baseline import SETTLED_NIGHTS, robust_deviation
 from osmeter.history.scale import Scale
 
 _PENALTY = 6  # times the variance and the log of the length, for each change
@@ -51,7 +51,7 @@ def _partition(costs: NDArray[np.float64], penalty: float) -> list[int]:
 
 def find_steps(costs: Sequence[float], scale: Scale) -> list[Step]:
     """Those of half the alert's floor or more. They explain a trend, and never raise an alert."""
-    if len(costs) < FEWEST_NIGHTS:
+    if len(costs) < SETTLED_NIGHTS:
         return []
     floor = scale.floor(statistics.median(costs))
     # Differences between neighbours show the noise without the steps.

@@ -1,20 +1,23 @@
 """The rule: follows one row from night to night, and says what each night is."""
 
 import math
+import re
 import statistics
 from collections import deque
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from osmeter.bundle.rows import SummaryRow
-from osmeter.history.baseline import CONFIRMING_DEVIATIONS, FEWEST_NIGHTS, Baseline
+from osmeter.history.baseline import CONFIRMING_DEVIATIONS, FEWEST_NIGHTS, SETTLED_NIGHTS, Baseline
 from osmeter.history.nights import Night
 from osmeter.history.scale import Scale
 
 WINDOW_NIGHTS = 60
 RECENT_NIGHTS = 7
-NIGHTS_AFTER_ACCEPTING = 3
+LASTING_NIGHTS = 3  # what goes on for this long is no accident of one night
+_LEAST_SLOWDOWN, _MOST_SLOWDOWN = 2, 20  # that a disturbance is taken to explain
 _STANDING_SHARE = 0.5  # of the limit, so that an alert close to it does not come and go
+_YOUNG_SHARE = 0.75  # the same in its first week, when it may still be a long tail of the noise
 
 State = Literal[
     "regression", "drift", "broken", "missing", "invalid", "warning",
@@ -33,6 +36,11 @@ class Point:
     cost: float | None = None  # None unless the figure is valid
     disturbance: str = ""
     baseline: Baseline | None = None  # what it was held against
+    excused: bool = False  # it is worse, but by no more than its disturbance explains
+
+    @property
+    def is_judged(self) -> bool:
+        return self.state == "accepted" or self.baseline is not None
 
 
 class Alert(NamedTuple):
@@ -47,6 +55,12 @@ def _costs(points: list[Point]) -> list[float]:
     return [point.cost for point in points if point.cost is not None]
 
 
+def _slowdown(disturbance: str) -> float:
+    """What the loss of the largest share that the note names would do. Any may halve the speed."""
+    lost = max(map(float, re.findall(r"(\d+(?:\.\d+)?)%", disturbance)), default=0) / 100
+    return max(_LEAST_SLOWDOWN, 1 / max(1 - lost, 1 / _MOST_SLOWDOWN))
+
+
 class Tracker:
     def __init__(self, scale: Scale) -> None:
         self.scale = scale
@@ -54,21 +68,14 @@ class Tracker:
         self.first: list[Point] = []  # the fixed baseline, against which drift shows
         self.away: list[Point] = []  # the latest nights, if they all lie off to one side
         self.alert: Alert | None = None
-        self.is_expected = False  # whether a night without the row would be missing it
         self._side = 0
         self._fixed: Baseline | None = None
         self._earlier_deviation: float | None = None
 
-    @property
-    def nights_needed(self) -> int:
-        return FEWEST_NIGHTS if self._earlier_deviation is None else NIGHTS_AFTER_ACCEPTING
-
     def baseline(self) -> Baseline | None:
         costs = _costs([*self.usual])
-        if len(costs) >= FEWEST_NIGHTS:
-            return Baseline.of(self.scale, costs)
-        if self._earlier_deviation is None or len(costs) < NIGHTS_AFTER_ACCEPTING:
-            return None
+        if self._earlier_deviation is None or len(costs) >= SETTLED_NIGHTS:
+            return Baseline.of(self.scale, costs) if len(costs) >= FEWEST_NIGHTS else None
         # The old noise stands in, widened by the doubt in a level taken from so few nights.
         deviation = self._earlier_deviation * math.sqrt(1 + math.pi / 2 / len(costs))
         return Baseline(self.scale, statistics.median(costs), deviation, len(costs))
@@ -76,20 +83,17 @@ class Tracker:
     def add(self, point: Point) -> None:
         """Sets the state of a valid night."""
         assert point.cost is not None
-        self.is_expected = True
         point.baseline = baseline = self.baseline()
         if baseline is None:
             point.state = "learning"
-            point.reason = f"{len(self.usual) + 1} of {self.nights_needed} nights for a baseline"
+            point.reason = f"{len(self.usual) + 1} of {FEWEST_NIGHTS} nights for a baseline"
             self._keep([point])
             return
         side = self._side_of(point.cost - baseline.level, baseline)
-        if side and point.disturbance and not self._is_usually_disturbed():
-            point.state, point.reason, point.cost = "invalid", point.disturbance, None
-            return
+        point.excused = side > 0 and self._is_excused(point, point.cost, baseline)
         if side != self._side:
-            # A lone bad night is part of the noise. A confirmed spell is not.
-            self._keep(self.away if len(self.away) == 1 else [])
+            # A lone bad night is part of the noise. A spell is not, and nor is a disturbance.
+            self._keep(self.away if len(self.away) == 1 and not self.away[0].excused else [])
             self.away, self._side = [], side
         if side:
             self._stray(point)
@@ -102,7 +106,7 @@ class Tracker:
     def accept(self) -> None:
         """Makes the present level the usual one. A row that has not moved keeps its baseline."""
         shown, baseline = self.alert.points if self.alert else self.away, self.baseline()
-        self.first, self._fixed, self.is_expected = [], None, False
+        self.first, self._fixed = [], None
         if shown and baseline:
             self._earlier_deviation = baseline.deviation
             for point in shown:
@@ -114,25 +118,33 @@ class Tracker:
         side = 1 if excess > 0 else -1
         if side != self._side:
             limit = baseline.limit()
-        elif len(self.away) == 1:
+        elif not self._is_confirmed():
             limit = baseline.limit(CONFIRMING_DEVIATIONS)
         else:
-            limit = baseline.limit() * _STANDING_SHARE
+            young = len(self.away) < RECENT_NIGHTS
+            limit = baseline.limit() * (_YOUNG_SHARE if young else _STANDING_SHARE)
         return side if abs(excess) > limit else 0
 
-    def _is_usually_disturbed(self) -> bool:
-        return 2 * sum(bool(point.disturbance) for point in self.usual) >= len(self.usual)
+    def _is_excused(self, point: Point, cost: float, baseline: Baseline) -> bool:
+        """Where most nights are disturbed, the baseline already allows for it."""
+        usual = 2 * sum(bool(each.disturbance) for each in self.usual) >= len(self.usual)
+        if usual or not point.disturbance:
+            return False
+        explained = self.scale.rise(baseline.level, _slowdown(point.disturbance))
+        return cost - baseline.level <= explained + baseline.limit()
+
+    def _is_confirmed(self) -> bool:
+        return len(self.away) >= LASTING_NIGHTS or sum(not p.excused for p in self.away) > 1
 
     def _stray(self, point: Point) -> None:
         self.away.append(point)
-        confirmed = len(self.away) > 1
         if self._side > 0 and self.scale.can_be_worse:
             point.state = "warning"
             return
-        if confirmed:
+        if self._is_confirmed():
             point.state = "improved" if self.scale.can_be_worse else "changed"
         # Adopted any sooner, a quiet spell would make the return to normal a regression.
-        if len(self.away) >= FEWEST_NIGHTS:
+        if len(self.away) >= min(SETTLED_NIGHTS, len(self.usual) + 1):
             self._start_from(self.away)
 
     def _start_from(self, points: list[Point]) -> None:
@@ -142,12 +154,12 @@ class Tracker:
 
     def _keep(self, points: list[Point]) -> None:
         self.usual.extend(points)
-        self.first += points[: FEWEST_NIGHTS - len(self.first)]
-        if self._fixed is None and len(self.first) == FEWEST_NIGHTS:
+        self.first += points[: SETTLED_NIGHTS - len(self.first)]
+        if self._fixed is None and len(self.first) == SETTLED_NIGHTS:
             self._fixed = Baseline.of(self.scale, _costs(self.first))
 
     def _regression(self, baseline: Baseline) -> Alert | None:
-        if self._side <= 0 or len(self.away) < 2 or not self.scale.can_be_worse:
+        if self._side <= 0 or not self._is_confirmed() or not self.scale.can_be_worse:
             return None
         cost = statistics.median(_costs(self.away[-RECENT_NIGHTS:]))
         return Alert(

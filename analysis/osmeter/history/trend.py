@@ -1,5 +1,6 @@
 """One headline row through the nights of one configuration."""
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -8,11 +9,14 @@ from osmeter.bundle.rows import DISTURBED, SummaryRow
 from osmeter.catalog.discovery import spec_of
 from osmeter.compare.differences import Difference, differences
 from osmeter.history.accepted import Acceptance, row_label
-from osmeter.history.baseline import Baseline
+from osmeter.history.baseline import SETTLED_NIGHTS, Baseline
 from osmeter.history.nights import Night, RowName
 from osmeter.history.scale import Scale, scale_of
 from osmeter.history.steps import find_steps
-from osmeter.history.tracker import Alert, Point, State, Tracker
+from osmeter.history.tracker import LASTING_NIGHTS, Alert, Point, State, Tracker
+
+_NEW_METHOD = "The method has changed since, so it stands until it is accepted."
+_AFTER_A_BREAK = f"After so long a break, it takes {LASTING_NIGHTS} nights to end it."
 
 
 class ChangePoint(NamedTuple):
@@ -30,6 +34,13 @@ class Trend:
     alert: Alert | None  # it stands until the row recovers or the change is accepted
     baseline: Baseline | None  # what the last valid night was, or the next will be, held against
     method_start: int = 0  # the first point measured by the present method
+    held_because: str = ""  # why the alert stands, if the latest nights do not show it
+    open_nights: int = 0  # the latest on which it was expected, and was unjudged or a warning
+
+    @property
+    def has_lapsed(self) -> bool:
+        """Whether it has gone without a verdict for long enough to hide a regression."""
+        return self.open_nights >= LASTING_NIGHTS and self.last.state != "skipped"
 
     @property
     def name(self) -> RowName:
@@ -71,7 +82,9 @@ class Trend:
         ]
 
 
-def _point(night: Night, row: SummaryRow | None, tracker: Tracker, was_run: bool) -> Point:
+def _point(
+    night: Night, row: SummaryRow | None, scale: Scale, was_run: bool, expected: bool
+) -> Point:
     """With a cost if the figure is valid, and otherwise with the reason."""
     if night.broken:
         return Point(night, row, "broken", "the run broke")
@@ -79,44 +92,95 @@ def _point(night: Night, row: SummaryRow | None, tracker: Tracker, was_run: bool
         if not was_run and row is None:
             return Point(night, row, "skipped", "its experiment was not asked for")
         reason = (row and row.note) or "the bundle has no such row"
-        return Point(night, row, "missing" if tracker.is_expected else "skipped", reason)
+        return Point(night, row, "missing" if expected else "skipped", reason)
     if row.status != "ok":
         state: State = "broken" if row.status == "failed" else "invalid"
         return Point(night, row, state, row.note or f"it is marked {row.status}")
-    cost = None if row.value is None else tracker.scale.cost(row.value)
+    cost = None if row.value is None else scale.cost(row.value)
     if cost is None:
         return Point(night, row, "invalid", "it has no figure above zero")
-    _, mark, disturbance = row.note.partition(DISTURBED)
-    return Point(night, row, cost=cost, disturbance=mark + disturbance)
+    return Point(night, row, cost=cost, disturbance=row.note.partition(DISTURBED)[2])
 
 
-def follow(example: SummaryRow, nights: list[Night], acceptances: list[Acceptance]) -> Trend:
-    """`acceptances` are those that cover the row, oldest first."""
-    name, scale = example.key[1:], scale_of(example)
-    spec = spec_of(example.metric, example.params)
-    tracker, pending = Tracker(scale), acceptances[::-1]
-    trend, method = Trend(example, scale, [], None, None), None
+class _Follower:
+    """Keeps a tracker for each method version, so that a stray night of another erases nothing."""
+
+    def __init__(self, example: SummaryRow) -> None:
+        self._trend = Trend(example, scale_of(example), [], None, None)
+        self._spec = spec_of(example.metric, example.params)
+        self._tracker = Tracker(self._trend.scale)
+        self._methods: dict[int, Tracker] = {}
+        self._held: Alert | None = None
+        self._expected = False  # whether a night without the row would be missing it
+        self._waived_nights = 0  # judged in a row, before an accepted lapse can count again
+
+    def add(self, night: Night, may_clear: bool) -> None:
+        trend, spec, manifest = self._trend, self._spec, night.setup.manifest
+        row = night.rows.get(trend.name)
+        if spec and spec.name in manifest.method_versions and not night.broken:
+            self._use_method(manifest.method_versions[spec.name], row)
+        was_run = spec is None or spec.name in manifest.parameters.experiments
+        point = _point(night, row, trend.scale, was_run, self._expected)
+        trend.points.append(point)
+        if point.cost is not None:
+            self._held = None if may_clear else self._tracker.alert or self._held
+            self._tracker.add(point)
+            self._expected = True
+        self._count(point)
+
+    def _count(self, point: Point) -> None:
+        trend = self._trend
+        if point.is_judged and point.state != "warning":
+            trend.open_nights, self._waived_nights = 0, max(0, self._waived_nights - 1)
+        elif point.state == "learning" and self._tracker.baseline():
+            trend.open_nights = 0
+        elif self._waived_nights and not point.is_judged:
+            self._waived_nights = SETTLED_NIGHTS
+        elif self._expected and point.state != "skipped":
+            trend.open_nights += 1
+
+    def _use_method(self, version: int, row: SummaryRow | None) -> None:
+        if version not in self._methods:
+            self._methods[version] = Tracker(self._trend.scale) if self._methods else self._tracker
+            self._expected &= row is not None  # a new method may have other rows
+        if self._methods[version] is not self._tracker:
+            self._tracker = self._methods[version]
+            self._trend.method_start = len(self._trend.points)
+
+    def accept(self) -> None:
+        for tracker in {self._tracker, *self._methods.values()}:
+            tracker.accept()
+        if self._trend.open_nights >= LASTING_NIGHTS:
+            self._waived_nights = SETTLED_NIGHTS
+        if self._trend.points and self._trend.last.state == "missing":
+            self._trend.last.state = "accepted"
+        self._held, self._expected, self._trend.open_nights = None, False, 0
+
+    def finish(self) -> Trend:
+        trend, tracker = self._trend, self._tracker
+        standing = [(tracker.alert, ""), (self._held, _AFTER_A_BREAK)]
+        standing += [(other.alert, _NEW_METHOD) for other in self._methods.values()]
+        trend.alert, trend.held_because = next((s for s in standing if s[0]), (None, ""))
+        if trend.alert:
+            trend.baseline = trend.alert.baseline
+        else:
+            trend.baseline = tracker.baseline() if trend.last.cost is None else trend.last.baseline
+        return trend
+
+
+def follow(
+    example: SummaryRow,
+    nights: list[Night],
+    acceptances: list[Acceptance],
+    unsure: Collection[Night],
+) -> Trend:
+    """`acceptances` are those that cover the row, oldest first. An `unsure` night ends no alert."""
+    follower, pending = _Follower(example), acceptances[::-1]
     for night in nights:
         while pending and pending[-1].moment < night.started:
             pending.pop()
-            tracker.accept()
-        manifest = night.setup.manifest
-        version = manifest.method_versions.get(spec.name) if spec else None
-        if version is not None and method not in (None, version):
-            tracker, trend.method_start = Tracker(scale), len(trend.points)
-        method = method if version is None else version
-        was_run = spec is None or spec.name in manifest.parameters.experiments
-        point = _point(night, night.rows.get(name), tracker, was_run)
-        trend.points.append(point)
-        if point.cost is not None:
-            tracker.add(point)
+            follower.accept()
+        follower.add(night, night not in unsure)
     if pending:
-        tracker.accept()
-        if trend.last.state == "missing":
-            trend.last.state = "accepted"
-    trend.alert = tracker.alert
-    if tracker.alert:
-        trend.baseline = tracker.alert.baseline
-    else:
-        trend.baseline = tracker.baseline() if trend.last.cost is None else trend.last.baseline
-    return trend
+        follower.accept()
+    return follower.finish()

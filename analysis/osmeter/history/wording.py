@@ -5,7 +5,7 @@ from datetime import timedelta
 from osmeter.compare.differences import Difference
 from osmeter.history.judging import Track
 from osmeter.history.nights import Night
-from osmeter.history.tracker import Alert
+from osmeter.history.tracker import LASTING_NIGHTS, Alert
 from osmeter.history.trend import Trend
 from osmeter.report.document import Tone
 from osmeter.report.wording import count, rough, sentence, some
@@ -74,16 +74,23 @@ def _alert_text(trend: Trend, alert: Alert) -> str:
     return f"{text} {_causes(trend, 'that night')}"
 
 
+def _doubt(trend: Trend) -> str:
+    if any(point.excused for point in trend.points[-2:]):
+        return f"which a disturbance could explain; {LASTING_NIGHTS} such nights are an alert"
+    return "on one night; the next decides"
+
+
 def explain(trend: Trend) -> str:
     """Why the row is in its state. Empty when all is well."""
     last = trend.last
     if trend.alert:
-        unjudged = f" The last night was not judged: {sentence(last.reason)}" if last.reason else ""
-        return _alert_text(trend, trend.alert) + unjudged
+        unjudged = last.reason and f"The last night was not judged: {sentence(last.reason)}"
+        parts = _alert_text(trend, trend.alert), trend.held_because, unjudged
+        return " ".join(filter(None, parts))
     value = last.row.value if last.row else None
     if last.state not in ("warning", "improved", "changed") or not last.baseline or value is None:
         return last.reason and sentence(last.reason)
     move = move_text(trend, last.baseline.value, value)
     if last.state == "warning":
-        return f"{move} on one night; the next decides. {_causes(trend, 'that night')}"
+        return f"{move}, {_doubt(trend)}. {_causes(trend, 'that night')}"
     return f"{move}. It becomes the baseline if it lasts."

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from osmeter.errors import BadInput, BrokenRun, OsmeterError
 from osmeter.history.folder import Folder
+from osmeter.history.gate import Policy
 from osmeter.history.judging import History
 from osmeter.nightly.publishing import publish
-from osmeter.nightly.tonight import Tonight, judge_tonight, unjudged
+from osmeter.nightly.tonight import Tonight, judge_tonight
 from osmeter.run.launch import RunOutcome
 
 _CUT_OFF = (
@@ -20,22 +21,24 @@ def run_night(
     run: Callable[[], RunOutcome],
     results: Path,
     published: Path,
-    accepted: Path | None = None,
-    strict: bool = False,
+    accepted: Path | None,
+    policy: Policy,
 ) -> Tonight:
     # A kill leaves no chance to publish, so until the night is over the files say just that.
-    publish(unjudged(results, BrokenRun.exit_status, _CUT_OFF), published)
-    tonight = Tonight(History(Folder(results), []))
+    tonight = Tonight(History(Folder(results)), policy)
+    tonight.add_problem(BrokenRun.exit_status, _CUT_OFF)
+    publish(tonight, published)
+    tonight.problems.clear()
     try:
         outcome = run()
         if outcome.exit_status or outcome.bundle is None:
             status = outcome.exit_status or BrokenRun.exit_status
             tonight.add_problem(status, outcome.message or "The run left no bundle.")
         if outcome.bundle:
-            judge_tonight(tonight, outcome.bundle, accepted, strict)
+            judge_tonight(tonight, outcome.bundle, accepted)
     except OsmeterError as error:
         tonight.add_problem(error.exit_status, str(error))
     except OSError as error:
         tonight.add_problem(BadInput.exit_status, f"{error}. Check its permissions and free space.")
-    publish(tonight, published, strict)
+    publish(tonight, published)
     return tonight

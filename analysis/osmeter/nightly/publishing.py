@@ -7,8 +7,8 @@ from pathlib import Path
 from osmeter.bundle.writing import write_atomically
 from osmeter.history.as_json import as_json
 from osmeter.history.document import compose, write_page
+from osmeter.history.junit import as_junit
 from osmeter.nightly import dashboards
-from osmeter.nightly.junit import as_junit
 from osmeter.nightly.tonight import Tonight
 from osmeter.report.document import Document
 from osmeter.report.markdown import render_markdown
@@ -19,7 +19,7 @@ _CUT = b"\n\nThe rest is too long for a job summary. It is in index.html.\n"
 
 def document_of(tonight: Tonight, brief: bool) -> Document:
     history = tonight.history
-    document = compose(history, brief, tonight.opening())
+    document = compose(history, tonight.verdict, brief)
     bundle = f"Bundle {history.current[0].nights[-1].bundle}" if history.current else ""
     return dataclasses.replace(document, title="osmeter nightly", subtitle=bundle)
 
@@ -31,13 +31,15 @@ def _summary(tonight: Tonight) -> bytes:
     return text[:MAX_SUMMARY_BYTES].rpartition(b"\n")[0] + _CUT
 
 
-def publish(tonight: Tonight, folder: Path, strict: bool = False) -> None:
-    history = tonight.history
+def publish(tonight: Tonight, folder: Path) -> None:
+    history, verdict = tonight.history, tonight.verdict
     write_atomically(folder / "summary.md", _summary(tonight))
-    write_atomically(folder / "junit.xml", as_junit(tonight, strict))
-    outcome = {"exit_status": tonight.exit_status, "problems": tonight.problems}
+    write_atomically(
+        folder / "junit.xml", as_junit("osmeter nightly", history, verdict, tonight.policy)
+    )
+    problems = {"problems": [problem.text for problem in tonight.problems]}
     documents = {
-        "history.json": outcome | as_json(history),
+        "history.json": as_json(history, verdict) | problems,
         "bencher-v0.json": dashboards.as_bencher_v0(history),
         "bencher-v1.json": dashboards.as_bencher_v1(history),
         "benchmark-smaller.json": dashboards.as_benchmark_action(history, higher_is_better=False),

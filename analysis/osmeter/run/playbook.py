@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import threading
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import IO
@@ -103,7 +104,7 @@ class Playbook:
             child = subprocess.Popen(
                 self._command,
                 stdin=subprocess.DEVNULL,
-                stdout=None if verbose else subprocess.DEVNULL,
+                stdout=subprocess.PIPE if verbose else subprocess.DEVNULL,
                 stderr=errors,
                 env=_environment(scratch, writing),
                 pass_fds=[writing],
@@ -111,11 +112,14 @@ class Playbook:
                 preexec_fn=_die_with_parent,
             )
             os.close(writing)
+            relay = threading.Thread(target=_relay, args=[child.stdout], daemon=True)
+            relay.start()
             try:
                 yield from map(events.DECODER.decode, _lines(pipe, child))
                 self.status = child.wait()
             finally:
                 _stop(child)
+                relay.join(_STOP_S)
                 _close_connections(scratch)
             self.complaint = _text_of(errors)
 
@@ -132,6 +136,15 @@ def _lines(pipe: IO[bytes], child: subprocess.Popen[bytes]) -> Iterator[bytes]:
             yield from lines
         elif child.poll() is not None:
             return
+
+
+def _relay(output: IO[bytes] | None) -> None:
+    """Ansible would die of a closed pipe in mid-run, so what it prints goes through us."""
+    if output:
+        with output:
+            for line in output:
+                sys.stdout.write(line.decode(errors="replace"))
+                sys.stdout.flush()
 
 
 def _text_of(file: IO[bytes]) -> str:

@@ -24,6 +24,8 @@ jobs:
     env:
       # Tuned as far as is possible without a reboot, which would take the runner down mid-job.
       SETTINGS: osmeter_tune=true osmeter_reboot=false
+      # Judging starts on the third night. After that, too few nights means a lost history.
+      NEW_JOB: ${{ github.run_number <= 2 && 'yes' || '' }}
     steps:
       - uses: actions/checkout@v5
         with:
@@ -36,11 +38,12 @@ jobs:
           scripts/packages.sh run || echo "Cross-checks by the missing tools will be skipped."
 
       # The history is outside the workspace, which each checkout empties.
+      # The step fails with 1 for an alert, and with 3 if the night could not be judged.
       # With exec, a cancellation reaches osmeter itself.
       - name: Measure and judge
         timeout-minutes: 200
         run: >-
-          exec .venv/bin/osmeter nightly --profile full -e "$SETTINGS"
+          exec .venv/bin/osmeter nightly --profile full -e "$SETTINGS" ${NEW_JOB:+--allow-learning}
           --out "$HOME/osmeter-history" --publish "$RUNNER_TEMP/osmeter"
 
       - name: Put the machine back after a run that was cut off

@@ -19,7 +19,9 @@ def command(
     ] = None,
     as_json: output.AsJson = False,
     page: output.Page = None,
+    junit: output.Junit = None,
     every_row: output.EveryRow = False,
+    strict: output.Strict = False,
     clocks: Annotated[
         list[str] | None,
         typer.Option(
@@ -37,7 +39,7 @@ def command(
 ) -> None:
     """Compare two sets of results: each row's ratio (B over A), its interval and a verdict.
 
-    Exits 1 if a row differs or a bundle is damaged.
+    Exits 1 if a row differs or a bundle is damaged, and 3 if it could not judge.
     """
     from osmeter.compare.comparison import compare
     from osmeter.compare.sides import load_side
@@ -45,6 +47,7 @@ def command(
 
     second = b or a
     output.check_page(page, [a, second])
+    output.check_junit(junit)
     experiments = read_variables({"osmeter_only": only}).only or []
     a_hz, b_hz = _clocks(clocks or [], [a, second])
     one = load_side(a, host_a, a_hz)
@@ -57,8 +60,7 @@ def command(
         if others and host_a is None and host_b == one.host:
             one = load_side(a, others[0], a_hz)
     comparison = compare(one, load_side(second, host_b, b_hz, prefer), experiments)
-    output.show(comparison, as_json, every_row, page)
-    comparison.conclude()
+    output.conclude(comparison, as_json, every_row, page, junit, strict)
 
 
 def _clocks(given: list[str], paths: list[Path]) -> list[float | None]:

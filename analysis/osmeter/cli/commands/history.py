@@ -7,17 +7,9 @@ from typing import Annotated
 
 import typer
 
-from osmeter.cli.comparison_output import AsJson, check_page
-from osmeter.errors import BadInput, Finding, printable
-
-AcceptedFile = Annotated[
-    Path | None,
-    typer.Option(
-        "--accepted",
-        metavar="FILE",
-        help="The known changes. Default: accepted.yml by the bundles.",
-    ),
-]
+from osmeter.cli import gate_options
+from osmeter.cli.comparison_output import AsJson, Junit, check_junit, check_page
+from osmeter.errors import BadInput, printable
 
 
 def command(
@@ -29,21 +21,37 @@ def command(
         Path | None,
         typer.Option("--html", metavar="FILE.html", help="Also write a page of trend plots."),
     ] = None,
-    accepted: AcceptedFile = None,
+    junit: Junit = None,
+    accepted: gate_options.AcceptedFile = None,
     accept: Annotated[
         list[str] | None,
         typer.Option(metavar="ROW", help="Accept this row's change, or all; may be repeated."),
     ] = None,
     reason: Annotated[str, typer.Option(help="Why the change is accepted.")] = "",
+    strict: gate_options.Strict = False,
+    allow_learning: gate_options.AllowLearning = False,
+    max_age_days: Annotated[
+        int | None,
+        typer.Option(
+            "--max-age", metavar="DAYS", min=1, help="Exit 3 if a host's last night is older."
+        ),
+    ] = None,
 ) -> None:
-    """Judge a folder of nightly bundles. Exits 1 for a confirmed regression or a slow drift."""
+    """Judge a folder of nightly bundles.
+
+    Exits 1 for a confirmed regression or a slow drift, and 3 if it could not judge.
+    """
+    from osmeter.bundle.writing import write_atomically
     from osmeter.history.accepted import add_accepted, read_accepted
     from osmeter.history.accepting import acceptances_for
     from osmeter.history.document import compose, verdict_last, write_page
     from osmeter.history.folder import ACCEPTED_FILE, read_folder
+    from osmeter.history.gate import Policy, decide
     from osmeter.history.judging import judge
+    from osmeter.history.junit import as_junit
 
     check_page(page, [])
+    check_junit(junit)
     if bool(accept) != bool(reason.strip()):
         raise BadInput("--accept and --reason go together: --accept 'System call' --reason TEXT.")
     if accepted and not accepted.exists() and not accept:
@@ -57,20 +65,23 @@ def command(
         add_accepted(accepted, acceptances_for(history, accept, reason.strip()))
         print(printable(f"Accepted, in {accepted}."), file=sys.stderr)
         history = judge(folder, read_accepted(accepted, folder.nights))
+    policy = Policy(strict, allow_learning, max_age_days)
+    verdict = decide(history, policy)
     if as_json:
         from osmeter.history import as_json as view
 
-        print(json.dumps(view.as_json(history), indent=2))
+        print(json.dumps(view.as_json(history, verdict), indent=2))
     else:
         from osmeter.cli.document_text import print_document
 
-        print_document(verdict_last(compose(history, brief=True)))
+        print_document(verdict_last(compose(history, verdict, brief=True)))
         if history.alerts:
             print("If a change is meant, add: --accept ROW --reason TEXT (or --accept all).")
         if page is None:
             print("--html FILE plots the trends.")
+    if junit:
+        write_atomically(junit, as_junit("osmeter history", history, verdict, policy))
     if page:
-        write_page(compose(history, brief=False), page)
+        write_page(compose(history, verdict, brief=False), page)
         print(printable(f"Trends: {page}"), file=sys.stderr)
-    if history.alerts or folder.damaged_newest():
-        raise typer.Exit(Finding.exit_status)
+    raise typer.Exit(verdict.exit_status)

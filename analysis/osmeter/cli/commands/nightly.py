@@ -5,8 +5,8 @@ from typing import Annotated
 
 import typer
 
+from osmeter.cli import gate_options
 from osmeter.cli import run_options as options
-from osmeter.cli.commands.history import AcceptedFile
 from osmeter.errors import printable
 
 
@@ -22,17 +22,20 @@ def command(
             "--publish", metavar="DIR", help="For the files that CI reads. Default: OUT/nightly."
         ),
     ] = None,
-    accepted: AcceptedFile = None,
-    strict: Annotated[
-        bool, typer.Option("--strict", help="Exit 1 if a headline row is invalid or missing.")
-    ] = False,
+    accepted: gate_options.AcceptedFile = None,
+    strict: gate_options.Strict = False,
+    allow_learning: gate_options.AllowLearning = False,
     assignments: options.Assignments = None,
     verbose: options.Verbose = False,
 ) -> None:
-    """Run, judge the run against the earlier bundles, and publish the result even on failure."""
+    """Run, judge the run against the earlier bundles, and publish the result even on failure.
+
+    Exits 1 for an alert, and 3 if the run broke or could not be judged.
+    """
     from osmeter.cli.document_text import print_document
     from osmeter.history.document import verdict_last
     from osmeter.history.folder import PUBLISHED_FOLDER
+    from osmeter.history.gate import Policy
     from osmeter.nightly.night import run_night
     from osmeter.nightly.publishing import document_of
     from osmeter.run import launch
@@ -46,9 +49,10 @@ def command(
 
     results = (out or Path("results")).expanduser()
     published = (published or results / PUBLISHED_FOLDER).expanduser()
-    tonight = run_night(run, results, published, accepted, strict)
+    tonight = run_night(run, results, published, accepted, Policy(strict, allow_learning))
     if tonight.history.current:
         print()
         print_document(verdict_last(document_of(tonight, brief=True)))
     print(printable(f"Published: {published}"), flush=True)
-    options.finish(tonight.exit_status, "\n".join(tonight.problems))
+    verdict = tonight.verdict
+    options.finish(verdict.exit_status, "\n".join(gap.text for gap in verdict.gaps))

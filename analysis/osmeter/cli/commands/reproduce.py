@@ -28,19 +28,25 @@ def command(
     ] = None,
     as_json: output.AsJson = False,
     page: output.Page = None,
+    junit: output.Junit = None,
     every_row: output.EveryRow = False,
+    strict: output.Strict = False,
     assignments: options.Assignments = None,
     verbose: options.Verbose = False,
 ) -> None:
     """Run a bundle's profile, parameters and seed on your hosts, and compare.
 
-    Theirs is A and yours is B. Exits 1 if a row differs or the bundle is damaged.
+    Theirs is A and yours is B. Exits 1 if a row differs or the bundle is damaged,
+    and 3 if it could not judge.
     """
+    from osmeter.bundle.writing import write_atomically
+    from osmeter.compare.gate import unjudged_junit
     from osmeter.reproduce.rerun import announce, compare_with, read_original
     from osmeter.run.launch import RunRequest, run
     from osmeter.run.playbook import find_inventory
 
     output.check_page(page, [bundle])
+    output.check_junit(junit)
     bundle = bundle.resolve() if bundle.is_dir() else bundle  # the run moves results/latest
     variables, files = options.split_assignments(assignments or [])
     request = RunRequest(
@@ -65,9 +71,10 @@ def command(
         if outcome.bundle is None or outcome.exit_status:
             both = shlex.join([str(bundle), str(outcome.bundle)])
             hint = f" `osmeter compare {both}` compares what there is." if outcome.bundle else ""
+            if junit:
+                write_atomically(junit, unjudged_junit(outcome.message))
             options.finish(outcome.exit_status, outcome.message + hint)
             return
         comparison = compare_with(original, outcome.bundle)
     page = page or outcome.bundle / "report" / "comparison.html"
-    output.show(comparison, as_json, every_row, page)
-    comparison.conclude()
+    output.conclude(comparison, as_json, every_row, page, junit, strict)

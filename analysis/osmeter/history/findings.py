@@ -2,10 +2,12 @@
 
 import statistics
 
+from osmeter.history.gate import Verdict
 from osmeter.history.judging import History, Track
-from osmeter.history.wording import TONES, explain, track_title, when
+from osmeter.history.wording import TONES, explain, track_title
+from osmeter.report.disturbances import causes
 from osmeter.report.document import Banner, Paragraph
-from osmeter.report.wording import count, sentence, some
+from osmeter.report.wording import count, some, some_rows
 
 _KINDS = {
     "regression": ("Regression", "regression"),
@@ -18,8 +20,8 @@ _KINDS = {
 }
 
 
-def _broken(history: History) -> list[Track]:
-    return [track for track in history.current if track.nights[-1].broken]
+def _place(history: History, track: Track) -> str:
+    return f" on {track_title(track)}" if len(history.current) > 1 else ""
 
 
 def _rows(history: History, state: str) -> dict[tuple[str, str], list[str]]:
@@ -27,34 +29,39 @@ def _rows(history: History, state: str) -> dict[tuple[str, str], list[str]]:
     rows: dict[tuple[str, str], list[str]] = {}
     for track, trend in history.trends(state):
         if not (state == "broken" and track.nights[-1].broken):
-            place = f" on {track_title(track)}" if len(history.current) > 1 else ""
+            place = _place(history, track)
             rows.setdefault((place, explain(trend)), []).append(trend.label)
     return rows
 
 
-def findings(history: History) -> list[Paragraph]:
+def _opens(verdict: Verdict) -> bool:
+    """Whether the banner is about the first thing that could not be judged."""
+    return bool(verdict.gaps) and verdict.gaps[0].headline == verdict.headline
+
+
+def findings(history: History, verdict: Verdict) -> list[Paragraph]:
     found = [
         Paragraph(f"{entry.name}: {entry.reason}", "Damaged bundle.", "bad")
-        for entry in history.folder.damaged_newest()
+        for entry in history.damaged_newest
     ]
-    for track in _broken(history):
-        night = track.nights[-1]
-        text = f"{track_title(track)}, {when(night)}: {sentence(night.broken)}"
-        found.append(Paragraph(f"{text} Its rows are not judged.", "Broken run.", "bad"))
+    found += [Paragraph(gap.text, "Not judged.", "bad") for gap in verdict.gaps[_opens(verdict) :]]
     for state, (lead, _) in _KINDS.items():
         found += [
             Paragraph(f"{some(labels)}{place}: {reason}", f"{lead}.", TONES[state])
             for (place, reason), labels in _rows(history, state).items()
         ]
+    for track in history.current:
+        place = _place(history, track)
+        rows = (trend.last.row for trend in track.trends if trend.last.disturbance)
+        found += [
+            Paragraph(f"{some_rows(cause.rows)}{place}: {cause.text}.", "Disturbed.", "warning")
+            for cause in causes(filter(None, rows))
+        ]
     return found
 
 
 def _tally(history: History) -> str:
-    judged = sum(
-        trend.last.cost is not None and trend.last.baseline is not None
-        for track in history.current
-        for trend in track.trends
-    )
+    judged = sum(trend.last.is_judged for track in history.current for trend in track.trends)
     parts = [f"{count(judged, 'headline row')} held against a baseline"]
     for state in ("regression", "drift", "warning", "missing", "invalid", "improved"):
         if rows := history.trends(state):
@@ -67,18 +74,6 @@ def _tally(history: History) -> str:
     return ", ".join(parts) + "."
 
 
-def banner(history: History) -> Banner:
-    tally = _tally(history)
-    if history.alerts:
-        return Banner(f"{count(len(history.alerts), 'row')} got worse", tally, "bad")
-    if history.folder.damaged_newest():
-        return Banner("The newest bundle is damaged", tally, "bad")
-    if _broken(history) or history.trends("broken"):
-        return Banner("The last run broke", tally, "bad")
-    if history.trends("warning"):
-        return Banner("No confirmed regression, but a bad night", tally, "warning")
-    if history.trends("missing", "invalid"):
-        return Banner("No regression found, but not every row could be judged", tally, "warning")
-    if not history.trends("ok", "improved", "changed", "accepted"):
-        return Banner("Too few nights to judge", tally, "muted")
-    return Banner("No regression", tally, "good")
+def banner(history: History, verdict: Verdict) -> Banner:
+    text = verdict.gaps[0].text if _opens(verdict) else _tally(history)
+    return Banner(verdict.headline, text, verdict.tone)
