@@ -29,11 +29,15 @@ def tool(name: str) -> Target:
 
 
 def _inspect(scratch: Path) -> Callable[[bytes], None]:
+    from osmeter.experiments.memory_latency.inspection import inspect_curve
+    from osmeter.tables.curve import read_curve
     from osmeter.tables.reading import read_table
 
     def read(data: bytes) -> None:
-        (scratch / "table").write_bytes(data)
-        reading = read_table(scratch / "table", clock_hz=3e9)
+        path = scratch / "table"
+        path.write_bytes(data)
+        curve = read_curve(path)
+        reading = inspect_curve(curve, {}) if curve else read_table(path, clock_hz=3e9)
         assert all(math.isfinite(row.value) for row in reading.rows)
 
     return read
@@ -48,6 +52,7 @@ def text_table(kind: str, scratch: Path) -> Target:
     kinds = [sheets_of_text(decode(data))[0].lower().replace("tsv", "csv") for data in forms]
     seeds = [data for data, found in zip(forms, kinds, strict=True) if found.startswith(kind)]
     if kind == "csv":
+        seeds.append(b"size_bytes,latency_ns\n4096,1\n65536,4\n131072,4\n4194304,90\n8388608,95\n")
         seeds.append(
             b"host,metric,params,unit,value,low,high,mean,sd,rounds,cycles,headline,status,note\n"
             b"a,syscall,call=getppid;state=warm,ns,110.5,109,112,110,1.5,10,330,true,ok,\n"

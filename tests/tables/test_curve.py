@@ -22,6 +22,8 @@ def read(folder, text):
         'latency_ns,note,size_bytes\n120,slow,"2,097,152"\n1.25,,"4,096"\n4.5,,"65,536"\n',
         "# size_bytes latency_ns\n4096 1.25\n65536 4.5\n2097152 120\n",
         "Array size (KiB)   Mean latency (ns)\n4   1.25\n64   4.5\n2048   120\n",
+        r"\begin{tabular}{cc} Size & Latency (ns) \\ [1ex] 4KB & 1.25 \\ 64KB & 4.5 \\"
+        r" 2MB & 120 \end{tabular}",
         "|Buffer size|Latency|\n|-|-|\n|4 KB|1.25 ns|\n|64K|4.5 ns|\n|2 MiB|0.12 us|\n",
     ],
 )
@@ -62,7 +64,9 @@ def test_other_files_are_no_curve(tmp_path, text):
     assert read(tmp_path, text) is None
 
 
-def test_an_unclear_or_overlong_curve_is_refused(tmp_path):
+def test_an_empty_unclear_or_overlong_curve_is_refused(tmp_path):
+    with pytest.raises(BadInput, match=r"two sizes or more.* line 2, the measured cell is empty"):
+        read(tmp_path, "size_bytes,latency_ns\n4096,\n8192,\n")
     with pytest.raises(BadInput, match="Keep one column"):
         read(tmp_path, "size_bytes,mean_ns,median_ns\n4096,1,1\n8192,1,1\n")
     rows = "".join(f"{4096 + n},1\n" for n in range(MAX_POINTS + 1))

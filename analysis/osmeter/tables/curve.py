@@ -120,6 +120,9 @@ def _read_sheet(source: str, sheet: Sheet) -> CurveFile | None:
         except AmbiguousNumber as error:
             raise AmbiguousNumber(f"{row.where}: {error}") from None
     curve.points = {size: statistics.median(readings[size]) for size in sorted(readings)}
+    if len(curve.points) < 2 and all(column.unit and column.unit.factor == 1 for column in columns):
+        why = "".join(f" In {row.where}, {row.reason}." for row in curve.unused[:1])
+        raise BadInput(f"a curve needs two sizes or more, each with its latency.{why}")
     if len(curve.points) < 2 or min(curve.points.values()) > _SLOWEST_FIRST_NS:
         return None
     if len(sizes) + len(latencies) > 2:

@@ -12,7 +12,7 @@ _TABLES = r"(?:tabular[x*y]?|longtable|tabu|tblr|longtblr|xltabular|NiceTabular)
 _EDGE = re.compile(rf"\\(begin|end)\{{({_TABLES})\}}")
 _WITH_WIDTH = ("tabularx", "tabular*", "tabulary", "xltabular")
 _ARGUMENT = re.compile(rf"{_OPTIONS}\s{{0,99}}{_GROUP}")
-_TOKEN = re.compile(r"\\(?:begin|end)\b|\\tabularnewline|\\\\\*?(?:\[-?[\d.]+\w\w\])?|\\.|[{}&]")
+_TOKEN = re.compile(r"\\(?:begin|end)\b|\\tabularnewline|\\\\\*?(?: ?\[-?[\d.]+\w\w\])?|\\.|[{}&]")
 _RULES = re.compile(
     r"\\(?:(?:top|mid|bottom)rule|hline|addlinespace|end(?:first)?head|end(?:last)?foot)"
     r"(?:\[[^\[\]]{0,20}\])?"
