@@ -3,11 +3,16 @@
 // The working set is the start of one large file, and it only ever grows, so a search reads the
 // file once. At each size a random sample of it is read again. The share of those reads that are
 // slow is the share of the working set that no longer fits.
+//
+// On a large machine a ballast holds all the memory but a window, and the search finds what the
+// cache has beside it.
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
+#include "platform/ballast.h"
+#include "platform/load.h"
 #include "platform/memory_limit.h"
 #include "platform/page_cache.h"
 #include "storage/notes.h"
@@ -15,6 +20,7 @@
 
 enum { FIRST_SIZE_BYTES = 8 * MIB, SMALLEST_LIMIT_BYTES = 32 * MIB, SPAN_BYTES = 64 * MIB };
 enum { FEWEST_READS = 256, KNEE_READS = 2048, MOST_READS = 4096 };
+static const uint64_t DEFAULT_WINDOW_BYTES = UINT64_C(2) << 30;
 static const double SLOW_FACTOR = 5;     // times the sample's lower quartile, which is a hit
 static const double PAST_KNEE = 0.08;    // a share of slow reads
 static const double FAR_PAST_KNEE = 0.4; // much further, and the quartile would be a miss
@@ -26,6 +32,7 @@ typedef struct {
     uint64_t budget_ns;   // for one sample
     uint64_t limit_bytes; // of our own making, or 0
     const char *why_limited;
+    uint64_t window_bytes, ballast_bytes; // 0 without a ballast
     uint64_t working_bytes;
 } Search;
 
@@ -49,7 +56,7 @@ static void grow_to(Search *search, uint64_t size_bytes) {
     search->working_bytes = size_bytes;
 }
 
-static void sample_scope(const Search *search) {
+static void sample_scope(const Search *search, uint64_t resident_bytes) {
     uint64_t usable_bytes = usable_memory_bytes();
     sample_count("memory_bytes", usable_bytes);
     sample_text("scope", search->limit_bytes                     ? "limit"
@@ -57,6 +64,10 @@ static void sample_scope(const Search *search) {
                                                                  : "machine");
     if (search->why_limited)
         sample_text("why_limited", search->why_limited);
+    if (search->window_bytes) {
+        sample_count("ballast_bytes", search->ballast_bytes);
+        sample_count("ballast_resident_bytes", resident_bytes);
+    }
 }
 
 // A hypervisor unmaps a guest's idle memory, and the next touch of it takes nearly as long as a
@@ -89,7 +100,9 @@ static double probe(Search *search, uint64_t size_bytes, const char *stage, uint
         times_ns[walk.taken - 1] = (double)(now_ns - last_ns);
         last_ns = now_ns;
     }
-    sample_timed((Timed){walk.taken, last_ns - start_ns, usage_since(before)});
+    Timed timed = {walk.taken, last_ns - start_ns, usage_since(before)};
+    uint64_t resident_bytes = search->window_bytes ? ballast_resident_bytes() : 0;
+    sample_timed(timed);
 
     double slow_ns = SLOW_FACTOR * quantile(times_ns, walk.taken, 0.25);
     uint64_t slow_count = 0;
@@ -100,7 +113,7 @@ static double probe(Search *search, uint64_t size_bytes, const char *stage, uint
     sample_count("slow_count", slow_count);
     sample_count("cached_bytes", kernel_cached_bytes);
     sample_findings(walk_findings(&walk));
-    sample_scope(search);
+    sample_scope(search, resident_bytes);
     sample_emit();
     walk_end(&walk);
     return (double)slow_count / (double)walk.taken;
@@ -134,9 +147,41 @@ static void probe_round_knee(Search *search, double knee_bytes) {
     probe(search, above, "above", FEWEST_READS);
 }
 
+static uint64_t pass_started_ns(void) {
+    if (!memo_get("started_ns"))
+        memo_set("started_ns", formatted("%" PRIu64, monotonic_ns()));
+    return parse_number("started_ns", memo_get("started_ns"));
+}
+
+static uint64_t noted_ms(const char *note) {
+    return note_read(note) ? parse_number(note, note_read(note)) : 0;
+}
+
+// A pass begins only if it will end in time, going by the one before.
+static void begin_pass(uint64_t total_s) {
+    if (memo_get("started_ns"))
+        return;
+    if (noted_ms("cache-spent") + noted_ms("cache-last-pass") > total_s * 1000)
+        skip("the %" PRIu64 " s allowed for the whole cache are used up", total_s);
+    pass_started_ns();
+}
+
+static void end_pass(void) {
+    if (!memo_get("started_ns"))
+        return;
+    uint64_t pass_ms = (monotonic_ns() - pass_started_ns()) / 1000000;
+    note_write("cache-spent", formatted("%" PRIu64, noted_ms("cache-spent") + pass_ms));
+    // Only the first has the file to write.
+    const char *writing = memo_get("writing_ms");
+    uint64_t writing_ms = writing ? parse_number("writing_ms", writing) : 0;
+    note_write("cache-last-pass", formatted("%" PRIu64, pass_ms - writing_ms));
+}
+
 static void run_search(void *state) {
     Search *search = state;
-    const char *note = formatted("knee-%s", search->file.name);
+    // Each pass has a ballast of its own, and with it a knee of its own.
+    uint64_t ballast = search->window_bytes ? pass_started_ns() : 0;
+    const char *note = formatted("knee-%s-%" PRIu64, search->file.name, ballast);
     if (!note_read(note))
         note_write(note, formatted("%" PRIu64, find_knee_bytes(search)));
     uint64_t knee_bytes = parse_number(note, note_read(note));
@@ -156,28 +201,43 @@ static const char *why_not_whole(const TestFile *file, uint64_t limit_s) {
     return reason;
 }
 
+// The direct search reads 1.25 times the memory. A ballast is used where it makes that less.
+static void aim_at_whole(Search *search, const Series *series, uint64_t memory_bytes) {
+    uint64_t window_bytes = series_number_or(series, "window", DEFAULT_WINDOW_BYTES);
+    search->file = file_beyond(memory_bytes, 1.25);
+    if (window_bytes < SMALLEST_LIMIT_BYTES)
+        bad_usage("window is in bytes, and must be %d or more", SMALLEST_LIMIT_BYTES);
+    if (window_bytes < search->file.size_bytes / 2) {
+        search->window_bytes = window_bytes;
+        search->file = file_beyond(window_bytes, 2);
+    }
+    bool written_before = test_file_exists(&search->file);
+    search->why_limited = why_not_whole(&search->file, series_number_or(series, "write_s", 100));
+    if (!written_before && !search->why_limited)
+        memo_set("writing_ms",
+                 formatted("%" PRIu64, (monotonic_ns() - pass_started_ns()) / 1000000));
+}
+
 static Search choose_search(const Series *series) {
     uint64_t memory_bytes = usable_memory_bytes();
-    Search search = {
-        .budget_ns = series_budget_ns(series),
-        .file = file_beyond(memory_bytes, 1.25),
-        .limit_bytes = series_number_or(settings(), "cache_limit", 0),
-    };
-    bool whole = SERIES_CHOICE(series, "scope", "limit", "whole") == 1 && !search.limit_bytes;
-    if (!search.limit_bytes)
-        search.limit_bytes = series_number(series, "limit");
-    if (search.limit_bytes < SMALLEST_LIMIT_BYTES)
+    uint64_t limit_bytes = series_number_or(settings(), "cache_limit", 0);
+    bool whole = SERIES_CHOICE(series, "scope", "limit", "whole") == 1 && !limit_bytes;
+    if (!limit_bytes)
+        limit_bytes = series_number(series, "limit");
+    if (limit_bytes < SMALLEST_LIMIT_BYTES)
         skip("osmeter_cache_limit is in bytes, and must be %d or more", SMALLEST_LIMIT_BYTES);
-    if (whole || search.limit_bytes >= memory_bytes) {
-        search.why_limited = why_not_whole(&search.file, series_number_or(series, "write_s", 300));
-        if (!search.why_limited) {
-            search.limit_bytes = 0;
+    Search search = {.budget_ns = series_budget_ns(series)};
+    if (whole || limit_bytes >= memory_bytes) {
+        begin_pass(series_duration_or(series, "total_s", 270));
+        aim_at_whole(&search, series, memory_bytes);
+        if (!search.why_limited)
             return search;
-        }
-        if (search.limit_bytes > memory_bytes / 2)
-            search.limit_bytes = memory_bytes / 2;
+        search.window_bytes = 0;
+        if (limit_bytes > memory_bytes / 2)
+            limit_bytes = memory_bytes / 2;
     }
-    search.file = file_beyond(search.limit_bytes, 1.5);
+    search.limit_bytes = limit_bytes;
+    search.file = file_beyond(limit_bytes, 1.5);
     skip_for(test_file_make(&search.file));
     return search;
 }
@@ -188,10 +248,20 @@ static void measure(const Series *series) {
     memo_set("cached_file", search.file.name);
     search.fd = test_file_open(&search.file);
     forbid_readahead(search.fd);
-    if (search.limit_bytes)
-        run_under_memory_limit(search.limit_bytes, run_search, &search);
-    else
+    if (search.window_bytes) {
+        search.ballast_bytes =
+            ballast_hold(search.window_bytes, series_duration_or(series, "fill_s", 100));
+        load_begin(); // or the audit would take the filling for someone else's work
+    }
+    if (!search.limit_bytes)
         run_search(&search);
+    else
+        run_under_memory_limit(
+            search.limit_bytes,
+            search.why_limited
+                ? formatted("The whole cache needs no limit, but %s", search.why_limited)
+                : "The whole cache needs no limit: osmeter run --profile full --only file_cache",
+            run_search, &search);
     CHECK(close(search.fd));
 }
 
@@ -205,6 +275,12 @@ static void free_the_cache(void) {
     }
 }
 
+static void clean_up(void) {
+    ballast_release();
+    free_the_cache();
+    end_pass();
+}
+
 EXPERIMENT(file_cache, .summary = "The size of the file cache, from the time to read a file again",
            .example = "scope=limit limit=268435456 ms=100",
-           .options = "write_s=", .measure = measure, .clean_up = free_the_cache)
+           .options = "window= write_s= fill_s= total_s=", .measure = measure, .clean_up = clean_up)

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -17,32 +17,29 @@ enum { POLL_US = 10000, POLLS = 1000 };
 
 // This process's place in the hierarchy that has the memory controller.
 typedef struct {
-    const char *root, *limit_file;
-    char *folder;
+    int version;
+    const char *root;
+    char folder[PATH_MAX];
 } Cgroup;
 
 static Cgroup own_cgroup(void) {
-    Cgroup group = {.root = "/sys/fs/cgroup", .limit_file = "memory.max"};
-    const char *path = "";
+    Cgroup group = {.version = 2, .root = "/sys/fs/cgroup"};
+    char listed[PATH_MAX] = "";
     FILE *table = fopen("/proc/self/cgroup", "re");
-    for (char line[4096]; table && fgets(line, sizeof line, table);) {
-        line[strcspn(line, "\n")] = '\0';
-        const char *v1 = strstr(line, ":memory:");
-        if (v1) {
-            group = (Cgroup){"/sys/fs/cgroup/memory", "memory.limit_in_bytes", NULL};
-            path = formatted("%s", v1 + strlen(":memory:"));
-            break;
-        }
-        if (strncmp(line, "0::", 3) == 0)
-            path = formatted("%s", line + 3);
+    for (char line[PATH_MAX]; table && group.version == 2 && fgets(line, sizeof line, table);) {
+        if (sscanf(line, "%*d:memory:%[^\n]", listed) == 1)
+            group = (Cgroup){.version = 1, .root = "/sys/fs/cgroup/memory"};
+        else
+            sscanf(line, "0::%[^\n]", listed);
     }
     if (table)
         CHECK(fclose(table));
     // A container may be told its path on the host, and have only the end of it mounted.
-    while (*path && access(formatted("%s%s", group.root, path), F_OK) < 0)
-        path = strchrnul(path + 1, '/');
-    group.folder = formatted("%s%s", group.root, strcmp(path, "/") == 0 ? "" : path);
-    return group;
+    for (const char *path = strcmp(listed, "/") ? listed : "";; path = strchrnul(path + 1, '/')) {
+        CHECK(snprintf(group.folder, sizeof group.folder, "%s%s", group.root, path));
+        if (!*path || access(group.folder, F_OK) == 0)
+            return group;
+    }
 }
 
 // False at the root.
@@ -53,25 +50,63 @@ static bool move_to_parent(Cgroup *group) {
     return true;
 }
 
+static uint64_t meminfo_bytes(const char *label) {
+    uint64_t size_kib;
+    if (!read_labelled_number("/proc/meminfo", label, &size_kib))
+        skip("/proc/meminfo has no line %s", label);
+    return size_kib * 1024;
+}
+
 uint64_t machine_memory_bytes(void) {
-    uint64_t total_kib;
-    if (!read_labelled_number("/proc/meminfo", "MemTotal:", &total_kib))
-        skip("/proc/meminfo does not say how much memory there is");
-    return total_kib * 1024;
+    return meminfo_bytes("MemTotal:");
+}
+
+static uint64_t smaller(uint64_t one, uint64_t other) {
+    return one < other ? one : other;
+}
+
+// The fallback stands for a file of the other version, and for the word "max".
+static uint64_t cgroup_bytes(const Cgroup *group, const char *name, const char *label,
+                             uint64_t fallback) {
+    char path[PATH_MAX];
+    uint64_t bytes;
+    CHECK(snprintf(path, sizeof path, "%s/%s", group->folder, name));
+    return read_labelled_number(path, label, &bytes) ? bytes : fallback;
+}
+
+static uint64_t limit_of(const Cgroup *group) {
+    if (group->version == 1) // this one counts the ancestors that a container cannot see
+        return cgroup_bytes(group, "memory.stat", "hierarchical_memory_limit ", UINT64_MAX);
+    return smaller(cgroup_bytes(group, "memory.max", "", UINT64_MAX),
+                   cgroup_bytes(group, "memory.high", "", UINT64_MAX));
+}
+
+// All that it is charged for but its file cache.
+static uint64_t in_use_by(const Cgroup *group) {
+    bool v1 = group->version == 1;
+    uint64_t used = cgroup_bytes(group, v1 ? "memory.usage_in_bytes" : "memory.current", "", 0);
+    uint64_t cache =
+        cgroup_bytes(group, "memory.stat", v1 ? "total_active_file " : "active_file ", 0) +
+        cgroup_bytes(group, "memory.stat", v1 ? "total_inactive_file " : "inactive_file ", 0);
+    return used - smaller(used, cache);
 }
 
 uint64_t usable_memory_bytes(void) {
-    uint64_t least_bytes = machine_memory_bytes(), bytes;
+    uint64_t least_bytes = machine_memory_bytes();
     Cgroup group = own_cgroup();
-    const char *const limits[][2] = {
-        {"memory.max", ""}, {"memory.high", ""}, {"memory.stat", "hierarchical_memory_limit"}};
+    do
+        least_bytes = smaller(least_bytes, limit_of(&group));
+    while (move_to_parent(&group));
+    return least_bytes;
+}
+
+uint64_t available_memory_bytes(void) {
+    uint64_t least_bytes = meminfo_bytes("MemAvailable:"), total_bytes = machine_memory_bytes();
+    Cgroup group = own_cgroup();
     do {
-        for (size_t i = 0; i < sizeof limits / sizeof *limits; i++) {
-            char *path = formatted("%s/%s", group.folder, limits[i][0]);
-            if (read_labelled_number(path, limits[i][1], &bytes) && bytes < least_bytes)
-                least_bytes = bytes;
-            free(path);
-        }
+        uint64_t limit = limit_of(&group);
+        if (limit < total_bytes)
+            least_bytes = smaller(least_bytes, limit - smaller(limit, in_use_by(&group)));
     } while (move_to_parent(&group));
     return least_bytes;
 }
@@ -94,7 +129,8 @@ static char *make_cgroup(uint64_t limit_bytes) {
             formatted("%s/osmeter-%d-%" PRIu64, parent.folder, (int)getpid(), monotonic_ns());
         if (mkdir(folder, 0755) < 0)
             continue;
-        if (write_number(folder, parent.limit_file, limit_bytes))
+        const char *limit_file = parent.version == 1 ? "memory.limit_in_bytes" : "memory.max";
+        if (write_number(folder, limit_file, limit_bytes))
             return folder;
         CHECK(rmdir(folder));
     } while (move_to_parent(&parent));
@@ -164,16 +200,18 @@ static bool enter_user_scope(uint64_t limit_bytes) {
     return usable_memory_bytes() <= limit_bytes;
 }
 
-void run_under_memory_limit(uint64_t limit_bytes, void (*work)(void *state), void *state) {
+void run_under_memory_limit(uint64_t limit_bytes, const char *advice, void (*work)(void *state),
+                            void *state) {
     char *folder = make_cgroup(limit_bytes);
     int pipe_fd = -1;
     pid_t remover = folder ? start_remover(folder, &pipe_fd) : 0;
     pid_t worker = fork_child();
     if (worker == 0) {
         if (!(folder && write_number(folder, "cgroup.procs", 0)) && !enter_user_scope(limit_bytes))
-            skip("a memory limit cannot be set here. %s, or find the whole cache, which needs no "
-                 "limit: osmeter run --profile full --only file_cache",
-                 geteuid() ? "Run as root (sudo make run)" : "Mount /sys/fs/cgroup writable");
+            skip("a memory limit cannot be set here. %s. %s",
+                 geteuid() ? "Run as root (sudo make run)"
+                           : "It takes a writable /sys/fs/cgroup with the memory controller",
+                 advice);
         work(state);
         _exit(0);
     }

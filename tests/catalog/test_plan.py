@@ -73,12 +73,10 @@ def test_buffers_stay_inside_a_container_s_limit():
         assert GIB // 8 <= max(sizes) <= GIB // 2
 
 
-def test_the_largest_cache_whose_file_may_be_written_is_searched_before_the_deadline():
+def test_the_time_allowed_for_the_file_cache_ends_before_it_counts_as_hung():
     series = fit_series("file_cache", "full", server())
     expected_s = specs()["file_cache"].profiles["full"].seconds / len(PROFILES["full"])
-    readings, slower = 1.7, 3  # of the file in a pass, and than it was written
-    needed_s = series[0]["write_s"] * (1 + readings * slower)
-    assert needed_s < series[0]["limit_s"] < deadline_for(expected_s, series)
+    assert series[0]["total_s"] < 300 < series[0]["limit_s"] < deadline_for(expected_s, series)
 
 
 def test_bandwidth_runs_from_one_thread_to_all():

@@ -1,11 +1,17 @@
 import copy
 import os
+import re
 import signal
 import subprocess
+import sys
+from contextlib import contextmanager, suppress
+from pathlib import Path
 
 import pytest
 
+from osmeter.bundle.machine import Machine, Memory
 from osmeter.catalog.plan import fit_series
+from osmeter.report.wording import row_label
 from tests.support.bench import plain_machine
 from tests.support.storage import (
     CGROUPS,
@@ -25,6 +31,7 @@ from tests.support.storage import (
 LIMITED = {"scope": "limit", "limit": 40 * MIB, "ms": 20}
 (FULL,) = fit_series("file_cache", "full", plain_machine())
 WHOLE = {**FULL, "ms": 20}
+BALLAST = {**WHOLE, "window": 48 * MIB}
 
 
 @pytest.fixture
@@ -34,7 +41,35 @@ def container():
 
 
 def size_row(result):
-    return result.row("file.cache.size")
+    return result.row("file.cache.size", check=None, beside=None)
+
+
+def known_row(result):
+    return result.row("file.cache.size", check="known-answer")
+
+
+def holders(container):
+    """The processes in it that hold a ballast."""
+    folders = (Path("/proc", n) for n in (container.folder / "cgroup.procs").read_text().split())
+    return [f for f in folders if b"\0ballast\0" in read_or_nothing(f / "cmdline")]
+
+
+def read_or_nothing(path):
+    with suppress(OSError):
+        return path.read_bytes()
+    return b""
+
+
+@contextmanager
+def endless_ballast(bench, container):
+    command = [bench.binary, "run", "file_cache", "scope=whole", f"window={48 * MIB}", "ms=20"]
+    command += ["--rounds", "1000", "--set", f"data_dir={bench.folder / 'data'}"]
+    with subprocess.Popen([*container.prefix, *command], stdout=subprocess.PIPE) as process:
+        try:
+            next(line for line in process.stdout if b'"sample"' in line)
+            yield process
+        finally:
+            process.kill()
 
 
 def our_cgroups(container):
@@ -46,14 +81,92 @@ def test_the_limit_that_the_user_names_is_found_from_timing(bench, container):
     result = bench.run(
         "file_cache", [WHOLE], rounds=3, cache_limit=70 * MIB, prefix=container.prefix
     )
-    row = size_row(result)
-    assert (row.status, row.rounds) == ("ok", 3)
+    row = known_row(result)
+    assert (row.status, row.rounds, row.headline) == ("ok", 3, False)
+    assert row.params["limit"] == 70 * MIB
+    assert "osmeter_cache_limit is set" in size_row(result).note
     assert row.value == pytest.approx(70 * MIB, rel=0.10)
     assert "under a memory limit of 70 MiB" in row.note
     repeated = [r.params["size"] for r in result.rows("file.cache.read") if r.rounds == 3]
     assert len(repeated) == 2
     assert repeated[0] < row.value < repeated[1]
     assert not our_cgroups(container)
+
+
+def test_a_limit_of_the_runs_own_never_gives_the_headline(bench, container):
+    result = bench.run("file_cache", [LIMITED], prefix=container.prefix)
+    (headline,) = (row for row in result.rows() if row.headline)
+    assert (headline.status, headline.value) == ("skipped", None)
+    assert "--profile full --only file_cache" in headline.note
+    assert row_label(known_row(result)) == "File cache size (check=known-answer, limit=40 MiB)"
+    assert all(r.params["check"] == "known-answer" for r in result.rows() if r.value)
+
+
+def test_a_ballast_is_added_back_and_spares_the_disk(bench):
+    with memory_cgroup(400 * MIB) as container:
+        result = bench.run("file_cache", [BALLAST], rounds=2, prefix=container.prefix)
+        assert not holders(container)
+    row = size_row(result)
+    assert (row.status, row.headline, row.rounds) == ("ok", True, 2)
+    assert row.value == pytest.approx(400 * MIB, rel=0.03)
+    assert result.row("file.cache.size", beside="ballast").value < 64 * MIB
+    assert [p.stat().st_size for p in bench.folder.glob("data/osmeter-blocks-*")] == [96 * MIB]
+
+    for sample in result.samples():
+        sample["ballast_resident_bytes"] -= 100 * MIB
+    assert size_row(result).value == pytest.approx(row.value - 100 * MIB)
+    assert size_row(result).status == "suspect"
+    assert "swapped out" in size_row(result).note
+
+
+def test_the_ballast_is_the_first_to_be_killed_and_dies_with_the_run(bench, container):
+    with endless_ballast(bench, container):
+        (holder,) = holders(container)
+        assert (holder / "oom_score_adj").read_text() == "1000\n"
+        assert not re.search(r"VmLck:\s+0 kB", (holder / "status").read_text())
+    assert eventually(lambda: not holders(container))
+
+
+def test_the_ballast_lets_go_when_another_program_needs_the_memory(bench, container):
+    # Under the window, so that the OOM killer has no part in it.
+    hog = [sys.executable, "-S", "-c", f"held = b'x' * {30 * MIB}; input()"]
+    with (
+        endless_ballast(bench, container) as run,
+        subprocess.Popen([*container.prefix, *hog], stdin=subprocess.PIPE) as other,
+    ):
+        assert b"other programs needed it" in run.stdout.read()
+        other.communicate(b"\n")
+    assert other.returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("series", "prefix", "reason"),
+    [
+        ({"fill_s": 0}, [], "more than the 0 s allowed"),
+        ({}, ["prlimit", f"--as={200 * MIB}"], "the kernel refuses"),
+    ],
+)
+def test_a_ballast_that_cannot_be_had_gives_the_reason(bench, series, prefix, reason):
+    with memory_cgroup(400 * MIB) as container:
+        result = bench.run("file_cache", [BALLAST | series], prefix=[*container.prefix, *prefix])
+    assert size_row(result).status == "skipped"
+    assert reason in size_row(result).note
+
+
+def test_no_pass_begins_that_would_end_after_the_time_allowed(bench, container):
+    series = [BALLAST | {"total_s": 0}]
+    first, second = (bench.run("file_cache", series, prefix=container.prefix) for _ in range(2))
+    assert size_row(first).value
+    assert not second.samples()
+    assert "used up" in size_row(second).note
+
+
+@pytest.mark.parametrize(("memory_gib", "window_gib"), [(1, 2), (256, 2), (512, 5), (4096, 6)])
+def test_the_window_grows_with_the_memory_but_its_file_stays_within_16_gib(memory_gib, window_gib):
+    machine = Machine(host="", memory=Memory(total_bytes=memory_gib << 30))
+    (series,) = fit_series("file_cache", "full", machine)
+    assert series["window"] == window_gib << 30
+    assert 2 * series["window"] * 1.25 < 16 << 30
 
 
 def test_full_finds_a_containers_limit_and_searches_only_once(bench, container):
@@ -92,9 +205,9 @@ def test_a_disk_too_small_for_the_whole_cache_is_measured_under_a_limit(bench, c
     with loop_disk(bench.folder, 200 * MIB) as disk:
         series = [{**WHOLE, "limit": 40 * MIB}]
         result = bench.run("file_cache", series, rounds=2, data_dir=disk, prefix=container.prefix)
-    note = size_row(result).note
-    assert "under a memory limit of 40 MiB" in note
-    assert "too little space" in note
+    assert "under a memory limit of 40 MiB" in known_row(result).note
+    assert size_row(result).status == "skipped"
+    assert "too little space" in size_row(result).note
 
 
 def test_a_disk_too_slow_for_the_time_bound_is_measured_under_a_limit(bench, container):
@@ -108,7 +221,7 @@ def test_a_disk_too_slow_for_the_time_bound_is_measured_under_a_limit(bench, con
         prefix = [*container.prefix, *slow.prefix]
         result = bench.run("file_cache", series, data_dir=disk, prefix=prefix)
         assert not list(disk.glob("*.partial"))
-    assert "under a memory limit of 32 MiB" in size_row(result).note
+    assert "under a memory limit of 32 MiB" in known_row(result).note
     assert "the disk is too slow" in size_row(result).note
 
 
@@ -125,7 +238,7 @@ def test_the_cgroup_is_removed_when_the_run_is_killed(bench, container, ending):
 
 def test_a_user_who_cannot_set_a_limit_is_told_what_would_work(bench):
     unprivileged, prefix = as_nobody(bench)
-    row = size_row(unprivileged.run("file_cache", [LIMITED], prefix=prefix))
+    row = known_row(unprivileged.run("file_cache", [LIMITED], prefix=prefix))
     assert (row.status, row.value) == ("skipped", None)
     assert "sudo" in row.note
     assert "--profile full --only file_cache" in row.note
@@ -137,18 +250,18 @@ def test_a_user_with_a_delegated_cgroup_is_measured(bench, container):
     unprivileged, prefix = as_nobody(bench)
     os.chown(container.folder, 65534, 65534)
     result = unprivileged.run("file_cache", [LIMITED], prefix=[*container.prefix, *prefix])
-    assert size_row(result).value == pytest.approx(40 * MIB, rel=0.10)
+    assert known_row(result).value == pytest.approx(40 * MIB, rel=0.10)
 
 
 def test_a_limit_given_in_megabytes_is_refused(bench):
-    row = size_row(bench.run("file_cache", [LIMITED], cache_limit=512))
+    row = known_row(bench.run("file_cache", [LIMITED], cache_limit=512))
     assert row.status == "skipped"
     assert "is in bytes" in row.note
 
 
 def test_tmpfs_gives_no_figure(bench):
     with tmpfs(bench.folder / "memory") as memory:
-        (row,) = bench.run("file_cache", [LIMITED], data_dir=memory).rows()
+        (row,) = bench.run("file_cache", [WHOLE], data_dir=memory).rows()
     assert row.status == "skipped"
     assert "is on tmpfs" in row.note
 
@@ -158,22 +271,23 @@ def test_a_file_without_data_gives_no_good_row(bench, container, kind):
     plant(file_in(bench.folder / "data", 60 * MIB), 60 * MIB, kind)
     rows = bench.run("file_cache", [LIMITED], prefix=container.prefix).rows()
     assert len(rows) > 1
-    assert all(row.status != "ok" and kind in row.note for row in rows)
+    assert all(row.status != "ok" and kind in row.note for row in rows if not row.headline)
 
 
 def test_counters_that_contradict_the_timing_make_the_size_suspect(bench, container):
     measured = bench.run("file_cache", [LIMITED], prefix=container.prefix)
-    assert size_row(measured).status == "ok"
+    assert known_row(measured).status == "ok"
     for stage, counter, value, against in [
         ("above", "device_read_bytes", 0, "device_bytes_above_knee"),
         ("below", "device_read_bytes", MIB, "device_bytes_below_knee"),
         ("above", "cached_bytes", 20 * MIB, "cached_bytes"),
+        ("above", "memory_bytes", 60 * MIB, "memory_limit"),
     ]:
         result = copy.deepcopy(measured)
         next(s for s in result.samples() if s["stage"] == stage)[counter] = value
         assert result.check("file.cache.size", against).verdict == "fail"
-        assert size_row(result).status == "suspect"
-        assert size_row(result).value == size_row(measured).value
+        assert known_row(result).status == "suspect"
+        assert known_row(result).value == known_row(measured).value
 
 
 def test_a_curve_without_a_knee_gives_no_size(bench, container):
@@ -181,6 +295,6 @@ def test_a_curve_without_a_knee_gives_no_size(bench, container):
     path = file_in(bench.folder / "data", 60 * MIB)
     next((bench.folder / "data").glob("osmeter-note-knee-*")).unlink()
     with pinned_in_cache(path):
-        row = size_row(bench.run("file_cache", [LIMITED], prefix=container.prefix))
+        row = known_row(bench.run("file_cache", [LIMITED], prefix=container.prefix))
     assert (row.status, row.value) == ("skipped", None)
     assert "did not slow down up to 60 MiB" in row.note

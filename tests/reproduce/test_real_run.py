@@ -45,9 +45,10 @@ def test_one_experiment_of_a_redacted_pack_is_rerun(home):
 
 def test_a_real_cache_size_is_known_to_be_under_its_limit(home):
     rows = Bundle(home / "results" / "latest").summary
-    (size,) = (row for row in rows if row.metric == "file.cache.size")
+    (size,) = (row for row in rows if row.metric == "file.cache.size" and row.params)
     if size.status != "ok":
         pytest.skip(size.note)
     (home / "theirs.csv").write_text("File cache size,3 GB\n")
     done = osmeter("compare", "results/latest", "theirs.csv", cwd=home)
-    assert "under a memory limit of 48 MiB" in done.stdout
+    assert size.params == {"check": "known-answer", "limit": 48 << 20}
+    assert "not comparable" in done.stdout

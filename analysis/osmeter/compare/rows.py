@@ -88,7 +88,7 @@ def compare_row(a: Side, b: Side, one: Entry | None, other: Entry | None) -> Row
         _judge(row, metric, relative_margin(metric, [(a, one), (b, other)]), one, other)
     else:
         row.ratio, row.verdict = _plain_ratio(row.a, row.b), "ratio only"
-        row.hint = _hint(row, one, other) if a.reading or b.reading else ""
+        row.hint = unit_slip(row.ratio or 0, row.unit) if a.reading or b.reading else ""
     return row
 
 
@@ -106,6 +106,9 @@ def _unusable(entries: dict[str, Entry]) -> str:
 def _unlike(a: Side, b: Side, one: Entry, other: Entry) -> str:
     if one.unit != other.unit:
         return f"it is in {one.unit} in A and in {other.unit} in B"
+    limits = [_memory_limit(entry) or "none" for entry in (one, other)]
+    if limits[0] != limits[1] and not ("limit" in one.params and one.params == other.params):
+        return f"the memory limit was {limits[0]} in A and {limits[1]} in B"
     if a.setup is None or b.setup is None:
         return ""
     spec = spec_of(one.metric, one.params)
@@ -114,22 +117,12 @@ def _unlike(a: Side, b: Side, one: Entry, other: Entry) -> str:
     versions = [setup.manifest.method_versions.get(spec.name) for setup in (a.setup, b.setup)]
     if versions[0] != versions[1]:
         return f"the method of {spec.name} is version {versions[0]} in A and {versions[1]} in B"
-    limits = [_memory_limit(entry) or "none" for entry in (one, other)]
-    if limits[0] != limits[1]:
-        return f"the memory limit was {limits[0]} in A and {limits[1]} in B"
     return ""
 
 
 def _memory_limit(entry: Entry) -> str:
     found = _MEMORY_LIMIT.search(entry.note)
     return found[1] if found else ""
-
-
-def _hint(row: RowComparison, one: Entry, other: Entry) -> str:
-    for letter, entry in (("A", one), ("B", other)):
-        if limit := _memory_limit(entry):
-            return f"{letter}'s is under a memory limit of {limit}; the full profile has none"
-    return unit_slip(row.ratio or 0, row.unit)
 
 
 def _plain_ratio(a: float | None, b: float | None) -> float | None:

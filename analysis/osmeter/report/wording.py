@@ -12,7 +12,7 @@ from osmeter.units import (
     supported_decimals,
 )
 
-SIZE_PARAMS = ("size", "bytes", "payload", "stride")
+SIZE_PARAMS = ("size", "bytes", "payload", "stride", "limit")
 _NAMES_SHOWN = 3
 
 

@@ -1,6 +1,7 @@
 """Re-read time against working-set size, and the cache's size from the share of slow reads."""
 
 from collections.abc import Iterator
+from statistics import median
 
 from osmeter.derive.evidence import expect
 from osmeter.derive.figure import Figure, figure_of
@@ -12,23 +13,38 @@ from osmeter.derive.storage import (
     expect_real_file,
     file_flaw,
 )
+from osmeter.experiments.file_cache.names import BESIDE_BALLAST, KNOWN_ANSWER
+from osmeter.params import Params
 from osmeter.units import format_size
 
 # Within this factor of the largest size, the curve keeps every size that the search tried.
 _FINE_WITHIN = 2.5
+_COMMAND = "`osmeter run --profile full --only file_cache`"
 
 
 def derive(measured: Measured) -> Iterator[Figure]:
     for series in measured.ours():
-        yield from _curve(series, measured)
-        yield _cache_size(series, measured)
+        first = series.samples[0] if series.samples else None
+        limited = first.text("scope") == "limit" if first else series.params["scope"] == "limit"
+        if limited:
+            params = KNOWN_ANSWER | ({"limit": int(first["memory_bytes"])} if first else {})
+        else:
+            params = BESIDE_BALLAST if first and "ballast_bytes" in first else {}
+        yield from _curve(series, measured, params)
+        timed = _cache_size(series, measured, params)
+        if limited:
+            _expect_limit(timed, measured)
+            yield Figure(timed.metric, {}, gap=Gap("skipped", _why_not_whole(series, timed)))
+        elif params:
+            yield _with_ballast(timed, measured)
+        yield timed
 
 
 def _stage(series: Series, stage: str) -> list[Sample]:
     return [sample for sample in series.samples if sample.text("stage") == stage]
 
 
-def _curve(series: Series, measured: Measured) -> Iterator[Figure]:
+def _curve(series: Series, measured: Measured, params: Params) -> Iterator[Figure]:
     by_size: dict[int, dict[object, Sample]] = {}
     for sample in series.samples:  # a round's repeat of a size replaces its search's sample
         by_size.setdefault(int(sample["size"]), {})[sample.round] = sample
@@ -36,7 +52,7 @@ def _curve(series: Series, measured: Measured) -> Iterator[Figure]:
         if size.bit_count() > 1 and size * _FINE_WITHIN < max(by_size):
             continue
         point = Series(series.params, list(rounds.values()))
-        figure = block_time(point, "file.cache.read", {"size": size})
+        figure = block_time(point, "file.cache.read", params | {"size": size})
         expect_real_file(figure)
         expect_local_disk(figure)
         expect(
@@ -51,12 +67,13 @@ def _curve(series: Series, measured: Measured) -> Iterator[Figure]:
         yield figure
 
 
-def _cache_size(series: Series, measured: Measured) -> Figure:
-    def fitting_bytes(sample: Sample) -> float:
-        return sample["size"] * (1 - sample["slow_count"] / sample["count"])
+def _fitting_bytes(sample: Sample) -> float:
+    return sample["size"] * (1 - sample["slow_count"] / sample["count"])
 
+
+def _cache_size(series: Series, measured: Measured, params: Params) -> Figure:
     above = Series(series.params, _stage(series, "above"), series.problem or _no_knee(series))
-    figure = figure_of(above, "file.cache.size", {}, fitting_bytes)
+    figure = figure_of(above, "file.cache.size", params, _fitting_bytes)
     if not figure.samples:
         return figure
     tolerances = measured.spec.tolerances
@@ -82,12 +99,59 @@ def _cache_size(series: Series, measured: Measured) -> Figure:
     expect(
         figure,
         "cached_bytes",
-        fitting_bytes,
+        _fitting_bytes,
         tolerance=tolerances["cached_bytes"],
         otherwise="the kernel holds another amount of the file than the timing shows",
     )
     figure.notes += _scope(figure.samples[0])
     return figure
+
+
+def _expect_limit(figure: Figure, measured: Measured) -> None:
+    expect(
+        figure,
+        "memory_limit",
+        _fitting_bytes,
+        counted=lambda s: s["memory_bytes"],
+        tolerance=measured.spec.tolerances["memory_limit"],
+        otherwise="the search did not find the limit that was set",
+    )
+
+
+def _with_ballast(timed: Figure, measured: Measured) -> Figure:
+    above = Series({}, timed.samples, timed.gap)
+    figure = figure_of(
+        above, timed.metric, {}, lambda s: _fitting_bytes(s) + s["ballast_resident_bytes"]
+    )
+    figure.checks += timed.checks
+    expect(
+        figure,
+        "ballast_resident_bytes",
+        lambda s: s["ballast_bytes"],
+        relation="at least",
+        tolerance=measured.spec.tolerances["ballast_resident_bytes"],
+        otherwise="part of the ballast was swapped out, which root can prevent",
+    )
+    if figure.samples:
+        found = format_size(median(timed.rounds.values()))
+        figure.notes = [f"{found} was timed, and a ballast held the rest", *timed.notes]
+    return figure
+
+
+def _why_not_whole(series: Series, known: Figure) -> str:
+    if series.samples and "why_limited" in series.samples[0]:
+        reason = series.samples[0].text("why_limited")
+    elif series.params["scope"] == "whole":
+        reason = "osmeter_cache_limit is set: leave it out to find the machine's cache"
+    else:
+        reason = f"finding it fills the memory, which only the full profile does: {_COMMAND}"
+    if not known.rounds:
+        return reason
+    found, limit = median(known.rounds.values()), int(known.params["limit"])
+    return (
+        f"{reason}. The known-answer check found {format_size(found)} "
+        f"of the {format_size(limit)} that it was given"
+    )
 
 
 def _no_knee(series: Series) -> Gap | None:
@@ -104,7 +168,4 @@ def _scope(sample: Sample) -> list[str]:
         return []
     if sample.text("scope") == "container":
         return [f"inside a container or cgroup that is limited to {memory}"]
-    limited = f"under a memory limit of {memory}, so not the machine's whole cache"
-    if "why_limited" in sample:
-        return [f"{limited}, for which {sample.text('why_limited')}"]
-    return [limited]
+    return [f"a known-answer check under a memory limit of {memory}, so not the machine's cache"]

@@ -10,15 +10,23 @@ from osmeter.report.wording import quote
 
 
 def plots(results: Results) -> Iterator[Chart]:
+    sizes = results.rows("file.cache.size")
+    timed = max(sizes, key=lambda row: len(row.params), default=None)
+    if timed and "check" in timed.params:
+        name, knee = "known answer", "the memory limit that the run set, not the machine's cache"
+    elif timed and "beside" in timed.params:
+        name, knee = "beside the ballast", "the cache's size less the ballast"
+    else:
+        name, knee = "cache", "the cache's size"
     chart = Curves(
         results,
         "file-cache",
-        "Reading a file again, against how much of it is in use. The knee is the cache's size.",
+        f"Reading a file again, against how much of it is in use. The knee is {knee}.",
         "size",
         Axis("Working set", "B", log=True),
         Axis("Time per block", "ns", log=True),
     )
     chart.add("measured", results.rows("file.cache.read"))
-    for size in results.rows("file.cache.size"):
-        chart.edge(f"cache: {quote(size)}", size.value or 1)
+    if timed:
+        chart.edge(f"{name}: {quote(timed)}", timed.value or 1)
     yield chart

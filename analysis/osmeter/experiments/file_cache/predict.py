@@ -1,5 +1,7 @@
 """The cache is the memory that nothing else needs. What does not fit is read from the disk."""
 
+import math
+
 from osmeter.params import Params
 from osmeter.report import costs
 from osmeter.report.prediction import Known, Prediction, Term, assumed, time_to_move
@@ -9,12 +11,19 @@ from osmeter.report.wording import rough
 _RECORD_SHARE = 0.02
 
 
-def _size(known: Known) -> Prediction:
+def _size(params: Params, known: Known) -> Prediction:
     machine, parameters = known.results.machine, known.results.parameters
     memory, planned = machine.memory, parameters.series.get(machine.host, {}).get("file_cache", [])
-    limits = [int(series["limit"]) for series in planned if series.get("scope") == "limit"]
-    limits = [parameters.cache_limit_bytes] if parameters.cache_limit_bytes else limits
-    if limit := min(filter(None, [*limits, memory.limit_bytes]), default=None):
+    if "beside" in params:
+        windows = (int(series["window"]) for series in planned if "window" in series)
+        if window := next(windows, None):
+            return Prediction(assumed(window, "B", "that the ballast leaves"))
+        raise Unknown("the size of the ballast is unknown")
+    # The first method's rows do not name the limit that they were found under.
+    own = (int(series["limit"]) for series in planned if series.get("scope") == "limit")
+    given = int(params.get("limit", 0)) or parameters.cache_limit_bytes or next(own, None)
+    limit = min(filter(None, [given, memory.limit_bytes]), default=None)
+    if limit and limit < (memory.total_bytes or math.inf):
         records = Term(-_RECORD_SHARE * limit, f"{_RECORD_SHARE:.0%} for the kernel's own records")
         return Prediction(assumed(limit, "B", "memory limit"), records)
     if not (memory.total_bytes and memory.available_bytes):
@@ -25,7 +34,7 @@ def _size(known: Known) -> Prediction:
 
 
 def predict(metric: str, params: Params, known: Known) -> Prediction:
-    cache = _size(known)
+    cache = _size(params, known)
     if metric == "file.cache.size":
         return cache
     hardware = time_to_move(costs.BLOCK_BYTES, costs.memory_rate(known, "copy"))

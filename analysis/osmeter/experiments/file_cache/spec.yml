@@ -1,19 +1,23 @@
 title: File cache size
 section: files
 position: 140
-method_version: 1
+method_version: 2
 method: >-
   The working set is the start of one large file. It grows by eight sizes to each doubling, and at
   each size a random sample of its blocks is read again, with readahead off. A read is slow if it
   takes five times the sample's lower quartile. The search runs once; each round then repeats one
   size just below the knee and one just above. The cache's size is the size above, less the share of
   it whose reads were slow, so it comes from timing alone. One byte of each sampled block that is
-  cached is read beforehand, since a hypervisor can make a first touch as slow as a disk. The full profile finds the whole
-  machine's cache; the shorter ones run under a memory limit.
+  cached is read beforehand, since a hypervisor can make a first touch as slow as a disk. The full
+  profile finds the machine's cache. Where the memory is large, a ballast holds all of it but a
+  window of a few GiB, each pass searches that window, and the ballast's resident bytes are added
+  back. The shorter profiles leave the machine's memory alone: they search under a memory limit of
+  their own, which checks the method against a known answer and says nothing about the machine.
 evidence: >-
   The disk must be idle below the knee and be read above it, the slow reads must be those that went
   to the disk, and each block must hold what was written. The kernel's own count of the file's
-  cached pages must agree with the size, and takes no part in finding it.
+  cached pages must agree with the size, and takes no part in finding it. A ballast must be in RAM
+  after each sample, and a search under a limit must find that limit.
 needs: [data_dir]
 skipped_without: {disk: {}, memory_limit: {scope: limit}}
 metrics:
@@ -28,6 +32,8 @@ tolerances:
   device_bytes_below_knee: 0.02
   device_bytes_above_knee: 0.03
   cached_bytes: 0.10
+  ballast_resident_bytes: 0.02
+  memory_limit: 0.10
 profiles:
   smoke:
     seconds: 0.8
@@ -38,8 +44,9 @@ profiles:
     series:
       - {scope: limit, limit: 256MiB, ms: 60}
   full:
-    seconds: 280
+    seconds: 120
     series:
-      # The limit is for a disk that cannot take 1.25 times the memory, or not within write_s.
-      # A pass reads the file 1.7 times, and on NVMe the cache fills at a third of the writing's speed.
-      - {scope: whole, limit: 512MiB, write_s: 300, ms: 300, limit_s: 2400}
+      # plan.py widens the window on a large machine. No pass begins that would end after total_s.
+      # The limit is for a disk that cannot take the file, or not within write_s.
+      - {scope: whole, window: 2GiB, limit: 512MiB, ms: 300,
+         write_s: 100, fill_s: 100, total_s: 270, limit_s: 900}
