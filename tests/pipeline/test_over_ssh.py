@@ -163,6 +163,7 @@ def test_doctor_tries_each_pairs_ports_and_leaves_nothing_behind(tmp_path, ipv6)
     assert done.returncode == 1
     assert f"client1: reaches {place} on TCP 5310, 5311." in done.stdout
     assert f"client2: reaches {place} on TCP 5312." in done.stdout
+    assert "does not answer ping" not in done.stdout
     assert f"client2: It cannot reach {place} on TCP 5313 (Connection refused)" in done.stderr
 
 
