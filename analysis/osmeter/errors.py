@@ -1,7 +1,17 @@
 """Errors meant for the user. Each carries its exit status; the CLI prints it with no traceback."""
 
 import difflib
+import errno
 from collections.abc import Iterable
+
+PROCESS_LIMIT = "A limit on processes was reached: raise `ulimit -u`, or the cgroup's pids.max."
+_ADVICE = {
+    (errno.ENOSPC, errno.EDQUOT): "Make room there.",
+    (errno.EACCES, errno.EPERM, errno.EROFS): "Check the path and its permissions.",
+    (errno.ENOENT, errno.ENOTDIR, errno.EISDIR, errno.EEXIST): "Check the path.",
+    (errno.EAGAIN,): PROCESS_LIMIT,
+    (errno.EMFILE,): "Raise `ulimit -n`.",
+}
 
 
 class OsmeterError(Exception):
@@ -40,6 +50,13 @@ def unknown_choice(what: str, given: str, choices: Iterable[str]) -> BadInput:
     close = difflib.get_close_matches(given.lower(), valid, n=1)
     hint = f" Did you mean '{close[0]}'?" if close else ""
     return BadInput(f"Unknown {what} '{given}'.{hint} Valid choices: {', '.join(valid)}.")
+
+
+def explain_os_error(error: OSError) -> str:
+    """With advice only where the error number calls for it."""
+    place = f"{error.filename}: " if error.filename else ""
+    advice = [text for numbers, text in _ADVICE.items() if error.errno in numbers]
+    return " ".join([f"{place}{error.strerror or error}.", *advice])
 
 
 def printable(text: str) -> str:

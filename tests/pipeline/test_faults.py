@@ -1,18 +1,24 @@
 """A host, link or disk fails: the cause is named, nothing is lost, and the hosts end up clean."""
 
+import os
 import subprocess
+from pathlib import Path
 
 import pytest
 
+from osmeter.bundle.opening import Bundle
+from osmeter.errors import PROCESS_LIMIT
 from tests.support.beds import benchmarks, traces
 from tests.support.faults import (
     assert_clean,
     assert_incomplete_but_whole,
     command,
     freeze_benchmark,
+    latest,
     pieces,
 )
-from tests.support.runs import wait_until
+from tests.support.redaction import assert_fit_to_publish
+from tests.support.runs import osmeter, wait_until
 
 pytestmark = pytest.mark.slow
 
@@ -162,6 +168,41 @@ def test_a_full_disk_on_the_controller_is_named_and_resumable(bed, start, tmp_pa
     assert "on the controller: No space left on device" in message
     assert_clean(bed)
     filler.unlink()
+    assert command("restore", bed, tmp_path).returncode == 0
+    assert_incomplete_but_whole(tmp_path, finished)
+    assert "No space left on device" in Bundle(latest(tmp_path)).manifest.problems[0]
     resumed = command("run", bed, tmp_path, "--resume")
     assert resumed.returncode == 0, resumed.stderr
     assert pieces(tmp_path).items() >= finished.items()
+
+
+@pytest.fixture
+def pids_cgroup():
+    roots = [Path("/sys/fs/cgroup/pids"), Path("/sys/fs/cgroup")]
+    group = next(filter(Path.exists, roots)) / f"osmeter-test-{os.getpid()}"
+    try:
+        group.mkdir()
+    except OSError:
+        pytest.skip("needs the right to make a cgroup")
+    try:
+        if not (group / "pids.max").exists():
+            pytest.skip("needs the cgroup controller pids")
+        yield group
+    finally:
+        wait_until(lambda: not (group / "cgroup.procs").read_text(), seconds=120)
+        group.rmdir()
+
+
+@pytest.mark.parametrize("limit", [1, 3, 5, 8, 10])
+def test_a_process_limit_is_named_wherever_it_strikes(pids_cgroup, tmp_path, limit):
+    (pids_cgroup / "pids.max").write_text(str(limit))
+    arguments = ("--profile", "smoke", "--only", "timer", "--data-dir", tmp_path)
+    done = osmeter(
+        "run",
+        *arguments,
+        cwd=tmp_path,
+        preexec_fn=lambda: (pids_cgroup / "cgroup.procs").write_text("0"),
+    )
+    assert PROCESS_LIMIT in done.stderr
+    assert not any(guess in done.stderr for guess in ("reboot", "permissions", "Traceback"))
+    assert_fit_to_publish(tmp_path)

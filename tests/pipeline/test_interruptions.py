@@ -76,6 +76,7 @@ def test_a_signal_at_any_stage_loses_and_leaves_nothing(bed, start, tmp_path, st
     if stage not in ("preflight", "build", "lock"):
         verify(latest(tmp_path))
         assert (latest(tmp_path) / "report" / "index.html").exists()
+        assert list(latest(tmp_path).rglob(".*")) == []
 
 
 @slow

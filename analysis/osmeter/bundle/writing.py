@@ -29,6 +29,12 @@ def write_atomically(path: Path, content: bytes) -> None:
         partial.unlink(missing_ok=True)
 
 
+def remove_partial_files(folder: Path) -> None:
+    """Those of a writer that was killed."""
+    for path in folder.rglob(".*.partial"):
+        path.unlink(missing_ok=True)
+
+
 def _write_json(path: Path, document: msgspec.Struct) -> None:
     write_atomically(path, msgspec.json.format(msgspec.json.encode(document)) + b"\n")
 

@@ -9,7 +9,7 @@ import typer
 
 from osmeter import __version__
 from osmeter.cli import commands
-from osmeter.errors import BadInput, OsmeterError, printable
+from osmeter.errors import BadInput, OsmeterError, explain_os_error, printable
 
 _HELP = """Measure what an operating system and its hardware cost, with evidence for every number.
 
@@ -55,7 +55,5 @@ def dispatch() -> None:
         print(f"osmeter: {printable(str(error))}", file=sys.stderr)
         sys.exit(error.exit_status)
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        advice = "Check the path, its permissions and the free space."
-        print(f"osmeter: {place}{error.strerror or error}. {advice}", file=sys.stderr)
+        print(f"osmeter: {printable(explain_os_error(error))}", file=sys.stderr)
         sys.exit(BadInput.exit_status)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from osmeter.errors import BadInput, BrokenRun, OsmeterError
+from osmeter.errors import BadInput, BrokenRun, OsmeterError, explain_os_error
 from osmeter.history.folder import Folder
 from osmeter.history.gate import Policy
 from osmeter.history.judging import History
@@ -39,6 +39,6 @@ def run_night(
     except OsmeterError as error:
         tonight.add_problem(error.exit_status, str(error))
     except OSError as error:
-        tonight.add_problem(BadInput.exit_status, f"{error}. Check its permissions and free space.")
+        tonight.add_problem(BadInput.exit_status, explain_os_error(error))
     publish(tonight, published)
     return tonight

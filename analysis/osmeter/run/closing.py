@@ -1,15 +1,21 @@
 """Seals the bundle, presents it, and at the very end says whether the run broke."""
 
+import contextlib
+import errno
+import os
 from pathlib import Path
 
 from osmeter.bundle.opening import Bundle, read_manifest
 from osmeter.bundle.sums import SUMS
-from osmeter.errors import BadInput, BrokenRun
+from osmeter.bundle.writing import remove_partial_files
+from osmeter.errors import BadInput, BrokenRun, explain_os_error
 from osmeter.run.events import Sealed, say, send
 from osmeter.run.failures import as_list, explain_all
 from osmeter.run.state import Run, View
 
 _PROBLEMS_SHOWN = 12
+# An empty file, which even a full disk has room for. Its name ends in the error's number.
+_UNSEALED = ".unsealed-"
 
 
 def seal_with_report(folder: Path, problems: list[str]) -> Path:
@@ -17,16 +23,37 @@ def seal_with_report(folder: Path, problems: list[str]) -> Path:
     from osmeter.derive.seal import seal
 
     try:
+        remove_partial_files(folder)
         if not (folder / SUMS).exists():  # they are written last
-            seal(folder, problems)
+            try:
+                seal(folder, problems)
+            except OSError as error:
+                with contextlib.suppress(OSError):
+                    (folder / f"{_UNSEALED}{error.errno}").touch()
+                raise
+        for mark in folder.glob(f"{_UNSEALED}*"):
+            mark.unlink()
         from osmeter.report.html import write_html
 
         return write_html(Bundle(folder), folder / "report")
     except OSError as error:
         raise BrokenRun(
-            f"The bundle in {folder} could not be finished: {error.strerror}. What was measured "
-            "is still there. Make room, then finish it with `osmeter run --resume`."
+            f"The bundle in {folder} could not be finished: {explain_os_error(error)} "
+            "What was measured is still there; `osmeter run --resume` finishes it."
         ) from error
+
+
+def _why_unsealed(folder: Path) -> list[str]:
+    """For a bundle that its own run did not finish: what is on record, and no guess."""
+    manifest = read_manifest(folder)
+    if manifest.finished:
+        return manifest.problems
+    causes = [
+        f"The run could not write its bundle on the controller: {os.strerror(number)}."
+        for number in errno.errorcode
+        if (folder / f"{_UNSEALED}{number}").exists()
+    ]
+    return causes or ["The run ended without sealing its bundle, and left no record of why."]
 
 
 def present(folder: Path, report: Path) -> None:
@@ -41,9 +68,8 @@ def seal(run: Run, view: View) -> None:
     if run.bundle is None:
         return
     folder = Path(run.bundle)
-    was_cut_short = run.purpose == "restore" and not read_manifest(folder).complete
-    killed = ["The run was killed before it ended."] if was_cut_short else []
-    report = seal_with_report(folder, killed or explain_all(view.failures))
+    problems = _why_unsealed(folder) if run.purpose == "restore" else explain_all(view.failures)
+    report = seal_with_report(folder, problems)
     if not send(Sealed(str(report))):
         present(folder, report)
     if read_manifest(folder).complete and not all(h.is_controller for h in run.hosts.values()):

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from osmeter.errors import PROCESS_LIMIT
+from osmeter.run import process_limit
 from osmeter.run.events import Failure
 
 CONTROLLER = "osmeter-controller"
@@ -26,6 +28,13 @@ _ANSIBLE_PREAMBLE = re.compile(
 
 
 def explain(failure: Failure) -> str:
+    text = _explain(failure)
+    if process_limit.is_told_of_in(failure.message) and PROCESS_LIMIT not in text:
+        return f"{text.rstrip('.')}. {PROCESS_LIMIT}"
+    return text
+
+
+def _explain(failure: Failure) -> str:
     if failure.host == CONTROLLER:
         return _ANSIBLE_PREAMBLE.sub("", failure.message)
     said = " ".join(_ANSIBLE_PREAMBLE.sub("", failure.message).split())
@@ -40,7 +49,7 @@ def _explain_connection(failure: Failure, said: str) -> str:
     last_line = _ANSIBLE_PREAMBLE.sub("", failure.message).strip().rpartition("\n")[2]
     reason = f" ({last_line.rstrip('.')})" if last_line else ""
     if failure.task != LOGIN_TASK:
-        return f"The SSH connection was lost{reason}. The network failed, or the host went down."
+        return f"The SSH connection was lost{reason}. Check the host, its sshd and the network."
     advice = next(text for sign, text in _SSH_ADVICE.items() if re.search(sign, said))
     return f"SSH cannot log in{reason}. {advice}"
 

@@ -11,9 +11,9 @@ from pathlib import Path
 
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import DISTURBED
-from osmeter.errors import BadInput, BrokenRun, Finding, OsmeterError
+from osmeter.errors import PROCESS_LIMIT, BadInput, BrokenRun, Finding, OsmeterError
 from osmeter.locations import cache_dir
-from osmeter.run import closing, events
+from osmeter.run import closing, events, process_limit
 from osmeter.run.failures import CONTROLLER, as_list, explain, explain_all
 from osmeter.run.playbook import Playbook, find_inventory
 from osmeter.run.progress import Progress
@@ -94,6 +94,7 @@ class _Follower:
         variables = {**request.variables(), **more}
         inventory = find_inventory(request.inventory)
         playbook = Playbook(name, inventory, variables, request.variable_files)
+        refusals = process_limit.refusals()
         try:
             with contextlib.closing(playbook.follow(request.verbose)) as stream:
                 for event in stream:
@@ -101,7 +102,14 @@ class _Follower:
         finally:
             self.progress.activity("")
             self.progress.clear()
-        return RunOutcome(self.bundle, *self._verdict(playbook, inventory))
+        status, message = self._verdict(playbook, inventory)
+        limited = process_limit.refusals() > refusals
+        if status and (limited or process_limit.is_told_of_in(playbook.complaint)):
+            # What Ansible says of itself then is a traceback, or beside the point.
+            said = message if self.failures else "Ansible could not go on."
+            advice = "" if PROCESS_LIMIT in said else f"\nOn the controller: {PROCESS_LIMIT}"
+            return RunOutcome(self.bundle, BrokenRun.exit_status, said + advice)
+        return RunOutcome(self.bundle, status, message)
 
     def _show(self, event: events.Event) -> None:
         match event:
@@ -164,6 +172,7 @@ def _gist(complaint: str) -> str:
 def run(request: RunRequest) -> RunOutcome:
     """Raises BadInput for a wrong request. Whatever goes wrong later is in the outcome."""
     os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
+    process_limit.spare_threads()
     follower = _Follower(request)
     with _interruptible():
         try:

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from osmeter.errors import BrokenRun, OsmeterError, unknown_choice
+from osmeter.errors import BrokenRun, OsmeterError, explain_os_error, unknown_choice
 from osmeter.run.state import View
 
 # Imported when called: each stage is a process of its own, and most need very little.
@@ -36,9 +36,6 @@ def run_stage(stage: str, request: bytes) -> dict[str, Any]:
     except OsmeterError as error:
         return {"failed": True, "msg": str(error), "status": error.exit_status}
     except OSError as error:
-        message = (
-            f"On the controller, {error.filename or 'a file'}: {error.strerror}. "
-            "Check the free space and the permissions."
-        )
+        message = f"On the controller: {explain_os_error(error)}"
         return {"failed": True, "msg": message, "status": BrokenRun.exit_status}
     return {"run": view.run}

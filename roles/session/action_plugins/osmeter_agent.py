@@ -8,6 +8,7 @@ from __future__ import annotations
 
 import base64
 import contextlib
+import errno
 import fcntl
 import hashlib
 import json
@@ -125,9 +126,10 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
             for name, content in reply.pop("files", []):  # the piece's own file is the last
                 _keep(folder, name, base64.b64decode(content))
         except OSError as error:
+            fix = " Make room there." if error.errno in (errno.ENOSPC, errno.EDQUOT) else ""
             return _failure(
                 f"Its results could not be written to {folder} on the controller: "
-                f"{error.strerror}. Make room there."
+                f"{error.strerror}.{fix}"
             )
         return reply
 

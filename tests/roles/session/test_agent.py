@@ -8,6 +8,7 @@ import subprocess
 import pytest
 
 from lab.namespaces.host import ENVIRONMENT, USERS
+from osmeter.errors import PROCESS_LIMIT
 from osmeter.locations import project_root
 from tests.support.beds import running_bed, traces
 from tests.support.runs import wait_until
@@ -32,9 +33,9 @@ def host(bed):
     return bed.hosts[0]
 
 
-def ask(host, operation, user="root", **request):
+def ask(host, operation, user="root", wrapper=(), **request):
     done = subprocess.run(
-        [*host.enter(), "python3", "-c", _CALL, str(USERS[user])],
+        [*host.enter(), *wrapper, "python3", "-c", _CALL, str(USERS[user])],
         input=json.dumps({"operation": operation, **request}),
         env={**ENVIRONMENT, "PYTHONPATH": "/run/host"},
         stdout=subprocess.PIPE,
@@ -93,7 +94,26 @@ def test_a_second_claim_is_told_who_holds_the_host(host):
     assert "Another run holds it" in claim(host, "b", evicts="a", user="student")["msg"]
     assert claim(host, "b", evicts="a")["held"]
     assert not [trace for trace in traces(host) if "osmeter-a" in trace]
-    assert "hold on it has ended" in run_piece(host, "a")["msg"]
+    assert "hold on it has ended: it was taken over by b@laptop" in run_piece(host, "a")["msg"]
+
+
+def test_a_watchdog_that_cannot_start_fails_the_claim_and_names_the_limit(host):
+    own = session("a", folder="/var/tmp/osmeter-a")
+    reply = ask(host, "claim", "student", ["prlimit", "--nproc=2"], session=own, lease_s=600)
+    assert reply["msg"].startswith("Its watchdog cannot start")
+    assert PROCESS_LIMIT in reply["msg"]
+    assert traces(host) == []
+
+
+def test_a_lost_hold_is_put_down_to_a_reboot_only_after_one(host):
+    claim(host, "a")
+    (watchdog,) = (pid for pid, line in host.processes().items() if "osmeter-watch" in line)
+    host.run(f"kill -KILL {watchdog}")
+    assert "ended its watchdog" in run_piece(host, "a")["msg"]
+    host.run("echo another >/run/boot; mount --bind /run/boot /proc/sys/kernel/random/boot_id")
+    assert run_piece(host, "a")["msg"].endswith(": the host was rebooted.")
+    ask(host, "release", session=session("a"))
+    assert "its files there have been removed" in run_piece(host, "a")["msg"]
 
 
 def test_a_binary_that_arrives_changed_is_refused(host):

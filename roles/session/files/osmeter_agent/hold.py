@@ -17,14 +17,15 @@ def claim(
 ) -> dict[str, Any]:
     with _take_lock(session) as listener:
         belongings.sweep(session)
+        session["claimed_in_boot"] = survey.boot_id()
         try:
             in_use = belongings.create(session)
             if binary:
                 belongings.install(session["folder"], binary)
+            watchdog.start(listener, session, float(lease_s))
         except (OSError, Refusal):
             belongings.clear(session)
             raise
-        watchdog.start(listener, session, float(lease_s))
         os.close(in_use)
     return {"changed": True, "held": True}
 
@@ -54,10 +55,22 @@ def _renewed(session: dict[str, Any], lease_s: float) -> bool:
 def renew(session: dict[str, Any], lease_s: float) -> None:
     """Promises that the controller will be heard from again within `lease_s`."""
     if not _renewed(session, lease_s):
-        raise Refusal(
-            "This run's hold on it has ended: the host was rebooted, or taken over by "
-            "`osmeter restore`, or it cleaned up after hearing nothing from the controller."
+        raise Refusal(f"This run's hold on it has ended: {_why_lost(session)}")
+
+
+def _why_lost(session: dict[str, Any]) -> str:
+    holder = lock.ask(session["lock_name"], "who")
+    if holder:
+        return f"it was taken over by {holder['who']}."
+    boot_id = belongings.recorded(session).get("claimed_in_boot")
+    if boot_id is None:
+        return (
+            "its files there have been removed. A host does that when the controller is silent "
+            "for too long, and so does `osmeter restore`."
         )
+    if boot_id != survey.boot_id():
+        return "the host was rebooted."
+    return "something there ended its watchdog, osmeter-watch. The system's log may say what."
 
 
 def keep(session: dict[str, Any], lease_s: float) -> dict[str, Any]:

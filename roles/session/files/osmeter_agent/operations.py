@@ -23,6 +23,12 @@ _MODULES = {
     "serve": "peers",
     "piece": "measuring",
 }
+_ADVICE = {
+    (errno.ENOSPC, errno.EDQUOT): "Make room there.",
+    (errno.EACCES, errno.EPERM, errno.EROFS, errno.ENOENT): "Check the path and its permissions.",
+    (errno.EAGAIN,): "A limit on processes was reached: raise `ulimit -u`, or the cgroup's "
+    "pids.max.",
+}
 
 
 def answer(request: dict[str, Any]) -> dict[str, Any]:
@@ -34,7 +40,6 @@ def answer(request: dict[str, Any]) -> dict[str, Any]:
     except Refusal as refusal:
         return {"failed": True, "msg": str(refusal)}
     except OSError as error:
-        full = error.errno in (errno.ENOSPC, errno.EDQUOT)
-        fix = "Make room there" if full else "Check the path and its permissions"
+        fix = "".join(f" {text}" for numbers, text in _ADVICE.items() if error.errno in numbers)
         place = f"{error.filename}: " if error.filename else ""
-        return {"failed": True, "msg": f"{place}{error.strerror or error}. {fix}."}
+        return {"failed": True, "msg": f"{place}{error.strerror or error}.{fix}"}

@@ -18,8 +18,11 @@ def start(listener: socket.socket, session: dict[str, Any], lease_s: float) -> N
     """Leaves a process behind that outlives the connection."""
     first = os.fork()
     if first:
-        os.waitpid(first, 0)
+        error = os.WEXITSTATUS(os.waitpid(first, 0)[1])
+        if error:
+            raise OSError(error, f"Its watchdog cannot start: {os.strerror(error)}")
         return
+    status = 0
     try:
         os.setsid()
         nowhere = os.open(os.devnull, os.O_RDWR)
@@ -30,8 +33,10 @@ def start(listener: socket.socket, session: dict[str, Any], lease_s: float) -> N
                 name.write("osmeter-watch")
             if not _watch(listener, session, lease_s):
                 belongings.abandon(session)
+    except OSError as failure:
+        status = failure.errno or 1
     finally:
-        os._exit(0)
+        os._exit(status)
 
 
 def _watch(listener: socket.socket, session: dict[str, Any], lease_s: float) -> bool:
