@@ -77,13 +77,13 @@ def test_a_figure_above_either_end_of_a_physical_link_is_suspect(network, bench)
     def verdict(driver, bits_per_s):
         result.machine.link = Link(driver="mlx5_core", speed_bits_per_s=10**13)
         result.server = Machine(host="s", link=Link(driver=driver, speed_bits_per_s=bits_per_s))
-        return result.check("net.bandwidth.peak", "link_speed").verdict
+        return result.check("net.bandwidth.peak", "bound.link_speed").verdict
 
     assert verdict("ixgbe", 10**12) == verdict("veth", 1000) == "pass"
     assert verdict("ixgbe", 1000) == "fail"
     assert result.row("net.bandwidth.peak").status == "suspect"
     result.machine.link, result.server = Link(), None
-    assert result.check("net.bandwidth.peak", "link_speed").verdict == "skipped"
+    assert result.check("net.bandwidth.peak", "bound.link_speed").verdict == "skipped"
 
 
 def test_a_short_window_is_never_the_peak(bench):

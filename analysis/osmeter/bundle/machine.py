@@ -60,6 +60,7 @@ class Disk(Struct, kw_only=True):
     serial: str | None = None
     bus: str | None = None
     rotational: bool | None = None
+    rpm: int | None = None
     scheduler: str | None = None
     size_bytes: int | None = None
     free_bytes: int | None = None
@@ -108,6 +109,11 @@ class Machine(Struct, kw_only=True):
     link: Link = field(default_factory=Link)
     tuning: list[Setting] = field(default_factory=list)
     tools: dict[str, str] = field(default_factory=dict)  # installed tool: its version
+
+    def may_rotate(self) -> bool:
+        """A virtual disk often claims to rotate, whatever is under it."""
+        physical = self.virtualization in (None, "none") and self.disk.bus != "virtio"
+        return physical and bool(self.disk.rotational)
 
     def failed_tuning(self) -> list[str]:
         """Each setting that was asked for and did not take, in words."""

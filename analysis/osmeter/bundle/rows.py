@@ -13,6 +13,8 @@ RowKey = tuple[str, str, str]
 
 # A summary row's note holds this when the audit saw the machine busy with something else.
 DISTURBED = "disturbed: "
+# A check whose `against` begins so is a physical limit. Keeping within it confirms nothing.
+BOUND = "bound."
 
 # Far beyond any figure, and such that products and ratios of figures stay finite.
 SMALLEST_NUMBER, LARGEST_NUMBER = 1e-60, 1e60

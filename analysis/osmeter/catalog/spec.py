@@ -24,6 +24,16 @@ Feature = Literal[
     "mount",  # the server's export, or osmeter_remote_dir
     "cold_server",  # the cache behind that mount can be emptied
 ]
+BoundKind = Literal[
+    "clock",
+    "cycles",  # a time is `amount` cycles or more, and a rate `amount` bytes a cycle or less
+    "dram",
+    "memory_bus",
+    "memory_size",
+    "link_speed",  # a time is that of `amount` bytes or more
+    "disk_bus",  # likewise
+    "rotation",
+]
 
 
 class Metric(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -43,6 +53,15 @@ class Headline(Struct, kw_only=True, forbid_unknown_fields=True):
     label: str
     names: list[str] = field(default_factory=list)  # what people call it in their own tables
     margin: float | None = None  # where the metric's does not suit this row
+
+
+class Bound(Struct, kw_only=True, forbid_unknown_fields=True):
+    """What the hardware allows the rows that have these params. See derive/bounds.py."""
+
+    metric: str
+    params: Params = field(default_factory=dict)
+    by: BoundKind
+    amount: float = 0
 
 
 class Budget(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -66,5 +85,6 @@ class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     enters_kernel: bool = True  # if not, no other kernel is blamed for a gap between two runs
     metrics: dict[str, Metric]
     headline: list[Headline] = field(default_factory=list)
+    bounds: list[Bound] = field(default_factory=list)  # each headline row has one or more
     tolerances: dict[str, float] = field(default_factory=dict)  # by counter or tool
     profiles: dict[str, Budget]

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from osmeter.bundle.rows import DISTURBED, CheckRow, RoundRow, Status, SummaryRow, check_numbers
 from osmeter.catalog.discovery import experiment_module
 from osmeter.derive.audit import Auditor, excused
+from osmeter.derive.bounds import check_bounds
 from osmeter.derive.evidence import attest
 from osmeter.derive.figure import Check, Figure
 from osmeter.derive.measured import Gap, Measured
@@ -30,6 +31,7 @@ class Tables:
         new = Tables()
         for figure in list(module.derive(measured)):
             _check_plausible(figure)
+            check_bounds(figure, measured)
             audit = auditor.checks(figure)
             figure.checks = excused(figure.checks, audit)
             row = _summary_row(figure, measured, audit)

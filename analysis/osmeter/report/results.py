@@ -10,7 +10,7 @@ from typing import Literal
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import Parameters
 from osmeter.bundle.opening import Bundle
-from osmeter.bundle.rows import CheckRow, Keyed, RowKey, SummaryRow
+from osmeter.bundle.rows import BOUND, CheckRow, Keyed, RowKey, SummaryRow
 from osmeter.catalog.discovery import spec_of
 from osmeter.params import Param, includes
 from osmeter.report.disturbances import is_disturbed
@@ -78,7 +78,8 @@ class Results:
         checks = [c for c in self.checks.get(row.key, []) if not c.against.startswith(AUDIT)]
         if any((c.kind, c.verdict) == ("evidence", "inconclusive") for c in checks):
             return "unconfirmed"
-        return "confirmed" if any(c.verdict == "pass" for c in checks) else "unconfirmed"
+        proofs = (c for c in checks if not c.against.startswith(BOUND))
+        return "confirmed" if any(c.verdict == "pass" for c in proofs) else "unconfirmed"
 
     def tally(self, rows: list[SummaryRow]) -> Counter[Standing]:
         return Counter(map(self.standing, rows))

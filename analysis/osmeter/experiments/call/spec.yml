@@ -24,6 +24,10 @@ headline:
     params: {opt: O2}
     label: Each argument
     names: [per argument, each argument, argument overhead, increment overhead of an argument]
+bounds:
+  - {metric: call.args, params: {args: 0}, by: cycles, amount: 0.25}
+  # Noise can tilt this slope below zero, but no argument saves more than a whole call costs.
+  - {metric: call.per_arg, by: cycles, amount: -100}
 profiles:
   smoke:
     seconds: 0.1

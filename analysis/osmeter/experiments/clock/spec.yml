@@ -18,6 +18,8 @@ headline:
     params: {clock: core}
     label: Core clock
     names: [core clock, cpu clock, clock rate, clock speed, cpu frequency]
+bounds:
+  - {metric: clock.rate, params: {clock: core}, by: clock}
 tolerances:
   steady_clock: 0.10
 profiles:

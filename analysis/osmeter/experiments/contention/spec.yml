@@ -24,6 +24,10 @@ headline:
     params: {readers: 4, order: random, files: separate}
     label: File read, 4 readers, random
     names: [random contention, random read contention]
+bounds:
+  - {metric: file.contention, by: cycles, amount: 1000}
+  - {metric: file.contention, by: disk_bus, amount: 4096}
+  - {metric: file.contention, params: {order: random}, by: rotation}
 tolerances:
   device_read_bytes: 0.02
   fio: 0.25

@@ -27,6 +27,8 @@ headline:
   - metric: file.cache.size
     label: File cache size
     names: [file cache, file cache size, size of file cache, page cache, buffer cache]
+bounds:
+  - {metric: file.cache.size, by: memory_size}
 tolerances:
   slow_reads: 0.10
   device_bytes_below_knee: 0.02

@@ -24,6 +24,10 @@ headline:
     params: {where: local, order: random, size: 268435456}
     label: File read, random
     names: [random read, random file read, random access, local random read]
+bounds:
+  - {metric: file.read, by: cycles, amount: 1000}
+  - {metric: file.read, by: disk_bus, amount: 4096}
+  - {metric: file.read, params: {order: random}, by: rotation}
 tolerances:
   device_read_bytes: 0.02
   fio: 0.25

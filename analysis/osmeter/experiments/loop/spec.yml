@@ -16,6 +16,8 @@ headline:
     params: {opt: O2}
     label: Loop iteration
     names: [loop iteration, loop overhead, loop, for loop, empty loop]
+bounds:
+  - {metric: loop.iteration, by: cycles, amount: 0.25}
 tolerances:
   linear_fit: 0.02  # the share of the variance that the line may leave unexplained
 profiles:

@@ -32,6 +32,9 @@ headline:
     params: {op: copy, threads: 1}
     label: RAM copy bandwidth
     names: [copy bandwidth, RAM copy bandwidth, memory copy, memcpy]
+bounds:
+  - {metric: memory.bandwidth.peak, by: cycles, amount: 64}
+  - {metric: memory.bandwidth.peak, by: memory_bus}
 tolerances:
   likwid-bench: 0.20
 # `size` grows to `caches` times the last cache. `threads: all` is every measuring CPU, and

@@ -38,6 +38,11 @@ headline:
     params: {level: RAM}
     label: RAM latency
     names: [RAM latency, DRAM, main memory, memory latency, RAM access]
+bounds:
+  - {metric: memory.level.latency, params: {level: L1}, by: cycles, amount: 2}
+  - {metric: memory.level.latency, params: {level: L2}, by: cycles, amount: 5}
+  - {metric: memory.level.latency, params: {level: L3}, by: cycles, amount: 10}
+  - {metric: memory.level.latency, params: {level: RAM}, by: dram}
 tolerances:
   huge_bytes: 0.10
   kernel_cache_size: 0.5

@@ -4,14 +4,11 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 
-from osmeter.derive.evidence import attest, expect, unavailable
+from osmeter.derive.evidence import expect, unavailable
 from osmeter.derive.figure import Figure, combine, figure_of
 from osmeter.derive.measured import Measured, Sample, Series
 from osmeter.derive.paired import crosscheck_in_pairs
 from osmeter.readers import iperf3
-
-# These report a fixed speed that limits nothing.
-_VIRTUAL_DRIVERS = {None, "veth", "tun", "virtio_net", "vif", "vmxnet3", "hv_netvsc", "e1000"}
 
 
 def derive(measured: Measured) -> Iterator[Figure]:
@@ -46,8 +43,6 @@ def _bandwidth(series: Series, measured: Measured) -> Figure:
     else:
         for counter in ("kernel_bytes", "retransmits"):
             unavailable(figure, counter, "this kernel keeps no counts for a connection")
-    if params["path"] == "remote" and figure.rounds:
-        _check_link_speed(figure, measured)
     crosscheck_in_pairs(
         figure,
         measured.tool("iperf3", **params),
@@ -56,26 +51,6 @@ def _bandwidth(series: Series, measured: Measured) -> Figure:
         beside=_bytes_per_s,
     )
     return figure
-
-
-def _check_link_speed(figure: Figure, measured: Measured) -> None:
-    links = [machine.link for machine in (measured.machine, measured.server) if machine]
-    speeds = [link.speed_bits_per_s or 0 for link in links if link.driver not in _VIRTUAL_DRIVERS]
-    bits_per_s = min((speed for speed in speeds if speed > 0), default=None)
-    if bits_per_s is None:
-        unavailable(figure, "link_speed", "neither host has a physical link that tells its speed")
-        return
-    ours, tolerance = _median(figure), measured.spec.tolerances["link_speed"]
-    attest(
-        figure,
-        "link_speed",
-        ours <= bits_per_s / 8 * (1 + tolerance),
-        ours=ours,
-        theirs=bits_per_s / 8,
-        tolerance=tolerance,
-        otherwise=f"it is above the link's {bits_per_s / 1e6:,.0f} Mbit/s, so the bytes went "
-        "another way",
-    )
 
 
 def _median(figure: Figure) -> float:

@@ -34,10 +34,13 @@ headline:
     label: Peak bandwidth, remote
     names: [peak bandwidth remote, bandwidth remote, tcp bandwidth remote, network bandwidth remote,
             throughput remote, bandwidth lan]
+bounds:
+  - {metric: net.bandwidth.peak, by: cycles, amount: 64}
+  - {metric: net.bandwidth, params: {path: remote}, by: link_speed}
+  - {metric: net.bandwidth.peak, params: {path: remote}, by: link_speed}
 tolerances:
   iperf3: 0.25
   retransmits: 0.02
-  link_speed: 0.02
 profiles:
   smoke:
     seconds: 1.5

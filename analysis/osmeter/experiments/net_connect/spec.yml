@@ -39,6 +39,12 @@ headline:
     label: Connection teardown, remote
     names: [connection teardown remote, teardown remote, tear down remote, tcp teardown remote,
             connection overhead teardown remote]
+bounds:
+  - {metric: net.setup, by: cycles, amount: 500}
+  - {metric: net.teardown, by: cycles, amount: 300}
+  # The smallest frame takes 84 bytes on the wire, each way.
+  - {metric: net.setup, params: {path: remote}, by: link_speed, amount: 168}
+  - {metric: net.teardown, params: {path: remote}, by: link_speed, amount: 168}
 tolerances:
   time_wait: 0.5
 profiles:

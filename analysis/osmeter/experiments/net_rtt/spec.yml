@@ -40,6 +40,10 @@ headline:
     params: {path: remote, proto: icmp, bytes: 56}
     label: Ping, remote
     names: [ping remote, ping lan, icmp remote, icmp round trip remote, ping rtt remote]
+bounds:
+  - {metric: net.rtt, by: cycles, amount: 300}
+  # The smallest frame takes 84 bytes on the wire, each way.
+  - {metric: net.rtt, params: {path: remote}, by: link_speed, amount: 168}
 tolerances:
   ping: 0.25
   lost_replies: 0.01

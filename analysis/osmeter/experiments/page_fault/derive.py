@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from osmeter.derive.bounds import check_bounds
 from osmeter.derive.evidence import expect
 from osmeter.derive.figure import Figure, combine
 from osmeter.derive.measured import Measured
@@ -27,6 +28,7 @@ def derive(measured: Measured) -> Iterator[Figure]:
             tolerance=measured.spec.tolerances["faults"],
             otherwise=_NO_FAULT[kind],
         )
+        check_bounds(figure, measured)
         yield figure
         if kind == "major":
             yield _per_byte(figure)

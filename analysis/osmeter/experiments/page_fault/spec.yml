@@ -27,6 +27,11 @@ headline:
     label: Page fault, minor
     names: [minor page fault, minor fault, soft page fault]
     margin: 0.10  # no disk is involved
+bounds:
+  - {metric: page_fault, params: {kind: minor}, by: cycles, amount: 100}
+  - {metric: page_fault, params: {kind: major}, by: cycles, amount: 1000}
+  - {metric: page_fault, params: {kind: major}, by: disk_bus, amount: 4096}
+  - {metric: page_fault, params: {kind: major}, by: rotation}
 tolerances:
   faults: 0.01
   device_read_bytes: 0.02

@@ -3,6 +3,8 @@
 import operator
 from collections.abc import Iterator
 
+from osmeter.bundle.rows import BOUND
+from osmeter.derive.bounds import check_bounds
 from osmeter.derive.evidence import attest, expect, unavailable
 from osmeter.derive.figure import Figure, combine
 from osmeter.derive.measured import Measured, Series
@@ -41,6 +43,7 @@ def _read_time(series: Series, measured: Measured) -> Figure:
         figure.notes.append(f"over {filesystem}, in osmeter_remote_dir")
         reason = "the file was read beforehand, but that server's cache cannot be inspected"
         unavailable(figure, "server_cached_bytes", reason)
+        unavailable(figure, f"{BOUND}link_speed", "the link to that server is unknown")
     elif figure.params["server_cache"] == "cold":
         _expect_cold(figure, measured)
     else:
@@ -51,6 +54,7 @@ def _read_time(series: Series, measured: Measured) -> Figure:
             tolerance=measured.spec.tolerances["server_cached_bytes"],
             otherwise="the server did not keep the whole file in its cache",
         )
+    check_bounds(figure, measured)
     return figure
 
 

@@ -32,6 +32,10 @@ headline:
     params: {where: remote, order: random, size: 67108864, server_cache: warm}
     label: Remote read, server's cache
     names: [remote cached read, remote warm read, nfs cached read, smb read]
+bounds:
+  - {metric: file.read, params: {where: remote}, by: cycles, amount: 1000}
+  - {metric: file.read, params: {where: remote}, by: link_speed, amount: 4096}
+  - {metric: file.read, params: {order: random, server_cache: cold}, by: rotation}
 tolerances:
   read_requests: 0.02
   context_switches: 0.5

@@ -24,6 +24,8 @@ headline:
     params: {kind: thread, method: pipe}
     label: Thread switch
     names: [thread switch, thread context switch, kernel thread context switch]
+bounds:
+  - {metric: context_switch, params: {method: pipe}, by: cycles, amount: 50}
 tolerances:
   kernel_switches: 0.10
   perf: 0.20

@@ -17,6 +17,8 @@ headline:
     params: {call: getppid, state: warm}
     label: System call
     names: [system call, syscall, null system call, minimal system call, getppid]
+bounds:
+  - {metric: syscall, params: {call: getppid}, by: cycles, amount: 20}
 tolerances:
   perf: 0.20
 profiles:

@@ -27,6 +27,8 @@ headline:
     params: {kind: exec, until: started}
     label: Program start (exec)
     names: [exec, program start, fork and exec, posix_spawn, spawn]
+bounds:
+  - {metric: task.create, by: cycles, amount: 1000}
 tolerances:
   hyperfine: 0.25
 profiles:

@@ -15,6 +15,8 @@ headline:
     params: {clock: counter}
     label: Timer read
     names: [timer read, timer overhead, measurement overhead, reading time, read overhead, rdtsc, rdtscp]
+bounds:
+  - {metric: timer.read, params: {clock: counter}, by: cycles, amount: 0.5}
 profiles:
   smoke: {seconds: 0.1, series: [{clock: &clocks [counter, monotonic, gettimeofday], ms: 2}]}
   quick: {seconds: 0.6, series: [{clock: *clocks, ms: 15}]}

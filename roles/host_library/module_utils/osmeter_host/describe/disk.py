@@ -71,6 +71,12 @@ def _bus(host: Host, disk: str) -> str | None:
     return f"{bus}, {speed} x{lanes}" if bus and speed and lanes else bus
 
 
+def _rpm(host: Host, disk: str) -> int | None:
+    """From SCSI's page of block device characteristics. 0 there is unknown, and 1 solid state."""
+    rate = int.from_bytes((host.read_bytes(f"{disk}/device/vpd_pgb1") or b"")[4:6], "big")
+    return rate if 0x400 < rate < 0xFFFF else None
+
+
 def describe_disk(host: Host, data_dir: str) -> dict[str, Any]:
     mount = mount_under(host, data_dir) if data_dir else None
     if mount is None:
@@ -95,6 +101,7 @@ def describe_disk(host: Host, data_dir: str) -> dict[str, Any]:
         "bus": bus,
         # A virtio disk claims to spin whatever is behind it.
         "rotational": None if rotational is None or bus == "virtio" else bool(rotational),
+        "rpm": _rpm(host, disk),
         "scheduler": chosen[1] if chosen else scheduler or None,
         "size_bytes": sectors * SECTOR_BYTES if sectors else None,
         "logical_block_bytes": host.read_int(f"{disk}/queue/logical_block_size"),
