@@ -54,6 +54,10 @@ def test_a_doubling_is_caught_on_the_fourth_night():
     assert caught(histories=10, baseline_nights=2, step=1, noise=Noise()) >= 0.95
 
 
+def test_caution_does_not_blind_a_noisy_machine_to_a_doubling():
+    assert caught(histories=10, baseline_nights=14, step=1, noise=NOISES["10%, heavy tails"]) > 0.7
+
+
 def test_a_step_of_a_fifth_is_caught_on_its_second_night():
     """At 3% noise the limit is 12%, so a few steps in a hundred land under it at first."""
     assert caught(histories=40, baseline_nights=30, step=0.2, noise=Noise()) >= 0.95

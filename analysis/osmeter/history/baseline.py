@@ -16,7 +16,8 @@ _BIWEIGHT_MADS = 9
 # These are set by simulation: python -m lab.history_rule.
 _QUIET_FLOORS = 0.4
 _UNSEEN_FLOORS = 1.15
-_MOST_WIDENING, _TAIL_NIGHTS = 1.5, 30
+_TAIL_WEIGHT, _TAIL_NIGHTS = 1.5, 30
+_WIDEST = 1.5  # times the larger of the floor and the deviation, or a doubling would go unseen
 
 
 def robust_deviation(values: Sequence[float]) -> float:
@@ -35,8 +36,10 @@ def robust_deviation(values: Sequence[float]) -> float:
 def _cautious(deviation: float, floor: float, nights: int) -> float:
     """Few nights show little of a noisy row's tails, and the very first may agree by luck."""
     noisy = max(0, deviation - _QUIET_FLOORS * floor)
-    widened = deviation + noisy * min(_MOST_WIDENING, _TAIL_NIGHTS / nights)
-    unseen = max(0, SETTLED_NIGHTS - nights) / (SETTLED_NIGHTS - FEWEST_NIGHTS)
+    widened = deviation + noisy * min(_TAIL_WEIGHT, _TAIL_NIGHTS / nights)
+    if nights >= SETTLED_NIGHTS:
+        return min(widened, _WIDEST * max(floor, deviation))
+    unseen = (SETTLED_NIGHTS - nights) / (SETTLED_NIGHTS - FEWEST_NIGHTS)
     return math.sqrt(widened**2 + unseen * (_UNSEEN_FLOORS * floor) ** 2)
 
 
