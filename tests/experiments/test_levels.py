@@ -128,6 +128,19 @@ def test_a_curve_without_plateaus_has_no_level_past_its_first_point():
     assert list(read({4096 * 2**n: 2.0**n for n in range(12)})) == ["L1"]
 
 
+def test_a_steady_slope_has_no_level_that_is_ok():
+    points = {round(4096 * 2 ** (n / 4)): 1.064**n for n in range(80)}
+    assert {row.status for row in read(points).values()} == {"suspect"}
+
+
+def test_ram_is_suspect_when_tlb_misses_leave_it_no_plateau():
+    machine = [*SERVER[0][:2], (80 * MIB, 33)], 125
+    points = curve(machine, sharpness=1.5, tlb=[(256 * MIB, 100)], top=4096 * MIB)
+    ram = read(points, sizes_of(machine))["RAM"]
+    assert ram.value > 1.5 * 125
+    assert (ram.status, "TLB misses" in ram.note) == ("suspect", True)
+
+
 def test_any_points_give_levels_in_order_and_within_the_curve():
     for seed in range(300):
         generator = random.Random(seed)

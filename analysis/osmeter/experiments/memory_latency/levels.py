@@ -48,7 +48,7 @@ class Level:
     name: str
     sizes: tuple[int, ...]  # the points of the curve that give its latency
     boundary_ns: float | None  # half way to the next level; None for the last
-    doubt: str  # why it may not be what it is called
+    doubt: str  # why it is not to be trusted
 
 
 class Crossing(NamedTuple):
@@ -211,18 +211,37 @@ def find_levels(curve: Curve, caches: Caches) -> list[Level]:
             name,
             tuple(p.size for p in run),
             boundaries.get(name),
-            _doubt(name, runs, curve, caches),
+            _shape_doubt(name, runs, curve, caches) or _name_doubt(name, runs, curve, caches),
         )
         for name, run in runs.items()
     ]
 
 
-def _doubt(name: str, runs: dict[str, _Run], curve: Curve, caches: Caches) -> str:
+def _shape_doubt(name: str, runs: dict[str, _Run], curve: Curve, caches: Caches) -> str:
+    """Why the points of a level may be no plateau."""
+    run = runs[name]
+    steep = (other for other in runs.values() if other[-1].ns > other[0].ns * _STEP)
+    if sum(len(other) > 3 and min(_rises(other)) > _FLAT for other in steep) > 1:
+        return "the curve climbs steadily where its levels should be flat"
+    if name == "L3" and len(run) == 2 and run[1].ns > run[0].ns * _STEP_PAST:
+        return "its only two points lie far apart, and one may be on the way to another level"
+    if name == "RAM" and 3 in caches and run[0].size > _LARGEST_UNLISTED_BYTES:
+        # A cache holds at most its own share of the buffer, which bounds what it can hide.
+        cache_ns = max((_latency(runs[cache]) for cache in runs if cache != "RAM"), default=0)
+        bounds = (
+            ns / (1 - caches[3] / size)
+            for size, ns in _smoothed(curve)
+            if size > caches[3] * _WELL_PAST_CACHE and ns > cache_ns * _STEP
+        )
+        if _latency(run) > min(bounds, default=math.inf) * _FLAT:
+            return "it is slower than the curve just past L3 allows, so it includes TLB misses"
+    return ""
+
+
+def _name_doubt(name: str, runs: dict[str, _Run], curve: Curve, caches: Caches) -> str:
     run, number = runs[name], NAMES.index(name) + 1
     if name in ("L2", "L3") and number not in caches and f"L{number - 1}" not in runs:
         return f"the curve shows no L{number - 1} to count from, and no size is known for {name}"
-    if name == "L3" and len(run) == 2 and run[1].ns > run[0].ns * _STEP_PAST:
-        return "its only two points lie far apart, and one may be on the way to another level"
     if name in ("L1", "L2") or 3 in caches:
         return ""
     if "L3" in runs:
