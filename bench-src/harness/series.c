@@ -89,7 +89,7 @@ unsigned series_choice(const Series *series, const char *key, const char *const 
 }
 
 uint64_t series_duration_or(const Series *series, const char *key, uint64_t fallback) {
-    // So that neither a count of nanoseconds nor alarm()'s argument overflows.
+    // So that a count of nanoseconds does not overflow.
     enum { LONGEST = 1000000000 };
     return series_text_or(series, key, NULL) ? series_number_in(series, key, 0, LONGEST) : fallback;
 }

@@ -6,9 +6,13 @@ from hypothesis import strategies as st
 
 from lab.disturbance import busy_loop
 from osmeter.bundle.rows import DISTURBED
+from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import fit_series
+from osmeter.derive.audit import Auditor
+from osmeter.derive.figure import Figure
 from osmeter.derive.load import crowded_share, stolen_share, waiting_share
-from osmeter.derive.raw import Load
+from osmeter.derive.measured import Measured, RoundId
+from osmeter.derive.raw import Audit, Load
 from tests.support.bench import Result, plain_machine
 
 MS = 10**6
@@ -70,7 +74,7 @@ def test_a_calm_row_has_no_note(tmp_path):
         ({"thermal_throttles": 2}, "the CPU was throttled for heat 2 times a round"),
         ({"quota_throttles": 4}, "a CPU quota paused the run 4 times a round"),
         ({"device_interrupts": 50_000}, "devices interrupted each CPU 50,000 times a second"),
-        ({"clocks": (3e9, 2e9)}, "the core clock moved by 50%"),
+        ({"clocks": (3e9, 2e9)}, "the core clock was 33% slower than in the fastest pass"),
     ],
 )
 def test_a_disturbed_row_says_why(tmp_path, cause, words):
@@ -80,6 +84,16 @@ def test_a_disturbed_row_says_why(tmp_path, cause, words):
 @pytest.mark.parametrize(("spoilt", "disturbed"), [(4, False), (5, True)])
 def test_a_row_is_disturbed_once_its_median_can_be(tmp_path, spoilt, disturbed):
     assert (DISTURBED in note(syscalls(tmp_path, spoilt=spoilt, during=HALVED))) == disturbed
+
+
+@pytest.mark.parametrize(("steal", "causes"), [(70, []), (300, ["audit.steal"])])
+def test_a_hypervisor_may_take_some_time_to_serve_our_own_reads(steal, causes):
+    at = RoundId(1, 1)
+    measured = Measured(specs()["file_read"], plain_machine(), None, [])
+    measured.loads[at] = {"": Load(1, {}, **load(own=300, idle=600, least_idle=600, steal=steal))}
+    measured.audits[at] = Audit(**CALM_AUDIT | {"paused_ns": steal * MS})  # the beats came late
+    checks = Auditor(measured).checks(Figure("file.read", {}, {at: 1.0}))
+    assert [check.against for check in checks if check.verdict != "pass"] == causes
 
 
 def test_one_busy_cpu_of_64_disturbs_only_the_row_that_uses_it(tmp_path):

@@ -9,9 +9,8 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from osmeter.derive.figure import Check, Figure
-from osmeter.derive.load import crowded_share, stolen_share, waiting_share
+from osmeter.derive.load import crowded_share, stolen_ns, stolen_share, waiting_share
 from osmeter.derive.measured import Measured, RoundId
-from osmeter.derive.raw import Audit, Load
 
 
 class _Rule(NamedTuple):
@@ -26,12 +25,16 @@ _RULES = {
     "thermal": _Rule(0, "the CPU was throttled for heat {:,.0f} times a round"),
     "cpu_quota": _Rule(0, "a CPU quota paused the run {:,.0f} times a round"),
     "interrupts": _Rule(1000, "devices interrupted each CPU {:,.0f} times a second"),
-    "clock_drift": _Rule(0.10, "the core clock moved by {:.0%}"),
+    "clock_drift": _Rule(0.10, "the core clock was {:.0%} slower than in the fastest pass"),
 }
+# A hypervisor takes time to emulate the device that we wait for, and that is part of its cost.
+_DEVICE_STEAL_LIMIT = 0.15
 
 
-def _check(name: str, found: float) -> Check:
+def _check(name: str, found: float, uses_devices: bool) -> Check:
     limit, text = _RULES[name]
+    if name == "steal" and uses_devices:
+        limit = _DEVICE_STEAL_LIMIT
     return Check(
         kind="evidence",
         against=f"audit.{name}",
@@ -42,25 +45,27 @@ def _check(name: str, found: float) -> Check:
     )
 
 
-def _clock_drift(measured: Measured) -> float:
-    """Between the fastest and the slowest pass."""
+def _fastest_pass_hz(measured: Measured) -> float:
     by_pass: dict[int, list[float]] = {}
     for at, readings in measured.clocks.items():
         by_pass.setdefault(at.pass_number, []).extend(readings)
-    medians = [statistics.median(readings) for readings in by_pass.values()]
-    return max(medians) / min(medians) - 1 if medians else 0.0
+    return max(map(statistics.median, by_pass.values()), default=0.0)
 
 
-def _findings(audit: Audit, loads: list[Load], uses_devices: bool) -> dict[str, float]:
+def _findings(measured: Measured, at: RoundId, fastest_hz: float) -> dict[str, float]:
+    audit, loads = measured.audits[at], [*measured.loads.get(at, {}).values()]
+    # A vCPU that is held up makes the supervisor late too. Suspension is missing from elapsed_ns.
+    paused_ns = max(0.0, audit.paused_ns - stolen_ns(loads))
+    clocks = measured.clocks.get(at)
     found = {
         "other_load": max(crowded_share(loads), waiting_share(loads)),
-        # A suspended machine's time is missing from elapsed_ns.
-        "paused": audit.paused_ns / max(audit.elapsed_ns, audit.paused_ns, 1),
+        "paused": paused_ns / max(audit.elapsed_ns, paused_ns, 1),
         "steal": stolen_share(loads),
         "thermal": audit.thermal_throttles,
         "cpu_quota": audit.quota_throttles,
+        "clock_drift": max(0.0, 1 - statistics.median(clocks) / fastest_hz) if clocks else 0.0,
     }
-    if not uses_devices:
+    if not measured.spec.needs:
         capacity_s = max(1, audit.elapsed_ns * audit.cpu_count) / 1e9
         found["interrupts"] = audit.device_interrupts / capacity_s
     return found
@@ -68,12 +73,9 @@ def _findings(audit: Audit, loads: list[Load], uses_devices: bool) -> dict[str, 
 
 class Auditor:
     def __init__(self, measured: Measured) -> None:
-        self._loads = measured.loads
-        self._drift = _clock_drift(measured)
-        self._rounds: dict[RoundId, dict[str, float]] = {
-            at: _findings(audit, [*measured.loads.get(at, {}).values()], bool(measured.spec.needs))
-            for at, audit in measured.audits.items()
-        }
+        self._loads, self._uses_devices = measured.loads, bool(measured.spec.needs)
+        fastest_hz = _fastest_pass_hz(measured)
+        self._rounds = {at: _findings(measured, at, fastest_hz) for at in measured.audits}
 
     def checks(self, figure: Figure) -> list[Check]:
         rounds = {at: dict(self._rounds[at]) for at in figure.rounds if at in self._rounds}
@@ -82,13 +84,12 @@ class Auditor:
             found = rounds.get(sample.round)
             if found and (own := self._loads.get(sample.round, {}).get(sample.series)):
                 found["other_load"] = max(found["other_load"], crowded_share([own]))
-        if not rounds:
-            return []
-        checks = [
-            _check(name, statistics.median_high(found[name] for found in rounds.values()))
-            for name in next(iter(rounds.values()))
+        return [
+            _check(
+                name, statistics.median_high(r[name] for r in rounds.values()), self._uses_devices
+            )
+            for name in next(iter(rounds.values()), {})
         ]
-        return [*checks, _check("clock_drift", self._drift)]
 
 
 def excused(checks: list[Check], audit: list[Check]) -> list[Check]:

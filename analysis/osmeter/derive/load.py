@@ -39,7 +39,10 @@ def waiting_share(loads: Sequence[Load]) -> float:
     return _share(sum(max(0, waited_ns) for waited_ns in waits), loads)
 
 
+def stolen_ns(loads: Sequence[Load]) -> float:
+    """What the hypervisor took of each CPU in use."""
+    return sum(load.steal_ns / load.cpu_count for load in loads if load.cpu_count)
+
+
 def stolen_share(loads: Sequence[Load]) -> float:
-    """The hypervisor's share of each CPU in use."""
-    stolen_ns = sum(load.steal_ns / load.cpu_count for load in loads if load.cpu_count)
-    return _share(stolen_ns - _TICK_NS, loads)
+    return _share(stolen_ns(loads) - _TICK_NS, loads)
