@@ -1,4 +1,4 @@
-"""The bare playbook on hosts that are in use: no reboot, and a Samba share already mounted.
+"""The whole suite, by the bare playbook, on hosts in use: no reboot, and a Samba share mounted.
 
 With no reboot to wipe the slate, each setting has to be put back by the restore itself.
 """
@@ -8,7 +8,7 @@ import pytest
 from lab.vm import access, bed
 from lab.vm.layout import CLIENT, GUESTS, SERVER
 from tests.support.guest_state import READINGS, differences, read_states
-from tests.support.lab_commands import matching, new_rehearsal
+from tests.support.lab_commands import assert_no_failure_and_figures_from, matching, new_rehearsal
 
 pytestmark = [pytest.mark.lab, pytest.mark.timeout(3600)]
 
@@ -41,7 +41,6 @@ def run(before):
         "ansible-playbook",
         "run-all.yml",
         osmeter_profile="smoke",
-        osmeter_only="net_bandwidth,remote_read",
         osmeter_remote_dir=SHARE,
         osmeter_reboot=False,
         osmeter_smt_off=True,
@@ -67,7 +66,21 @@ def test_a_missing_package_is_installed_from_the_local_repository(guest, before,
 
 
 def test_restore_lists_the_packages_that_it_left(run):
-    assert run.output.count("Packages left installed: iperf3") == len(GUESTS)
+    assert "Packages left installed: hyperfine, iperf3" in run.output
+    assert "Packages left installed: iperf3" in run.output
+
+
+def test_on_debian_13_no_row_fails_and_every_tool_gives_a_figure(bundle):
+    assert all("Debian GNU/Linux 13" in machine.os for machine in bundle.machines.values())
+    assert_no_failure_and_figures_from(bundle, {"fio", "hyperfine", "iperf3", "ping"})
+
+
+def test_the_file_cache_finds_its_known_answer_under_cgroup_v2(before, bundle):
+    cgroups = {line for line in before[CLIENT]["mounts"] if "cgroup" in line}
+    assert cgroups == {"/sys/fs/cgroup cgroup2 cgroup2"}
+    (row,) = matching(bundle.summary, "file.cache.size", check="known-answer")
+    assert (row.status, row.headline) == ("ok", False), row
+    assert row.value == pytest.approx(row.params["limit"], rel=0.10)
 
 
 def test_the_run_goes_through_a_default_deny_firewall(before, bundle):

@@ -12,6 +12,7 @@ import pytest
 from lab.vm import access, bed
 from lab.vm.layout import CLIENT, GUESTS, SERVER, SLOW_DIR, SLOW_READS_PER_SECOND
 from osmeter.derive.verify import verify
+from osmeter_host.cpu_list import format_list
 from tests.support.guest_state import RESTORED, differences, read_states
 from tests.support.lab_commands import Rehearsal, matching, new_rehearsal
 
@@ -103,6 +104,7 @@ def test_isolcpus_is_live_despite_the_providers_drop_in(guest, before, tuned, bu
     assert f"isolated:{ISOLATED[guest]}" in tuned[guest]["kernel settings"]
     assert bundle.machines[guest.name].kernel_cmdline == new
     assert setting(bundle, guest, "isolcpus").controlled
+    assert format_list(bundle.machines[guest.name].measuring_cpus) == ISOLATED[guest]
     assert setting(bundle, guest, "kernel_args").controlled
 
 

@@ -63,6 +63,6 @@ def matching(rows, metric, **params):
 def assert_no_failure_and_figures_from(bundle, tools):
     assert bundle.manifest.complete
     assert [row for row in bundle.summary if row.status == "failed"] == []
-    crosschecks = [check for check in bundle.checks if check.kind == "crosscheck"]
+    crosschecks = [check for check in bundle.checks if check.against in tools]
     assert [check for check in crosschecks if not check.theirs] == []
-    assert {check.against for check in crosschecks} >= tools
+    assert {check.against for check in crosschecks} == tools
