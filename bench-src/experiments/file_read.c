@@ -7,7 +7,7 @@ static void measure(const Series *series) {
     Order order = series_order(series);
     bool is_fio = series_is_fio(series);
     TestFile file = local_test_file(series_file_bytes(series), 0);
-    time_direct_reads(&file, order, series_budget_ns(series));
+    time_direct_reads(&file, order, 0, series_budget_ns(series));
     if (is_fio)
         fio_run((FioJob){.file = &file, .order = order}, series_budget_ns(series));
 }

@@ -13,18 +13,20 @@
 enum { SERVER_LIMIT_S = 900 }; // it may have a file to write first
 static const char SILENT_SERVER[] = "Most likely the NFS or SMB server has stopped answering";
 
-static void read_over_mount(const Series *series, const TestFile *file) {
+static void read_over_mount(const Series *series, const TestFile *file, uint64_t cold_page_bytes) {
     uint64_t before, after;
     blame_io_errors_on(SILENT_SERVER);
     bool counted = count_read_requests(file->folder, &before);
-    time_direct_reads(file, series_order(series), series_budget_ns(series));
+    time_direct_reads(file, series_order(series), cold_page_bytes, series_budget_ns(series));
     if (counted && count_read_requests(file->folder, &after))
         sample_count("read_requests", after - before);
     blame_io_errors_on(NULL);
 }
 
-static void read_with_fio(const Series *series, const TestFile *file) {
-    fio_run((FioJob){.file = file, .order = series_order(series)}, series_budget_ns(series));
+static void read_with_fio(const Series *series, const TestFile *file, uint64_t cold_page_bytes) {
+    fio_run(
+        (FioJob){.file = file, .order = series_order(series), .cold_page_bytes = cold_page_bytes},
+        series_budget_ns(series));
 }
 
 static Series prepare_server(const Series *series, Peer *peer) {
@@ -37,19 +39,24 @@ static Series prepare_server(const Series *series, Peer *peer) {
 
 static void read_on_server(const Series *series, Peer *peer) {
     sample_findings(peer_ask(peer, SERVER_LIMIT_S,
-                             "file_read size=%s order=%s ms=%" PRIu64 " key=%" PRIu64,
-                             series_text(series, "size"), series_text(series, "order"),
-                             series_budget_ns(series) / 1000000, random_next(round_random())));
+                             "file_read size=%s server_cache=%s order=%s ms=%" PRIu64
+                             " key=%" PRIu64,
+                             series_text(series, "size"), series_text(series, "server_cache"),
+                             series_text(series, "order"), series_budget_ns(series) / 1000000,
+                             random_next(round_random())));
 }
 
 static void measure_with_peer(const Series *series, const char *folder) {
     TestFile file = test_file(folder, series_file_bytes(series), 0);
     Peer peer = peer_connect();
     Series before = prepare_server(series, &peer);
+    uint64_t cold_page_bytes = series_number_or(&before, "cold_page_bytes", 0);
+    if (cold_page_bytes > file.size_bytes / 8)
+        skip("the file is too small for the server's pages of %" PRIu64 " bytes", cold_page_bytes);
     if (series_is(series, "where", "server"))
         read_on_server(series, &peer);
     else
-        read_over_mount(series, &file);
+        read_over_mount(series, &file, cold_page_bytes);
     sample_count("server_cached_bytes", series_number(&before, "cached_bytes"));
     if (series_text_or(&before, "disk_read_bytes", NULL)) {
         Series after = peer_ask(&peer, 0, "file_disk");
@@ -58,7 +65,7 @@ static void measure_with_peer(const Series *series, const char *folder) {
     }
     if (series_is_fio(series)) {
         prepare_server(series, &peer);
-        read_with_fio(series, &file);
+        read_with_fio(series, &file, cold_page_bytes);
     }
     peer_close(&peer);
 }
@@ -78,9 +85,9 @@ static void measure_named_mount(const Series *series, const char *folder) {
         CHECK(close(fd));
         memo_set(file.name, "read");
     }
-    read_over_mount(series, &file);
+    read_over_mount(series, &file, 0);
     if (series_is_fio(series))
-        read_with_fio(series, &file);
+        read_with_fio(series, &file, 0);
 }
 
 static void measure(const Series *series) {

@@ -10,6 +10,7 @@
 #include <sys/sysmacros.h>
 
 #include "harness/outcome.h"
+#include "platform/procfs.h"
 
 typedef struct {
     char type[64];
@@ -117,9 +118,14 @@ static bool count_sectors_read(dev_t device, uint64_t *sectors) {
 bool count_disk_read_bytes(const char *folder, uint64_t *read_bytes) {
     struct stat status;
     uint64_t sectors;
-    // btrfs numbers its devices itself, and may span several, so it has no one counter.
-    if (stat(folder, &status) < 0 || !count_sectors_read(status.st_dev, &sectors))
+    if (stat(folder, &status) == 0 && count_sectors_read(status.st_dev, &sectors)) {
+        *read_bytes = sectors * 512;
+        return true;
+    }
+    // btrfs and FUSE have no one device, so all of the machine's disks stand in for it.
+    uint64_t read_kib;
+    if (!read_labelled_number("/proc/vmstat", "pgpgin ", &read_kib) || !read_kib)
         return false;
-    *read_bytes = sectors * 512;
+    *read_bytes = read_kib * 1024;
     return true;
 }

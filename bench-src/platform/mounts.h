@@ -11,5 +11,6 @@ uint64_t free_bytes(const char *folder);
 
 // READ requests sent so far: by this mount for NFS, by all mounts for SMB. False for other kinds.
 bool count_read_requests(const char *folder, uint64_t *requests);
-// Bytes read so far from the folder's block device, by anyone. False if they are not counted.
+// Bytes read so far from the folder's block device, by anyone, or else from all block devices.
+// False if they are not counted.
 bool count_disk_read_bytes(const char *folder, uint64_t *read_bytes);

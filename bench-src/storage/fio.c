@@ -2,6 +2,8 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
+#include <stdio.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
@@ -50,6 +52,24 @@ static void add_lone_reader(CommandLine *line, FioJob job) {
     add(line, OPTION("size", (blocks - first) * BLOCK_BYTES));
 }
 
+// fio cannot both skip pages and meet each block once, so it is given the blocks to read.
+static int add_cold_reader(CommandLine *line, FioJob job, int folder, uint64_t budget_ns) {
+    enum { FEWEST_FOR_WARM_UP = 4096, MOST_LISTED = 1 << 16 };
+    Walk walk = walk_begin(job.file, -1, job.file->size_bytes, RANDOM, random_next(round_random()));
+    walk_cold(&walk, job.cold_page_bytes);
+    int log = CHECK(memfd_create("osmeter-blocks", 0));
+    char *path = formatted("/proc/self/fd/%d/%s", folder, job.file->name);
+    CHECK(dprintf(log, "fio version 2 iolog\n%s add\n%s open\n", path, path));
+    for (uint64_t step = 0; step < walk.steps && step < MOST_LISTED; step++)
+        CHECK(dprintf(log, "%s read %" PRIu64 " %d\n", path, walk_offset_bytes(&walk, step),
+                      BLOCK_BYTES));
+    add(line, formatted("--read_iolog=/proc/self/fd/%d", log));
+    if (walk.steps >= FEWEST_FOR_WARM_UP) // or it could use them all up
+        add(line, OPTION_MS("ramp_time", warm_up_ns(budget_ns)));
+    walk_end(&walk);
+    return log;
+}
+
 void fio_run(FioJob job, uint64_t budget_ns) {
     // fio gives ':' and '$' in a path meanings of its own, so it gets the folder as a descriptor.
     int folder = open(job.file->folder, O_RDONLY | O_DIRECTORY);
@@ -66,19 +86,25 @@ void fio_run(FioJob job, uint64_t budget_ns) {
     add(&line, "--clocksource=clock_gettime"); // ours too, and it needs no calibration
     add(&line, "--disk_util=0");
     add(&line, "--allow_file_create=0");
-    add(&line, formatted("--directory=/proc/self/fd/%d/.", folder));
     add(&line, job.by_faults ? "--ioengine=mmap" : "--ioengine=psync");
     add(&line, job.by_faults ? "--direct=0" : "--direct=1");
     add(&line, OPTION("invalidate", job.by_faults));
     add(&line, job.order == RANDOM ? "--rw=randread" : "--rw=read");
     add(&line, OPTION("bs", job.by_faults ? page_bytes() : BLOCK_BYTES));
     add(&line, OPTION("randseed", random_below(round_random(), INT32_MAX)));
-    add(&line, OPTION_MS("ramp_time", warm_up_ns(budget_ns)));
     add(&line, OPTION_MS("runtime", budget_ns));
-    if (job.readers)
-        add_readers(&line, job);
-    else
-        add_lone_reader(&line, job);
-    tool_run(line.words);
+    if (job.cold_page_bytes && job.order == RANDOM) {
+        int log = add_cold_reader(&line, job, folder, budget_ns);
+        tool_run(line.words);
+        CHECK(close(log));
+    } else {
+        add(&line, formatted("--directory=/proc/self/fd/%d/.", folder));
+        add(&line, OPTION_MS("ramp_time", warm_up_ns(budget_ns)));
+        if (job.readers)
+            add_readers(&line, job);
+        else
+            add_lone_reader(&line, job);
+        tool_run(line.words);
+    }
     CHECK(close(folder));
 }

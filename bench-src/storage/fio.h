@@ -11,8 +11,9 @@
 typedef struct {
     const TestFile *file;
     Order order;
-    bool by_faults;   // touches the pages of a mapping, in place of direct reads
-    uint64_t readers; // if set, so many jobs, each on the file of its own number
+    bool by_faults;           // touches the pages of a mapping, in place of direct reads
+    uint64_t readers;         // if set, so many jobs, each on the file of its own number
+    uint64_t cold_page_bytes; // if set, it reads the blocks that walk_cold() would
 } FioJob;
 
 // Whether the series is fio's. If so and fio is missing, skips it.

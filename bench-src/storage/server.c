@@ -1,5 +1,6 @@
 // The peer's services for remote_read. They act on the test file of the given size in the server's
 // data folder, which is the folder that it exports.
+#include <string.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
@@ -20,11 +21,18 @@ static void report_disk(PeerCall *call) {
         peer_reply_count(call, "disk_read_bytes", read_bytes);
 }
 
+static const char *why_not_cold(const char *folder) {
+    if (strcmp(filesystem_type(folder), "zfs") == 0)
+        return "the data folder is on zfs, whose own cache cannot be emptied of one file. "
+               "Name a folder on another file system with osmeter_data_dir";
+    return why_no_disk(folder);
+}
+
 // Makes the file if need be, and evicts or caches it. Replies with `problem` if it cannot be had.
 static void prepare(PeerCall *call) {
     bool warm = SERIES_CHOICE(&call->arguments, "server_cache", "cold", "warm") == 1;
     TestFile file = file_of(call);
-    const char *problem = warm ? NULL : why_no_disk(file.folder);
+    const char *problem = warm ? NULL : why_not_cold(file.folder);
     if (problem || (problem = test_file_make(&file))) {
         peer_reply_text(call, "problem", problem);
         return;
@@ -35,6 +43,8 @@ static void prepare(PeerCall *call) {
     else if (cached_bytes(fd, 0, file.size_bytes) < file.size_bytes)
         warm_cache(fd, 0, file.size_bytes);
     peer_reply_count(call, "cached_bytes", cached_bytes(fd, 0, file.size_bytes));
+    if (!warm)
+        peer_reply_count(call, "cold_page_bytes", page_bytes());
     CHECK(close(fd));
     report_disk(call);
 }
@@ -47,6 +57,7 @@ static void read_here(PeerCall *call) {
     int fd = test_file_open(&file);
     Walk walk = walk_begin(&file, fd, file.size_bytes, series_order(arguments),
                            series_number(arguments, "key"));
+    walk_cold(&walk, series_is(arguments, "server_cache", "cold") ? page_bytes() : 0);
     Timed timed = walk_timed(&walk, budget_ns);
     peer_reply_count(call, "count", timed.count);
     peer_reply_count(call, "elapsed_ns", timed.elapsed_ns);

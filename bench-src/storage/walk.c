@@ -22,15 +22,26 @@ Walk walk_begin(const TestFile *file, int fd, uint64_t size_bytes, Order order, 
         .fd = fd,
         .order = order,
         .step_bytes = BLOCK_BYTES,
+        .stride_bytes = BLOCK_BYTES,
         .steps = size_bytes / BLOCK_BYTES,
         .key = key,
         .buffer = map_untouched(BLOCK_BYTES), // page-aligned, as direct reads need
     };
 }
 
+static void set_steps(Walk *walk, uint64_t step_bytes, uint64_t stride_bytes) {
+    walk->steps = walk->steps * walk->stride_bytes / stride_bytes;
+    walk->step_bytes = step_bytes;
+    walk->stride_bytes = stride_bytes;
+}
+
 void walk_by_pages(Walk *walk) {
-    walk->steps = walk->steps * walk->step_bytes / page_bytes();
-    walk->step_bytes = page_bytes();
+    set_steps(walk, page_bytes(), page_bytes());
+}
+
+void walk_cold(Walk *walk, uint64_t cache_page_bytes) {
+    if (cache_page_bytes && walk->order == RANDOM)
+        set_steps(walk, cache_page_bytes, 3 * cache_page_bytes);
 }
 
 void walk_end(Walk *walk) {
@@ -67,7 +78,8 @@ uint64_t walk_offset_bytes(const Walk *walk, uint64_t taken) {
     uint64_t index = taken % walk->steps;
     uint64_t step = walk->order == RANDOM ? shuffled(index, walk->steps, walk->key)
                                           : (index + walk->key % walk->steps) % walk->steps;
-    return step * walk->step_bytes;
+    // The last of each stride, since a file's first page starts readahead.
+    return (step + 1) * walk->stride_bytes - walk->step_bytes;
 }
 
 void walk_step(Walk *walk) {
@@ -133,9 +145,11 @@ void sample_findings(Series findings) {
     }
 }
 
-void time_direct_reads(const TestFile *file, Order order, uint64_t budget_ns) {
+void time_direct_reads(const TestFile *file, Order order, uint64_t cold_page_bytes,
+                       uint64_t budget_ns) {
     int fd = test_file_open_direct(file);
     Walk walk = walk_begin(file, fd, file->size_bytes, order, random_next(round_random()));
+    walk_cold(&walk, cold_page_bytes);
     sample_timed(walk_timed(&walk, budget_ns));
     sample_findings(walk_findings(&walk));
     walk_end(&walk);

@@ -17,6 +17,7 @@ typedef struct {
     const char *mapping; // if set, a step touches a page of it and does not call read
     Order order;
     uint64_t step_bytes, steps; // steps in one lap
+    uint64_t stride_bytes;      // between the places that it may read
     uint64_t key;               // decides the first block, or the random order
     uint64_t taken;
     uint64_t wrong_blocks, empty_blocks; // the empty ones are among the wrong
@@ -35,6 +36,10 @@ Order series_order(const Series *series);
 Walk walk_begin(const TestFile *file, int fd, uint64_t size_bytes, Order order, uint64_t key);
 // Takes one step to a page, where pages are larger than blocks.
 void walk_by_pages(Walk *walk);
+// For a random walk through an empty cache with pages of this size, in which every read is to
+// miss. It takes one block of every third page: a miss brings in its whole page, and the kernel
+// reads ahead from a page that follows cached ones, or lies within two of the last one read.
+void walk_cold(Walk *walk, uint64_t cache_page_bytes);
 void walk_step(Walk *walk);
 // Where it reads once it has taken so many steps.
 uint64_t walk_offset_bytes(const Walk *walk, uint64_t taken);
@@ -53,5 +58,7 @@ Series walk_findings(const Walk *walk);
 // Records each pair, whether found here or by the peer.
 void sample_findings(Series findings);
 
-// A timed walk over the whole file with direct reads, recorded in the sample.
-void time_direct_reads(const TestFile *file, Order order, uint64_t budget_ns);
+// A timed walk over the whole file with direct reads, recorded in the sample. If
+// cold_page_bytes is not 0, it is for walk_cold().
+void time_direct_reads(const TestFile *file, Order order, uint64_t cold_page_bytes,
+                       uint64_t budget_ns);

@@ -1,6 +1,8 @@
 """A FUSE view of the server's folder stands in for NFS: it too reads through the server's cache."""
 
+import mmap
 import os
+import subprocess
 
 import pytest
 
@@ -9,6 +11,7 @@ from tests.support.storage import (
     MIB,
     disk_bench,  # noqa: F401
     file_in,
+    fio_jobs,
     make_fio_report,
     mounted,
     pinned_in_cache,
@@ -55,6 +58,44 @@ def test_the_penalty_is_the_cold_remote_time_less_the_servers_own(bench, server)
     remote = result.row("file.read", where="remote", server_cache="cold").value
     local = result.row("file.read", where="server").value
     assert result.row("file.penalty", order="random").value == pytest.approx(remote - local)
+
+
+def test_no_cold_random_read_brings_in_the_block_of_another(bench, server, export):
+    size = 4 * MIB
+    (sample,) = bench.run(
+        "remote_read", [ON_SERVER | {"size": size, "ms": 9000}], **server
+    ).samples()
+    assert sample["walked_count"] == size // mmap.PAGESIZE // 3
+    assert sample["block_bytes"] == mmap.PAGESIZE
+    cached = int(subprocess.check_output(["fincore", "-bno", "RES", file_in(export, size)]))
+    assert cached == sample["walked_count"] * mmap.PAGESIZE
+
+
+def test_fio_reads_each_cold_block_once_too(bench, server):
+    result = bench.run("remote_read", with_fio(COLD | {"size": 4 * MIB, "ms": 9000})[1:], **server)
+    ((job,),) = fio_jobs(result)
+    assert job["read"]["total_ios"] == result.samples()[0]["walked_count"]
+
+
+def test_fio_still_has_cold_blocks_left_after_its_warm_up(bench, server):
+    result = bench.run("remote_read", with_fio(COLD | {"size": 64 * MIB})[1:], **server)
+    ((job,),) = fio_jobs(result)
+    assert job["job options"]["ramp_time"]
+    assert job["read"]["total_ios"] > 0
+
+
+def test_a_server_on_zfs_cannot_be_cold(bench, binary, export, mount):
+    table = bench.folder / "mountstats"
+    table.write_text("device tank mounted on / with fstype zfs\n")
+    # The peer serves each client in a process of its own, so /proc/self itself is replaced.
+    script = 'mount -t tmpfs none /proc && mkdir /proc/self && cp "$0" /proc/self && exec "$@"'
+    with two_hosts(binary) as network:
+        command = network.peer_command(data_dir=export)
+        assert network.start(network.server, "sh", "-c", script, table, *command).stdout.readline()
+        result = bench.run("remote_read", [COLD, WARM], nfs_dir=mount, **network.remote())
+    cold, warm = (result.row("file.read", server_cache=each) for each in ("cold", "warm"))
+    assert (cold.status, warm.status) == ("skipped", "ok")
+    assert "on zfs" in cold.note
 
 
 def test_a_file_that_the_server_cannot_evict_is_not_cold(bench, server, export):
@@ -117,7 +158,7 @@ def test_a_server_disk_that_keeps_no_counts_does_not_make_the_row_suspect(
             pytest.skip("needs a folder on one block device")
         result = bench.run("remote_read", [COLD], nfs_dir=mount, **network.remote())
     assert result.row("file.read").status == "ok"
-    assert result.check("file.read", "server_device_bytes").verdict == "skipped"
+    assert result.check("file.read", "server_device_bytes").verdict == "pass"
 
 
 def test_a_mount_that_the_user_names_is_measured_warm_with_no_peer(bench, mount):

@@ -97,7 +97,7 @@ def _expect_cold(figure: Figure, measured: Measured) -> None:
         otherwise="the file could not be evicted from the server's cache",
     )
     if not all("server_device_bytes" in sample for sample in figure.samples):
-        unavailable(figure, "server_device_bytes", "no one device counts the server's reads")
+        unavailable(figure, "server_device_bytes", "the server does not count its disk reads")
         return
     # The server reads ahead, and its disk's counter is shared with everything else there.
     expect(
@@ -106,5 +106,5 @@ def _expect_cold(figure: Figure, measured: Measured) -> None:
         lambda s: s["walked_count"] * s["block_bytes"],
         relation="at least",
         tolerance=measured.spec.tolerances["server_device_bytes"],
-        otherwise="the server did not read the blocks from its disk",
+        otherwise="the server did not read the blocks from a disk, so another cache answered",
     )

@@ -1,14 +1,15 @@
 title: Remote file read time
 section: files
 position: 160
-method_version: 1
+method_version: 2
 method: >-
   The client reads 4 KiB blocks with O_DIRECT over NFS, each block once, and a round's figure is
   total time over count. O_DIRECT does not reach the server, so before each round the server either
-  evicts the file from its own cache (cold) or reads all of it (warm). The network penalty is the
-  cold remote time less the time of the same reads made on the server itself, through its cache and
-  with its readahead, as the NFS server makes them. A mount that the user names is measured in place
-  of NFS, warm only, since nothing can empty that server's cache.
+  evicts the file from its own cache (cold) or reads all of it (warm). A cold random walk takes one
+  block from every third page of the server's, so that no read brings in another's. The network
+  penalty is the cold remote time less the time of the same reads made on the server itself, through
+  its cache and with its readahead, as the NFS server makes them. A mount that the user names is
+  measured in place of NFS, warm only, since nothing can empty that server's cache.
 evidence: >-
   The client's kernel must count one READ request for each block, and each block must hold what was
   written. When cold, none of the file may be in the server's cache beforehand and the server's disk
