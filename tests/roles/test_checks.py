@@ -9,8 +9,8 @@ from tests.support.fake_programs import add_grub, add_packages, add_ufw
 SERVER = {"needs": ["peer"], "address": "127.0.0.1", "clients": [Client("127.0.0.2", 5300)]}
 
 
-def problems(host, space_bytes=0, **request):
-    found, _ = preflight(host, Request(**request), space_bytes)
+def problems(host, **request):
+    found, _ = preflight(host, Request(**request))
     assert all(problem.fix for problem in found)
     return [(problem.problem, problem.fatal) for problem in found]
 
@@ -21,7 +21,7 @@ def test_a_sound_host_has_no_problem_and_is_told_what_will_change(host):
     add_packages(host, "apt-get", {})
     before = host.with_interrupts({24: "eth0"}).files()
     request = Request(tune=True, reboot=True, tools=["fio"], data_dir="/var/lib/new", **SERVER)
-    assert preflight(host, request, 0) == (
+    assert preflight(host, request) == (
         [],
         [
             "install fio (packages stay after restore)",
@@ -37,7 +37,6 @@ def test_a_sound_host_has_no_problem_and_is_told_what_will_change(host):
     ("asked", "text", "fatal"),
     [
         ({"data_dir": "/proc/cmdline/x"}, "/proc/cmdline is a file", True),
-        ({"data_dir": "/var", "needs": ["data_dir"], "space_bytes": 1 << 60}, "be skipped", False),
         ({**SERVER, "address": "192.0.2.77"}, "no interface has it", True),
         ({**SERVER, "address": "server.example"}, "not the numeric address", True),
         ({"address": "127.0.0.1", "server_address": "name"}, "no route", True),
@@ -56,7 +55,7 @@ def test_each_problem_is_named(host, asked, text, fatal):
 def test_a_nearly_full_disk_stops_the_run(host, monkeypatch):
     monkeypatch.setattr("osmeter_host.checks.free_bytes", lambda *_: 100 << 20)
     assert problems(host, data_dir="/var", needs=["data_dir"]) == [
-        ("The data folder /var has 100 MiB free, and the run needs 256 MiB.", True)
+        ("The data folder /var has 100 MiB free, and the run needs 256 MiB or more.", True)
     ]
 
 
@@ -160,3 +159,9 @@ def test_a_share_that_refuses_writing_stops_the_run(host, monkeypatch):
     assert problems(host, remote_dir="/mnt") == [
         ("osmeter_remote_dir is /mnt, which is not writable.", True)
     ]
+
+
+def test_zfs_as_the_data_folder_is_warned_of(host):
+    host.put({"/proc/self/mountinfo": "1 1 0:40 / / rw - zfs rpool/ROOT rw"})
+    ((text, fatal),) = problems(host, data_dir="/var/tmp", needs=["data_dir"])
+    assert ("is on ZFS" in text, fatal) == (True, False)

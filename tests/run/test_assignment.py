@@ -3,7 +3,6 @@ import subprocess
 
 import pytest
 
-from osmeter.catalog.plan import file_space_bytes
 from osmeter.run import identity
 from tests.support.views import assigned, view_of
 
@@ -13,14 +12,6 @@ HERE = {"boot_id": identity.boot_id(), "namespaces": identity.this_place().split
 def holder(pid, controller=None):
     place = controller or identity.this_place()
     return {"run_id": "old", "who": "ada", "since": "noon", "controller": place, "pid": pid}
-
-
-def test_the_space_asked_for_counts_each_file_once_and_each_readers_own():
-    mib = 2**20
-    assert file_space_bytes("quick", []) == 0
-    assert file_space_bytes("quick", ["page_fault"]) == 320 * mib
-    assert file_space_bytes("quick", ["page_fault", "file_read"]) < 2 * 320 * mib
-    assert file_space_bytes("quick", ["contention"]) == 16 * 40 * mib
 
 
 def test_a_remote_host_is_tuned_rebooted_and_measured_in_full():

@@ -169,3 +169,14 @@ def test_a_run_that_would_measure_nothing_is_refused(
     assert status == expected
     assert "a: Nothing would be measured." in said
     assert cause in said
+
+
+def test_space_and_time_follow_the_hosts_memory_and_disk(verdict):
+    def said(memory_gib, **disk):
+        found = {"memory": {"total_bytes": memory_gib << 30}, "disk": disk}
+        return verdict(found, only="file_cache,file_read")[1]
+
+    assert "will be skipped" not in said(2, free_bytes=20 << 30)
+    assert "has 20 GiB free, and the run needs 31.67 GiB" in said(1024, free_bytes=20 << 30)
+    assert "takes about 4 min" in said(8)
+    assert "takes about 8 min" in said(8, rotational=True, bus="SATA")

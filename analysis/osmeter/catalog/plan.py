@@ -84,18 +84,6 @@ def fit_series(experiment: str, profile: str, machine: Machine) -> list[Params]:
     return list({format_params(params): params for params in series}.values())
 
 
-def file_space_bytes(profile: str, experiments: list[str]) -> int:
-    """The disk space for their test files of a fixed size. Files of one size are shared."""
-    counts: dict[int, int] = {}
-    for name in experiments:
-        for group in specs()[name].profiles[profile].series:
-            separate = group.get("files") == "separate"
-            files = max(map(int, _alternatives(group["readers"]))) if separate else 1
-            for size in map(int, _alternatives(group.get("size", []))):
-                counts[size] = max(files, counts.get(size, 0))
-    return sum(size * count for size, count in counts.items()) * 5 // 4  # a fifth stays free
-
-
 def piece_file_name(experiment: str, pass_number: int) -> str:
     return f"{experiment}.pass{pass_number}.jsonl"
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from osmeter.bundle.machine import Machine
+from osmeter.catalog import estimate
 from osmeter.catalog.discovery import specs
-from osmeter.catalog.plan import file_space_bytes, fit_series
 from osmeter.catalog.spec import PROFILES
 from osmeter.compare.differences import Setup
 from osmeter.reproduce.recipe import Recipe
@@ -14,9 +14,9 @@ from osmeter.units import format_size
 
 def outlook(recipe: Recipe, theirs: Setup) -> list[str]:
     chosen = [specs()[name] for name in recipe.experiments]
-    seconds = sum(spec.profiles[recipe.profile].seconds for spec in chosen)
     which = "every experiment" if len(chosen) == len(specs()) else ", ".join(recipe.experiments)
     limit = recipe.cache_limit_bytes
+    seconds = sum(estimate.seconds(s.name, recipe.profile, theirs.machine, limit) for s in chosen)
     limited = f", with a cache limit of {format_size(limit)}" if limit else ""
     return [
         f"It runs the {recipe.profile} profile with seed {recipe.seed}{limited}: {which}.",
@@ -46,7 +46,7 @@ def _needs(recipe: Recipe, theirs: Setup) -> Iterator[str]:
     if "data_dir" in needs:
         medium = {None: "", True: "rotating", False: "solid state"}[disk.rotational]
         like = _listed(disk.model, medium, disk.bus, disk.filesystem) or "not recorded"
-        yield f"A folder on a local disk (--data-dir){_space(recipe)}. Theirs: {like}"
+        yield f"A folder on a local disk (--data-dir){_space(recipe, machine)}. Theirs: {like}"
     if uses_server(needs) and theirs.server:
         speed = link.speed_bits_per_s and f"{link.speed_bits_per_s / 1e9:g} Gb/s"
         root = ", with root on both for NFS" if "nfs" in needs else ""
@@ -59,17 +59,10 @@ def _needs(recipe: Recipe, theirs: Setup) -> Iterator[str]:
         )
 
 
-def _space(recipe: Recipe) -> str:
+def _space(recipe: Recipe, machine: Machine) -> str:
     on_disk = [name for name in recipe.experiments if "data_dir" in specs()[name].needs]
-    series = [p for name in on_disk for p in fit_series(name, recipe.profile, Machine(host=""))]
-    caches = [recipe.cache_limit_bytes or int(p["limit"]) for p in series if "limit" in p]
-    fixed_bytes = file_space_bytes(recipe.profile, on_disk)
-    whole = not recipe.cache_limit_bytes and any(p.get("scope") == "whole" for p in series)
-    rooms = [
-        *([f"{format_size(fixed_bytes)} of test files"] if fixed_bytes else []),
-        *(f"a file larger than {'the memory' if whole else format_size(c)}" for c in caches),
-    ]
-    return f", with room for {' and '.join(rooms)}" if rooms else ""
+    needed = estimate.space_bytes(recipe.profile, on_disk, machine, recipe.cache_limit_bytes)
+    return f", with room for {format_size(needed)} of test files" if needed else ""
 
 
 def _cautions(recipe: Recipe, theirs: Setup) -> Iterator[str]:

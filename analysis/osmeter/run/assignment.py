@@ -7,7 +7,6 @@ import msgspec
 from msgspec import Struct
 
 from osmeter.catalog.discovery import specs
-from osmeter.catalog.plan import file_space_bytes
 from osmeter.locations import cache_dir
 from osmeter.run import identity
 from osmeter.run.state import NFS_PORT, Holder, Host, Problem, Run, Session, View
@@ -49,10 +48,6 @@ def assign(run: Run, view: View) -> None:
     hosts = run.hosts.values()
     all_here = all(run.hosts[name].shares_kernel for name in run.clients)
     run.profile = run.options.profile or ("quick" if all_here else "full")
-    for host in hosts:
-        need = "nfs" if host.clients else "data_dir"
-        on_disk = [name for name in run.experiments if need in specs()[name].needs]
-        host.space_bytes = file_space_bytes(run.profile, on_disk)
     graces = _GRACES_TO_TUNE if any(host.tune for host in hosts) else _GRACES_TO_PROVISION
     run.provision_lease_s = graces * run.options.grace_seconds
 

@@ -3,7 +3,7 @@
 import msgspec
 from msgspec import Struct, field
 
-from osmeter.bundle.machine import Link
+from osmeter.bundle.machine import Disk, Link, Machine, Memory
 from osmeter.run.state import View
 
 
@@ -26,6 +26,12 @@ class Checked(Struct, kw_only=True):
     planned_changes: list[str] | None = None  # None if the host was not checked
     missing: dict[str, str] = field(default_factory=dict)  # features and tools, with the fix
     network: Network = field(default_factory=Network)
+    memory: Memory = field(default_factory=Memory)
+    disk: Disk = field(default_factory=Disk)
+
+    def machine(self) -> Machine:
+        """As much of it as space and time depend on."""
+        return Machine(host="", memory=self.memory, disk=self.disk)
 
 
 class Listening(Struct):

@@ -2,9 +2,10 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from osmeter.catalog import estimate
 from osmeter.catalog.discovery import specs
 from osmeter.errors import BadInput, BrokenRun, Finding
 from osmeter.run.events import say
@@ -13,6 +14,7 @@ from osmeter.run.findings import Findings, findings_of
 from osmeter.run.links import PairLink
 from osmeter.run.skips import foretell_skips
 from osmeter.run.state import Problem, Run, View
+from osmeter.units import format_size
 
 _OVERHEAD_S = 25  # Ansible, the analysis and the report
 _REBOOT_S = 300  # a server's firmware takes minutes
@@ -21,7 +23,7 @@ _REBOOT_S = 300  # a server's firmware takes minutes
 def review(run: Run, view: View) -> None:
     findings = findings_of(view)
     links = {name: PairLink(run, name, findings) for name, server in run.clients.items() if server}
-    problems = [*run.problems, *_host_problems(run, findings)]
+    problems = [*run.problems, *_host_problems(run, findings), *_space_problems(run, findings)]
     problems += [problem for link in links.values() for problem in link.problems()]
     # What is left of a resumed run may be skipped whole, and the run still has its figures.
     skips = {name: foretell_skips(run, name, findings) for name in run.clients if not run.resumes}
@@ -71,12 +73,30 @@ def _host_problems(run: Run, findings: dict[str, Findings]) -> list[Problem]:
     return problems
 
 
-def expected_seconds(run: Run) -> float:
+def _space_problems(run: Run, findings: dict[str, Findings]) -> Iterator[Problem]:
+    for name, host in run.hosts.items():
+        need = "nfs" if host.clients else "data_dir"
+        on_disk = [each for each in run.experiments if need in specs()[each].needs]
+        machine = findings[name].checked.machine()
+        needed = estimate.space_bytes(run.profile, on_disk, machine, run.options.cache_limit)
+        if (free := machine.disk.free_bytes) is not None and free < needed:
+            text = (
+                f"The data folder {host.data_parent} has {format_size(free)} free, and the run "
+                f"needs {format_size(needed)}, so the largest files will be skipped. Make room, "
+                "or set osmeter_data_dir (or --data-dir) to a folder on a larger disk."
+            )
+            yield Problem(name, text, 0)
+
+
+def expected_seconds(run: Run, findings: dict[str, Findings]) -> float:
+    """Each step waits for its slowest client."""
     sharing = max(Counter(filter(None, run.clients.values())).values(), default=1)
-    chosen = [specs()[name] for name in run.experiments]
+    machines = [findings[name].checked.machine() for name in run.clients]
+    limit = run.options.cache_limit
     return sum(
-        spec.profiles[run.profile].seconds * (sharing if uses_server(spec.needs) else 1)
-        for spec in chosen
+        max((estimate.seconds(name, run.profile, each, limit) for each in machines), default=0)
+        * (sharing if uses_server(specs()[name].needs) else 1)
+        for name in run.experiments
     )
 
 
@@ -100,7 +120,7 @@ def _say_outlook(run: Run, findings: dict[str, Findings]) -> None:
             reboots |= host.reboot and any("reboot" in change for change in changes)
         elif changes is not None:
             say(f"{name}: no system setting will change.")
-    seconds = expected_seconds(run) + _OVERHEAD_S + (2 * _REBOOT_S if reboots else 0)
+    seconds = expected_seconds(run, findings) + _OVERHEAD_S + (2 * _REBOOT_S if reboots else 0)
     including = ", with a reboot before and after" if reboots else ""
     if not run.resumes:
         say(f"The {run.profile} profile takes about {in_words(seconds)}{including}.")

@@ -1,6 +1,7 @@
 """Fits the experiments to the machines, and lays out the steps that are left to take."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from osmeter.bundle.manifest import Manifest
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.sums import SUMS
 from osmeter.bundle.writing import host_folder_name, write_machine, write_manifest
+from osmeter.catalog import estimate
+from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import Piece, fit_series, pieces
 from osmeter.run import resuming
 from osmeter.run.events import Planned, send
@@ -34,8 +37,8 @@ def plan(run: Run, view: View) -> None:
         if not view.dropped_out(name) and not (server and view.dropped_out(server))
     ]
     servers = sorted({server for name in clients if (server := run.clients[name])})
-    _describe(run, view, bundle, [*clients, *servers])
-    pending = {name: _pending(run, bundle, name) for name in clients}
+    machines = _describe(run, view, bundle, [*clients, *servers])
+    pending = {name: _pending(run, bundle, machines[name]) for name in clients}
     order = [p.file_name for p in pieces(bundle.manifest, clients[0])] if clients else []
     timed = _steps(run, bundle.manifest, order, pending)
     for name in clients:
@@ -44,16 +47,15 @@ def plan(run: Run, view: View) -> None:
     send(Planned(timed))
 
 
-def _describe(run: Run, view: View, bundle: Bundle, names: list[str]) -> None:
-    manifest, machines = bundle.manifest, []
+def _describe(run: Run, view: View, bundle: Bundle, names: list[str]) -> dict[str, Machine]:
+    manifest, machines = bundle.manifest, {}
     for name in names:
         machine = msgspec.convert(
             {**view.variables[name]["osmeter_machine"], "host": name}, Machine
         )
+        machines[name] = machine
         if name in bundle.machines:
             resuming.check_machine(bundle.folder, bundle.machines[name], machine)
-        else:
-            machines.append(machine)
         if name in run.clients and name not in manifest.parameters.series:
             manifest.parameters.series[name] = {
                 experiment: fit_series(experiment, run.profile, machine)
@@ -63,15 +65,22 @@ def _describe(run: Run, view: View, bundle: Bundle, names: list[str]) -> None:
     (bundle.folder / SUMS).unlink(missing_ok=True)  # a resumed bundle is open again
     manifest.finished, manifest.problems = None, []
     write_manifest(bundle.folder, manifest)
-    for machine in machines:
-        write_machine(bundle.folder, machine)
+    for name in machines.keys() - bundle.machines.keys():
+        write_machine(bundle.folder, machines[name])
+    return machines
 
 
-def _pending(run: Run, bundle: Bundle, name: str) -> dict[str, Piece]:
+def _pending(run: Run, bundle: Bundle, machine: Machine) -> dict[str, Piece]:
+    def on_this_machine(piece: Piece) -> Piece:
+        usual_s = specs()[piece.experiment].profiles[run.profile].seconds
+        here_s = estimate.seconds(piece.experiment, run.profile, machine, run.options.cache_limit)
+        return replace(piece, seconds=piece.seconds * here_s / usual_s)
+
+    name = machine.host
     raw_dir = bundle.folder / "raw" / host_folder_name(name)
     run.hosts[name].raw_dir = str(raw_dir)
     return {
-        piece.file_name: piece
+        piece.file_name: on_this_machine(piece)
         for piece in pieces(bundle.manifest, name)
         if not resuming.is_finished(raw_dir / piece.file_name)
     }

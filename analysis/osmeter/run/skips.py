@@ -54,7 +54,7 @@ def _missing_of_pair(run: Run, name: str, findings: dict[str, Findings]) -> dict
             "server": no_peer,
             "second_port": link.why_unusable(client.port + 1),
             "mount": no_nfs or no_peer or link.why_unusable(NFS_PORT),
-            "cold_server": theirs.get("disk", ""),
+            "cold_server": theirs.get("disk") or theirs.get("cold_cache", ""),
             "server_iperf3": theirs.get("iperf3", ""),
         }
         if findings[name].connected.ignores_echoes:

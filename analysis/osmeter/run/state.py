@@ -86,7 +86,6 @@ class Host(Struct, kw_only=True):
     ports_to_try: list[int] = field(default_factory=list)
     data_parent: str = ""
     data_dir: str = ""
-    space_bytes: int = 0
     remote_dir: str = ""
     session: Session | None = None
 

@@ -19,7 +19,6 @@
     osmeter_reboot: "{{ session_host.reboot }}"
     osmeter_data_parent: "{{ session_host.data_parent }}"
     osmeter_run_data_dir: "{{ session_host.data_dir }}"
-    osmeter_space_bytes: "{{ session_host.space_bytes }}"
     osmeter_address: "{{ session_route.address | default(session_host.address) }}"
     osmeter_peer: "{{ session_host.peer }}"
     osmeter_clients: "{{ session_host.clients }}"

@@ -274,7 +274,7 @@ def add_stale_saved_entry(host, kernel="5.14.0", root="UUID=1234"):
 
 
 def told(host):
-    found, _ = preflight(host, Request(tune=True, reboot=True), 0)
+    found, _ = preflight(host, Request(tune=True, reboot=True))
     return " ".join(f"{problem.problem} {problem.fix}" for problem in found)
 
 

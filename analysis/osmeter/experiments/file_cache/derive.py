@@ -30,7 +30,6 @@ def derive(measured: Measured) -> Iterator[Figure]:
             params = KNOWN_ANSWER | ({"limit": int(first["memory_bytes"])} if first else {})
         else:
             params = BESIDE_BALLAST if first and "ballast_bytes" in first else {}
-        yield from _curve(series, measured, params)
         timed = _cache_size(series, measured, params)
         if limited:
             _expect_limit(timed, measured)
@@ -38,6 +37,7 @@ def derive(measured: Measured) -> Iterator[Figure]:
         elif params:
             yield _with_ballast(timed, measured)
         yield timed
+        yield from _curve(series, measured, params)
 
 
 def _stage(series: Series, stage: str) -> list[Sample]:

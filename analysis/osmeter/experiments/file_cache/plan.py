@@ -1,18 +1,42 @@
-"""Fits the window that the ballast leaves to the machine's memory."""
+"""Fits the window that the ballast leaves to the machine's memory, and foretells the cost."""
 
 from osmeter.bundle.machine import Machine
+from osmeter.catalog.estimate import Cost, disk_bytes_per_s
+from osmeter.catalog.spec import PROFILES
 from osmeter.params import Params
 
 _GIB = 2**30
 # The kernel's reserves, which blur the knee, grow with the memory.
 _MEMORY_PER_WINDOW = 100
 _WIDEST_BYTES = 6 * _GIB
+_DEFAULT_WINDOW_BYTES = 2 * _GIB  # the binary's
+# To fill a ballast and free it. Machines with more memory have more cores to do it with.
+_BALLAST_BYTES_PER_S, _BALLAST_BYTES_PER_CORE = 1e9, 16 * _GIB
 
 
-def memory_bytes(machine: Machine) -> int:
+def _memory_bytes(machine: Machine) -> int:
     return machine.memory.limit_bytes or machine.memory.total_bytes or 0
 
 
 def fit(series: list[Params], machine: Machine) -> list[Params]:
-    wanted = min(_WIDEST_BYTES, memory_bytes(machine) // _MEMORY_PER_WINDOW // _GIB * _GIB)
+    wanted = min(_WIDEST_BYTES, _memory_bytes(machine) // _MEMORY_PER_WINDOW // _GIB * _GIB)
     return [s | {"window": max(int(s["window"]), wanted)} if "window" in s else s for s in series]
+
+
+def cost(series: list[Params], machine: Machine, cache_limit: int | None) -> Cost:
+    """Follows the choices of file_cache.c."""
+    (search,) = fit(series, machine)
+    memory, rate = _memory_bytes(machine), disk_bytes_per_s(machine)
+    passes = len(PROFILES["full"])
+    if cache_limit and not 0 < memory <= cache_limit:
+        file_bytes = cache_limit * 3 // 2  # each of ten rounds reads the limit's worth again
+        return Cost(file_bytes, (2 * file_bytes + 10 * cache_limit) / rate)
+    if search["scope"] == "limit" and not cache_limit:
+        return Cost(int(search["limit"]) * 3 // 2, None)
+    window = int(search.get("window", _DEFAULT_WINDOW_BYTES))
+    file_bytes = min(2 * window, memory * 5 // 4 or 2 * window)
+    ballast = max(0, memory - window) if file_bytes == 2 * window else 0
+    cores = min(16, max(1, ballast / _BALLAST_BYTES_PER_CORE))
+    pass_s = file_bytes / rate + ballast / cores / _BALLAST_BYTES_PER_S
+    whole_s = file_bytes / rate + passes * pass_s
+    return Cost(file_bytes, min(whole_s, int(search.get("total_s", whole_s))))

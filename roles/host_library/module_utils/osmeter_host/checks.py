@@ -36,7 +36,7 @@ class Problem:
     fatal: bool = False
 
 
-def check_data_dir(host: Host, request: Request, space_bytes: int) -> Iterator[Problem]:
+def check_data_dir(host: Host, request: Request) -> Iterator[Problem]:
     folder = request.data_dir
     if not folder:
         return
@@ -52,13 +52,16 @@ def check_data_dir(host: Host, request: Request, space_bytes: int) -> Iterator[P
     if mount and mount.filesystem in NOT_A_LOCAL_DISK:
         problem = f"The data folder {folder} is on {mount.filesystem}, not on a local disk."
         yield Problem(problem, OTHER_FOLDER)
-    needed = max(space_bytes, LEAST_FREE_BYTES)
-    if free is not None and free < needed:
-        fatal = free < LEAST_FREE_BYTES
-        sizes = f"{free >> 20} MiB free, and the run needs {needed >> 20} MiB"
-        outcome = "" if fatal else ", so the largest files will be skipped"
+    if mount and mount.filesystem == "zfs":
+        yield Problem(
+            f"The data folder {folder} is on ZFS, whose own cache answers reads that should reach "
+            "the disk. The disk rows will be suspect, and a server's cold rows skipped.",
+            OTHER_FOLDER,
+        )
+    if free is not None and free < LEAST_FREE_BYTES:
+        sizes = f"{free >> 20} MiB free, and the run needs {LEAST_FREE_BYTES >> 20} MiB or more"
         fix = f"Make room. Or: {OTHER_FOLDER}"
-        yield Problem(f"The data folder {folder} has {sizes}{outcome}.", fix, fatal)
+        yield Problem(f"The data folder {folder} has {sizes}.", fix, True)
 
 
 def check_raid(host: Host, request: Request) -> Iterator[Problem]:
@@ -198,11 +201,11 @@ def check_mount_outlives_reboot(host: Host, folder: str) -> Iterator[Problem]:
         )
 
 
-def preflight(host: Host, request: Request, space_bytes: int) -> tuple[list[Problem], list[str]]:
+def preflight(host: Host, request: Request) -> tuple[list[Problem], list[str]]:
     """The problems, and the changes that provisioning would make."""
     problems = [
         *check_load(host),
-        *check_data_dir(host, request, space_bytes),
+        *check_data_dir(host, request),
         *check_raid(host, request),
         *check_remote_dir(host, request.remote_dir),
         *check_addresses(request),

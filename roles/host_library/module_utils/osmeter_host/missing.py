@@ -28,6 +28,7 @@ def find_missing(host: Host, request: Request) -> dict[str, str]:
     reasons = {
         **_tools(host, request),
         "disk": _disk(host, request.data_dir),
+        "cold_cache": _cold_cache(host, request.data_dir),
         "direct_reads": _direct_reads(host, request.data_dir),
         "icmp": _icmp(),
         "memory_limit": _memory_limit(host),
@@ -56,6 +57,13 @@ def _disk(host: Host, folder: str) -> str:
     mount = mount_under(host, folder) if folder else None
     if mount and mount.filesystem in IN_MEMORY:
         return f"the data folder is on {mount.filesystem}, which is memory. {OTHER_FOLDER}"
+    return ""
+
+
+def _cold_cache(host: Host, folder: str) -> str:
+    mount = mount_under(host, folder) if folder else None
+    if mount and mount.filesystem == "zfs":
+        return f"the data folder is on ZFS, whose own cache cannot be emptied. {OTHER_FOLDER}"
     return ""
 
 
