@@ -203,6 +203,15 @@ def test_a_row_is_missing_only_if_it_was_asked_for_and_used_to_be_there():
     assert trend_of(nights, BANDWIDTH).state == "skipped"
 
 
+def test_a_row_that_a_new_method_skips_from_its_first_night_is_not_missing():
+    nights = quiet(20)
+    mark(nights[16:], "skipped", "only the full profile finds it")
+    assert trend_of(nights).state == "missing"
+    for night in nights[16:]:
+        night.setup.manifest.method_versions["syscall"] += 1
+    assert (trend_of(nights).state, trend_of(nights).has_lapsed) == ("skipped", False)
+
+
 def test_a_new_method_restarts_only_its_own_rows():
     nights = stepped()
     for night in nights[-2:]:

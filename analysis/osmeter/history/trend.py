@@ -142,7 +142,8 @@ class _Follower:
     def _use_method(self, version: int, row: SummaryRow | None) -> None:
         if version not in self._methods:
             self._methods[version] = Tracker(self._trend.scale) if self._methods else self._tracker
-            self._expected &= row is not None  # a new method may have other rows
+            # A new method may have other rows, or leave one to another profile.
+            self._expected &= row is not None and row.status != "skipped"
         if self._methods[version] is not self._tracker:
             self._tracker = self._methods[version]
             self._trend.method_start = len(self._trend.points)
