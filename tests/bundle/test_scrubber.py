@@ -7,6 +7,8 @@ from hypothesis import strategies as st
 from osmeter.bundle.cmdline import public_arguments
 from osmeter.bundle.own_words import OwnWords, own_words
 from osmeter.bundle.scrubber import Scrubber, version
+from osmeter.readers import likwid, perf, ping
+from tests.support.tool_texts import LIKWID, PERF, PING
 
 
 def scrubbed(text, **aliases):
@@ -49,6 +51,15 @@ def test_a_path_goes_whole_and_the_cause_stays(path):
 )
 def test_names_and_addresses_go_whether_or_not_they_are_known(text, kept):
     assert scrubbed(text, aspen="host-1", server="host-2") == kept
+
+
+@pytest.mark.parametrize(
+    ("reader", "text", "figure"),
+    [(likwid, LIKWID, "bytes_per_s"), (perf, PERF, "ns_per_op"), (ping, PING, "mean_ns")],
+    ids=["likwid", "perf", "ping"],
+)
+def test_what_a_tool_printed_gives_the_same_figure(reader, text, figure):
+    assert getattr(reader.read(scrubbed(text)), figure) == getattr(reader.read(text), figure)
 
 
 def test_an_own_word_stays_only_beside_its_neighbour():

@@ -30,6 +30,11 @@ def test_each_way_of_failing_to_log_in_has_its_fix(said, fix):
     assert "\n" not in text
 
 
+def test_a_connection_that_ends_without_a_word_is_given_no_reason():
+    said = 'Data could not be sent to remote host "a". Make sure it can be reached over ssh:'
+    assert explain(lost(said, "Measure")).startswith("a: The SSH connection was lost. ")
+
+
 def test_a_lost_host_is_mentioned_once():
     lines = explain_all([lost("Broken pipe", "Measure"), lost("No route to host", "Stop")])
     assert lines == [

@@ -23,7 +23,7 @@ _SSH_ADVICE = {
 }
 _ANSIBLE_PREAMBLE = re.compile(
     r"^(Task failed: |Module failed: |Action failed: |Failed to connect to the host via ssh: "
-    r"|Data could not be sent to remote host .*? over ssh: )+"
+    r"|Data could not be sent to remote host .*? over ssh: ?)+"
 )
 
 

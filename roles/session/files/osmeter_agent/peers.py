@@ -65,8 +65,8 @@ def obstacle(link: dict[str, Any]) -> str | None:
         socket.create_connection((address, port), CONNECT_S, (link["address"], 0)).close()
     except socket.timeout:
         cause = (
-            f"no answer in {CONNECT_S} s. Most likely a firewall drops the packets: open TCP "
-            f"ports {port} and {port + 1} to {link['address']}, at the provider too"
+            f"no answer in {CONNECT_S} s. It is down, or a firewall drops the packets: open "
+            f"TCP ports {port} and {port + 1} to {link['address']}, at the provider too"
         )
     except OSError as error:
         likely = {
