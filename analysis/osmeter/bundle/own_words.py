@@ -41,6 +41,8 @@ sched/pipe; syscall/basic; benchmark; Executed; getppid() calls
 pipe operations between two processes; pipe operations between two threads; Total time; sec
 usecs/op; ops/sec; MByte/s; MFlops/s; Cycles; Iterations; Test; Size (Byte); Data volume; TCP; Linux
 performance; powersave; schedutil; ondemand; conservative; userspace; cubic; bbr; reno; stream(s)
+the core clock moved by; no one device; the curve ends within; the host went down
+it cleaned up after hearing nothing
 """
 
 
