@@ -9,7 +9,7 @@
 #include "platform/load.h"
 
 enum { WARM_UP_NS = 3000000, CLOCK_READING_NS = 1000000 };
-enum { SHORTEST_WATCH_NS = 20000000, LONGEST_WATCH_NS = 200000000, CROWDED_DIVISOR = 10 };
+enum { SHORTEST_WATCH_NS = 12000000, LONGEST_WATCH_NS = 200000000, CROWDED_DIVISOR = 10 };
 
 static void write_core_clock(uint64_t round) {
     Record record;
@@ -23,11 +23,14 @@ static void write_core_clock(uint64_t round) {
 // a task that runs once. So it stays on its CPU until the two can be told apart.
 static void watch_a_while(uint64_t round, uint64_t began_ns) {
     load_begin();
-    uint64_t lasted_ns;
-    do
-        lasted_ns = monotonic_ns() - began_ns;
-    while (lasted_ns < SHORTEST_WATCH_NS ||
-           (lasted_ns < LONGEST_WATCH_NS && waited_for_cpu_ns() > lasted_ns / CROWDED_DIVISOR));
+    uint64_t from_ns = monotonic_ns(), waited_before_ns = waited_for_cpu_ns(), now_ns;
+    while ((now_ns = monotonic_ns()) - began_ns < LONGEST_WATCH_NS) {
+        uint64_t waited_ns = waited_for_cpu_ns();
+        if (now_ns - from_ns >= SHORTEST_WATCH_NS &&
+            waited_ns <= (now_ns - began_ns) / CROWDED_DIVISOR &&
+            waited_ns - waited_before_ns <= (now_ns - from_ns) / CROWDED_DIVISOR)
+            break;
+    }
     load_write(round, &(Series){0});
 }
 
