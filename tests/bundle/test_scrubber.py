@@ -46,6 +46,7 @@ def test_a_path_goes_whole_and_the_cause_stays(path):
         ("the peer at fe80::1%enx02005e102030", "the peer at address-1%redacted"),
         ("02:00:5e:10:20:30, 10-0-0-5, eth0, L3", "redacted, redacted, eth0, L3"),
         ("server: cannot reach the peer", "host-2: cannot reach the peer"),
+        ("the folder is on xfs, which is not", "the folder is on xfs, which is not"),
         ("under a memory limit of 64 MiB", "under a memory limit of 64 MiB"),
     ],
 )
@@ -65,6 +66,24 @@ def test_what_a_tool_printed_gives_the_same_figure(reader, text, figure):
 def test_an_own_word_stays_only_beside_its_neighbour():
     scrubber = Scrubber(OwnWords().learn(["cannot mark the page", "port"]), {})
     assert scrubber.message("cannot mark port 7, page mark") == "cannot mark port 7, redacted"
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "playbooks/group_vars/all.yml",
+        "roles/session/defaults/main.yml",
+        "bench-src/compile_commands.json",
+        "roles/session/library/._copied_from_a_mac.py",
+    ],
+)
+def test_a_users_file_in_the_checkout_adds_no_words(tmp_path, monkeypatch, name):
+    for path, text in [(name, 'dir: "/mnt/Zq"'), ("roles/session/tasks/main.yml", "name: Zork")]:
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_text(text)
+    monkeypatch.setattr("osmeter.bundle.own_words.project_root", lambda: tmp_path)
+    scrubber = Scrubber(own_words.__wrapped__(), {})
+    assert scrubber.message("Zork: /mnt/Zq") == "Zork: redacted"
 
 
 @given(st.text(), st.text(), st.sampled_from(["{}", "cannot open {}: I/O error", "'{}' port 1"]))

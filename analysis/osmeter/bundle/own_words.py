@@ -21,6 +21,15 @@ _LETTER = r"[^\s!-.:-@\[-^`{-~]"  # all but space and ASCII's punctuation, with 
 WORD = re.compile(rf"({_LETTER}+(?:[.:@+-]+{_LETTER}+)*)")
 
 _PACKAGES_THAT_WRITE = ("build", "bundle", "catalog", "derive", "experiments", "readers", "run")
+# Not all that is there: a user's group_vars or an editor's compile_commands.json hold their paths.
+_PROJECT_FILES = (
+    "bench-src/**/[!.]*.[ch]",
+    "bench-src/toolchain.json",
+    "playbooks/[!.]*.yml",
+    "roles/**/[!.]*.py",
+    "roles/*/tasks/[!.]*.yml",
+    "roles/*/vars/main.yml",
+)
 _C_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"(?:\s*"(?:[^"\\\n]|\\.)*")*')
 _FILLED_IN = re.compile(r"%[-.*\d]*[lz]*[a-z]|\\[a-z]")
 
@@ -41,6 +50,7 @@ sched/pipe; syscall/basic; benchmark; Executed; getppid() calls
 pipe operations between two processes; pipe operations between two threads; Total time; sec
 usecs/op; ops/sec; MByte/s; MFlops/s; Cycles; Iterations; Test; Size (Byte); Data volume; TCP; Linux
 performance; powersave; schedutil; ondemand; conservative; userspace; cubic; bbr; reno; stream(s)
+xfs; btrfs; f2fs; overlay; ramfs; vfat; exfat; ntfs3; fuseblk; fuse.sshfs; virtiofs
 the core clock moved by; no one device; the curve ends within; the host went down
 it cleaned up after hearing nothing
 """
@@ -71,9 +81,9 @@ class OwnWords:
 @cache
 def own_words() -> OwnWords:
     package = Path(__file__).parents[1]
-    folders = [package / name for name in _PACKAGES_THAT_WRITE]
-    folders += [project_root() / name for name in ("bench-src", "playbooks", "roles")]
-    files = [*package.glob("*.py"), *(path for folder in folders for path in folder.rglob("*.*"))]
+    patterns = ["[!.]*.py", *(f"{name}/**/[!.]*.*" for name in _PACKAGES_THAT_WRITE)]
+    files = [path for pattern in patterns for path in package.glob(pattern)]
+    files += [path for pattern in _PROJECT_FILES for path in project_root().glob(pattern)]
     system = [*map(os.strerror, errno.errorcode), *(each.name for each in signal.Signals)]
     return OwnWords().learn([_QUOTED, *system, *(text for f in files for text in _strings(f))])
 
