@@ -130,6 +130,30 @@ def test_an_accepted_lapse_is_waived_until_the_row_is_steady_again(tmp_path, osm
     assert osmeter("history", tmp_path, "--accept", "all", "--reason", "flaky").status == 0
 
 
+@pytest.mark.parametrize("fault", ["suspect", "skipped"])
+@pytest.mark.parametrize("last", [lambda night: night, break_run], ids=["measured", "broken"])
+def test_accepting_a_change_does_not_excuse_a_lapse_that_begins_after_it(fault, last):
+    nights = stepped(16, 6)
+    nights[18] = last(nights[18])
+    mark(nights[19:], fault)
+    accepted = [Acceptance(nights[18].started)]
+    assert [status(nights[:count], None, accepted) for count in (21, 22)] == [0, 3]
+
+
+def test_a_host_whose_clock_has_long_been_ahead_retires_no_other():
+    ahead = [redated(night, 20 * DAY) for night in until_today(quiet(25, host="beta"))]
+    assert status([*until_today(stepped(20, 5, 2)), *ahead]) == 1
+
+
+def test_of_two_profiles_that_take_turns_neither_hides_that_the_other_broke():
+    first, second = quiet(8), [redated(night, DAY / 24) for night in quiet(10)]
+    first[5:] = map(break_run, first[5:])
+    for night in second:
+        night.setup.manifest.profile = "full"
+    assert status([*first, *second[:8]]) == 3
+    assert status([*first, *second]) == 0, "the first is no longer run"
+
+
 def test_an_alert_outlives_its_method_until_it_is_accepted():
     nights = stepped(after=8)
     for night in nights[18:]:

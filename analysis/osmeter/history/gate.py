@@ -47,14 +47,18 @@ class Verdict(NamedTuple):
 
 
 def _watched(history: History) -> list[Track]:
-    """Each host's latest configuration, unless it was a trial that others' nights have followed."""
+    """The configurations that are still being run: neither replaced, nor a trial of the past."""
     latest = {track.configuration.host: track for track in reversed(history.current)}
-    return [
-        track
-        for track in reversed(latest.values())
-        if len(track.nights) >= LASTING_NIGHTS
-        or (history.present and abs(history.present - track.nights[-1].started) <= _SAME_NIGHT)
-    ]
+
+    def is_watched(track: Track) -> bool:
+        last, newest = track.nights[-1].started, latest[track.configuration.host]
+        if len(track.nights) < LASTING_NIGHTS:
+            present = history.present
+            return track is newest and present is not None and abs(present - last) <= _SAME_NIGHT
+        # Two that take turns on a host have each run since the other's last night but one.
+        return track is newest or (len(newest.nights) > 1 and last > newest.nights[-2].started)
+
+    return [*filter(is_watched, history.current)]
 
 
 def _row_gaps(track: Track, place: str, policy: Policy) -> Iterator[Gap]:

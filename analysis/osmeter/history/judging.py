@@ -99,7 +99,8 @@ def judge(folder: Folder, acceptances: list[Acceptance], tonight: str | None = N
     now = datetime.now(timezone.utc)
     ours = [night for night in folder.nights if night.bundle == tonight]
     present = ours[0].started if ours else dating.newest_believed(folder.nights, now)
-    dates = {night.started.date() for night in folder.nights if night.started <= present}
+    # A host whose clock runs ahead must not retire the others with days that are still to come.
+    dates = {night.started.date() for night in folder.nights if night.started <= min(present, now)}
     # An entry for a day still to come must not hide what happens before it.
     due = [each for each in acceptances if each.moment.date() <= max(present, now).date()]
     tracks = []

@@ -151,11 +151,15 @@ class _Follower:
     def accept(self) -> None:
         for tracker in {self._tracker, *self._methods.values()}:
             tracker.accept()
-        if self._trend.open_nights >= LASTING_NIGHTS:
+        trend = self._trend
+        if trend.open_nights >= LASTING_NIGHTS:
             self._waived_nights = SETTLED_NIGHTS
-        if self._trend.points and self._trend.last.state == "missing":
-            self._trend.last.state = "accepted"
-        self._held, self._expected, self._trend.open_nights = None, False, 0
+        # Only an absence that has begun is accepted. A later one must still be noticed.
+        if trend.points and trend.last.state in ("missing", "invalid"):
+            self._expected = False
+            if trend.last.state == "missing":
+                trend.last.state = "accepted"
+        self._held, trend.open_nights = None, 0
 
     def finish(self) -> Trend:
         trend, tracker = self._trend, self._tracker
