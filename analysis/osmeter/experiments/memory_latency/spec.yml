@@ -49,9 +49,9 @@ tolerances:
 # `up_to` ends the sweep at the first size that is that many times the last cache.
 profiles:
   smoke:
-    seconds: 0.5
+    seconds: 1
     series:
-      - {pattern: random, pages: huge, size: {from: 4KiB, to: 64MiB}, ms: 1, warm_ms: 2}
+      - {pattern: random, pages: huge, size: {from: 4KiB, to: 256MiB}, ms: 1, warm_ms: 2}
       - {pattern: random, pages: base, size: 1MiB, ms: 1, warm_ms: 1}
       - {pattern: stride, pages: huge, stride: 128, size: 1MiB, ms: 1, warm_ms: 1}
   quick:
