@@ -66,8 +66,7 @@ def test_a_missing_package_is_installed_from_the_local_repository(guest, before,
 
 
 def test_restore_lists_the_packages_that_it_left(run):
-    assert "Packages left installed: hyperfine, iperf3" in run.output
-    assert "Packages left installed: iperf3" in run.output
+    assert run.output.count("Packages left installed: hyperfine, iperf3") == len(GUESTS)
 
 
 def test_on_debian_13_no_row_fails_and_every_tool_gives_a_figure(bundle):
