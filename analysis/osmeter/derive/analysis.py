@@ -13,7 +13,7 @@ from osmeter.derive.raw import RawPiece, UnusableOutput, read_piece
 from osmeter.derive.tabulate import Tables
 from osmeter.errors import Finding
 
-ANALYSIS_VERSION = 1
+ANALYSIS_VERSION = 2
 """Raise it whenever the same raw files would give other tables."""
 
 
