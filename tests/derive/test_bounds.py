@@ -100,6 +100,14 @@ def test_a_cold_remote_read_is_bound_by_the_servers_disk():
     assert verdicts("remote_read", "file.read", params, 2e5, spinning)["rotation"] == "skipped"
 
 
+@pytest.mark.parametrize(("virtualization", "verdict"), [("none", "fail"), ("vmware", "skipped")])
+def test_the_speed_of_a_guests_card_limits_nothing(virtualization, verdict):
+    link = Link(driver="e1000e", speed_bits_per_s=10**9)
+    host = having(link=link, virtualization=virtualization)
+    found = verdicts("net_bandwidth", "net.bandwidth.peak", {"path": "remote"}, 5e8, host, host)
+    assert found["link_speed"] == verdict
+
+
 def test_an_impossible_figure_makes_its_row_suspect(bench):
     result = bench.run("syscall", [{"call": "getppid", "state": "warm", "ms": 1}])
     assert result.check("syscall", "bound.cycles").verdict == "pass"

@@ -11,7 +11,7 @@ import pytest
 from osmeter.bundle.machine import Cache
 from osmeter.catalog.plan import fit_series
 from tests.support.bench import plain_machine
-from tests.support.latency_curves import GUEST, NO_L3, curve
+from tests.support.latency_curves import GUEST, NO_L3, SERVER, curve
 from tests.support.storage import eventually
 
 MIB = 2**20
@@ -133,6 +133,24 @@ def test_only_a_guest_may_get_a_small_part_of_l3(bench, virtualization, last_mib
     machine = machine_with(32 * 1024, 512 * 1024, last_mib * MIB, virtualization=virtualization)
     last = shaped_like(bench, GUEST, machine).row("memory.level.size", level="L3")
     assert (last.status, words in last.note) == (status, True)
+
+
+@pytest.mark.parametrize(("nodes", "status"), [(1, "suspect"), (2, "suspect"), (4, "ok")])
+def test_with_sub_numa_clustering_a_core_has_its_nodes_part_of_l3(bench, nodes, status):
+    machine = machine_with(32 * 1024, 512 * 1024, 32 * MIB)
+    machine.cpu.caches[2].memory_nodes = nodes
+    assert shaped_like(bench, GUEST, machine).row("memory.level.size", level="L3").status == status
+
+
+@pytest.mark.parametrize("sizes", [(32 * 1024, 4 * MIB), (64 * 1024, 512 * 1024)])
+@pytest.mark.parametrize(("virtualization", "status"), [("kvm", "ok"), ("none", "suspect")])
+def test_a_hypervisors_placeholder_sizes_judge_nothing(bench, sizes, virtualization, status):
+    machine = machine_with(*sizes, 16 * MIB, virtualization=virtualization)
+    result = shaped_like(bench, SERVER, machine)
+    rows = [result.row("memory.level.size", level=level) for level in ("L2", "L3")]
+    assert {row.status for row in rows} == {status}
+    reach = max(series["size"] for series in fit_series("memory_latency", "quick", machine))
+    assert reach == {"kvm": 512 * MIB, "none": 256 * MIB}[virtualization]
 
 
 def test_a_cache_that_is_shared_most_of_the_time_keeps_its_size(bench):

@@ -84,3 +84,16 @@ def test_cache_sizes_may_have_units():
 def test_other_cache_sizes_are_refused(text):
     with pytest.raises(BadInput, match="like --caches"):
         parse_caches(text)
+
+
+@pytest.mark.parametrize(
+    "text", ["32K,32K,512K,16M", "32K,64K,2M,6M", "64K,64K,1M", "48K,32K,2M", "3M,128M,210M"]
+)
+def test_an_instruction_cache_or_all_cores_together_would_misname_the_levels(text):
+    with pytest.raises(BadInput, match="Leave out the instruction cache"):
+        parse_caches(text)
+
+
+@pytest.mark.parametrize("text", ["64K,64K", "32K,64K,256K", "32K,4M,2M", "32K,256K,6M,128M"])
+def test_odd_but_real_cache_sizes_are_taken(text):
+    assert len(parse_caches(text)) == text.count(",") + 1

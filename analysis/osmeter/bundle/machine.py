@@ -2,6 +2,9 @@
 
 from msgspec import Struct, field
 
+# What QEMU tells an Intel or an AMD guest by default, whatever the processor has.
+_PLACEHOLDER_CACHES = ({1: 2**15, 2: 2**22, 3: 2**24}, {1: 2**16, 2: 2**19, 3: 2**24})
+
 
 class Cache(Struct, kw_only=True):
     level: int
@@ -10,6 +13,7 @@ class Cache(Struct, kw_only=True):
     line_bytes: int | None = None
     ways: int | None = None
     shared_cpus: list[int] = field(default_factory=list)
+    memory_nodes: int = 1  # of those CPUs; several with sub-NUMA clustering
 
 
 class Cpu(Struct, kw_only=True):
@@ -110,10 +114,18 @@ class Machine(Struct, kw_only=True):
     tuning: list[Setting] = field(default_factory=list)
     tools: dict[str, str] = field(default_factory=dict)  # installed tool: its version
 
+    def is_guest(self) -> bool:
+        """Of a hypervisor or a container."""
+        return self.virtualization not in (None, "none")
+
+    def real_cache_sizes(self) -> dict[int, int]:
+        """The kernel's bytes at each level, unless a hypervisor made them up."""
+        sizes = self.cpu.data_cache_sizes()
+        return {} if self.is_guest() and sizes in _PLACEHOLDER_CACHES else sizes
+
     def may_rotate(self) -> bool:
         """A virtual disk often claims to rotate, whatever is under it."""
-        physical = self.virtualization in (None, "none") and self.disk.bus != "virtio"
-        return physical and bool(self.disk.rotational)
+        return bool(self.disk.rotational) and not self.is_guest() and self.disk.bus != "virtio"
 
     def failed_tuning(self) -> list[str]:
         """Each setting that was asked for and did not take, in words."""

@@ -25,8 +25,6 @@ _FASTEST_RPM = 15000
 _FRAMING_TOLERANCE = 0.02
 _KNEE_TOLERANCE = 0.10
 _DISK_BUS_BYTES_PER_S = {"SATA": 600e6, "SAS": 2400e6, "USB": 5000e6}
-# These report a fixed speed that limits nothing.
-_VIRTUAL_DRIVERS = {None, "veth", "tun", "virtio_net", "vif", "vmxnet3", "hv_netvsc", "e1000"}
 
 
 class _Limit(NamedTuple):
@@ -93,8 +91,10 @@ def _memory_size(case: _Case) -> _Limit | str:
 
 
 def _link_speed(case: _Case) -> _Limit | str:
-    links = [machine.link for machine in (case.measured.machine, case.measured.server) if machine]
-    speeds = [link.speed_bits_per_s or 0 for link in links if link.driver not in _VIRTUAL_DRIVERS]
+    """A guest's card may be emulated, or switch between guests without using its wire."""
+    hosts = (case.measured.machine, case.measured.server)
+    links = [host.link for host in hosts if host and not host.is_guest()]
+    speeds = [link.speed_bits_per_s or 0 for link in links if link.driver]
     if not (bits_per_s := min((speed for speed in speeds if speed > 0), default=None)):
         return "neither host has a physical link that tells its speed"
     why = f"the link carries {bits_per_s / 1e6:,.0f} Mbit/s, so the bytes went another way"
@@ -106,7 +106,7 @@ def _disk_bus(case: _Case) -> _Limit | str:
     bus = machine.disk.bus or ""
     pcie = re.search(r"([\d.]+) GT/s.* x(\d+)", bus)
     rate = float(pcie[1]) * 1e9 / 8 * int(pcie[2]) if pcie else _DISK_BUS_BYTES_PER_S.get(bus)
-    if not rate or machine.virtualization not in (None, "none"):
+    if not rate or machine.is_guest():
         return "the disk is on no physical bus that tells its speed"
     return _Limit(case.at_rate(rate), f"its bus ({bus}) is too slow for that, so a cache answered")
 

@@ -70,8 +70,7 @@ def is_rotating(known: Known) -> bool:
     machine, noted = known.results.machine, known.results.notes.hardware
     if "disk_seek" in noted or "disk_rpm" in noted:
         return True
-    physical = machine.virtualization in ("none", None) and "disk_latency" not in noted
-    return bool(machine.disk.rotational) and physical
+    return machine.may_rotate() and "disk_latency" not in noted
 
 
 def disk_read(known: Known, order: Param) -> Term:

@@ -19,6 +19,7 @@ from osmeter.units import Unit, format_quantity
 
 MAX_POINTS = 2000
 _SLOWEST_FIRST_NS = 1000  # a table of sizes and times that has none quicker is about files
+_LARGEST_L1_BYTES = 192 * 1024
 
 
 @dataclass(frozen=True)
@@ -165,5 +166,12 @@ def parse_caches(text: str) -> dict[int, int]:
         raise BadInput(
             f"'{text}' is not a list of cache sizes. Give one core's L1 data cache, L2 and any "
             "L3, like --caches 32768,1048576,33554432 or --caches 32K,1M,32M."
+        )
+    # lscpu lists the instruction cache second, and adds up all cores unless it is given -C.
+    second_is_l1 = len(sizes) > 2 and sizes[1] <= (_LARGEST_L1_BYTES if sizes[3:] else sizes[0])
+    if second_is_l1 or sizes[0] > _LARGEST_L1_BYTES:
+        raise BadInput(
+            f"'{text}' cannot be one core's L1 data cache, L2 and L3, in that order. Leave out "
+            "the instruction cache, and take the sizes under ONE-SIZE in `lscpu -C`."
         )
     return dict(enumerate(sizes, start=1))

@@ -47,3 +47,13 @@ def test_the_firmwares_own_c1e_shows_in_the_register(host, register, flags, c1e)
     device = host.put({"/dev/cpu/1/msr": ""}).path("/dev/cpu/1/msr")
     device.write_bytes(bytes(0x1FC) + register.to_bytes(8, "little"))
     assert describe_cpu(host, 1)["c1e"] is c1e
+
+
+def test_a_cache_says_how_many_memory_nodes_share_it(bare_host):
+    host = bare_host.with_cores([(0,), (1,), (2,), (3,)])
+    for cpu in range(4):
+        host.put({f"/sys/devices/system/node/node{cpu}/cpulist": cpu})
+    for index, sharers in ((2, "1"), (3, "0-2")):
+        files = {"level": index, "type": "Unified", "size": "2048K", "shared_cpu_list": sharers}
+        host.put({f"{CPU}/cpu1/cache/index{index}/{name}": text for name, text in files.items()})
+    assert [cache["memory_nodes"] for cache in describe_cpu(host, 1)["caches"][-2:]] == [1, 3]

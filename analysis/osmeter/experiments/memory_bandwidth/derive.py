@@ -46,7 +46,7 @@ def _bandwidth(series: Series, measured: Measured) -> Figure:
             otherwise=f"a buffer of {format_size(size)} is too small to rule out the last cache "
             f"of {format_size(cache)}",
             # A guest is told the size of a cache that it gets only a share of.
-            miss="fail" if measured.machine.virtualization in (None, "none") else "inconclusive",
+            miss="inconclusive" if measured.machine.is_guest() else "fail",
         )
     if params["streams"] == 1:
         crosscheck(

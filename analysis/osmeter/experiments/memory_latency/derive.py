@@ -48,8 +48,9 @@ def derive(measured: Measured) -> Iterator[Figure]:
     huge = [point for point in random if point.params["pages"] == "huge"]
     curve = {int(point.params["size"]): point for point in huge or random}
     setting = Setting(
-        caches=measured.machine.cpu.data_cache_sizes(),
-        guest=measured.machine.virtualization not in (None, "none"),
+        caches=measured.machine.real_cache_sizes(),
+        guest=measured.machine.is_guest(),
+        l3_nodes=max((cache.memory_nodes for cache in measured.machine.cpu.caches), default=1),
         few_rounds=max((len(point.rounds) for point in random), default=0) < FEWEST_ROUNDS,
     )
     quickest = {size: _at_its_quickest(point) for size, point in curve.items()}

@@ -25,6 +25,7 @@ class Setting:
 
     caches: Caches
     guest: bool = False
+    l3_nodes: int = 1  # the memory nodes that share L3, each of which fills only its own part
     few_rounds: bool = False  # too few to tell a wrong size from noise
 
 
@@ -83,7 +84,8 @@ def _check_size(figure: Figure, crossing: Crossing | None, setting: Setting, spe
     close = crossing.above <= crossing.below * _WIDEST_GAP
     gap = f"no point lies between {format_size(crossing.below)} and {format_size(crossing.above)}"
     if reported is None:
-        unavailable(figure, "kernel_cache_size", f"the kernel reports no size for {name}")
+        why = f"the kernel reports no size for {name}" + " that a guest can trust" * setting.guest
+        unavailable(figure, "kernel_cache_size", why)
         if not close:
             attest(figure, "close_points", False, otherwise=gap)
         return
@@ -98,7 +100,7 @@ def _check_size(figure: Figure, crossing: Crossing | None, setting: Setting, spe
         why = ": another thread on the same core may be using the rest"
     else:
         why = ": it is shared, and a guest or one core may get only part of it"
-        excused = setting.guest or found >= reported * _LEAST_SHARE
+        excused = setting.guest or found * setting.l3_nodes >= reported * _LEAST_SHARE
         if not excused:
             why = ": other work, cache allocation or sub-NUMA clustering may be taking the rest"
     attest(

@@ -16,7 +16,7 @@ def _lacks_huge_pages(memory: Memory) -> bool:
 
 
 def fit(series: list[Params], machine: Machine) -> list[Params]:
-    caches = machine.cpu.data_cache_sizes()
+    caches = machine.real_cache_sizes()
     last_cache = max(caches.values()) if 3 in caches else _ASSUMED_LAST_CACHE_BYTES
     # A round may hold a buffer of each page size.
     most_bytes = (machine.memory.usable_bytes() or 2**40) // 3

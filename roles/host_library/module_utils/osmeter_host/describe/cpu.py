@@ -9,7 +9,7 @@ from typing import Any
 from ..core_types import arm_parts, read_cpuinfo
 from ..cpu_list import CPU_ROOT, parse_list
 from ..host import Host
-from ..topology import read_cores
+from ..topology import Core, read_cores
 from .arm_names import arm_names
 from .power import c1e_is_on, describe_uncore
 from .tlb import describe_tlb
@@ -35,10 +35,12 @@ def _base_hz(host: Host, cpu: int, model: str | None) -> int | None:
     return round(float(named[1]) * 1e9) if named else None
 
 
-def _caches(host: Host, cpu: int) -> list[dict[str, Any]]:
+def _caches(host: Host, cpu: int, cores: list[Core]) -> list[dict[str, Any]]:
     caches = []
     for folder in host.glob(f"{CPU_ROOT}/cpu{cpu}/cache/index[0-9]*"):
         level, kind = host.read_int(f"{folder}/level"), host.read(f"{folder}/type")
+        sharers = parse_list(host.read(f"{folder}/shared_cpu_list"))
+        nodes = {core.node for core in cores if core.cpus[0] in sharers}
         # ARM firmware often names a cache and leaves out its size.
         with suppress(ValueError):
             size_kib = int((host.read(f"{folder}/size") or "").removesuffix("K"))
@@ -50,7 +52,8 @@ def _caches(host: Host, cpu: int) -> list[dict[str, Any]]:
                         "size_bytes": size_kib * 1024,
                         "line_bytes": host.read_int(f"{folder}/coherency_line_size") or None,
                         "ways": host.read_int(f"{folder}/ways_of_associativity") or None,
-                        "shared_cpus": parse_list(host.read(f"{folder}/shared_cpu_list")),
+                        "shared_cpus": sharers,
+                        "memory_nodes": len(nodes) or 1,
                     }
                 )
     return caches
@@ -79,5 +82,5 @@ def describe_cpu(host: Host, cpu: int) -> dict[str, Any]:
         "microcode": info.get("microcode"),
         "tlb": describe_tlb(host, cpu, info),
         "flags": (info.get("flags") or info.get("Features") or "").split(),
-        "caches": _caches(host, cpu),
+        "caches": _caches(host, cpu, cores),
     }
