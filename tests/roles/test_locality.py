@@ -91,3 +91,14 @@ def test_when_the_ones_in_use_are_unknown_all_that_are_up_and_have_a_node_count(
     add_interface(server, "nowhere", -1)
     server.put({"/sys/class/net/unplugged/operstate": "down"})
     assert device_nodes(server, "", "/") == DeviceNodes([1], [1])
+
+
+def test_the_cards_node_keeps_a_core_for_its_interrupts(server):
+    server.with_interrupts({40: "eno1-rx", 41: "eno1-tx", 42: "other"})
+    server.put({"/proc/irq/40/node": 1, "/proc/irq/41/node": 1, "/proc/irq/42/node": -1})
+    server.put({"/proc/irq/41/smp_affinity_list": "2"})
+    files = [f"/proc/irq/{number}/smp_affinity_list" for number in (40, 41, 42)]
+    assert provision(server, Request(tune=True), "after_reboot").cpus == [5, 6, 7]
+    assert [server.read(name) for name in files] == ["4", "4", "0-4"]
+    assert server.restore().failures == []
+    assert [server.read(name) for name in files] == ["0-7", "2", "0-7"]

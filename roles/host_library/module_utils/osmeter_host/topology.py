@@ -123,7 +123,10 @@ def choose_cores(
     candidates = _fastest([core for core in usable if core != cores[0]] or usable)
     candidates = [core for core in candidates if core != usable[0]] or candidates
     group = _best_group(candidates, cores, near, lambda core: (core.socket, core.node))
-    most = len(cores) - max(1, len(cores) // CORES_PER_HOUSEKEEPER)
+    # A card's interrupts need cores on its own node, or every packet would cross to another.
+    on_node = sum(core.node == group[0].node for core in cores)
+    shared = on_node if group[0].node in near.cards and on_node > 2 else len(cores)
+    most = shared - max(1, shared // CORES_PER_HOUSEKEEPER)
     return group[-most:]
 
 

@@ -5,9 +5,11 @@ from __future__ import annotations
 from ..cpu_list import format_list, format_mask, parse_list, parse_mask
 from ..host import HostError
 from ..journal.undo import UNMOVABLE_ERRORS
+from ..topology import read_cores
 from .knob import Knob
 
 DEFAULT_MASK = "/proc/irq/default_smp_affinity"
+AFFINITIES = "/proc/irq/[0-9]*/smp_affinity_list"
 MOST_NAMED_SINGLY = 32  # an NVMe disk can have a queue for each CPU
 
 
@@ -29,8 +31,22 @@ class InterruptAffinity(Knob):
 
     def _strays(self) -> list[str]:
         housekeeping = set(self.placement.housekeeping)
-        affinities = self.readable("/proc/irq/[0-9]*/smp_affinity_list")
+        affinities = self.readable(AFFINITIES)
         return [path for path, cpus in affinities.items() if set(parse_list(cpus)) - housekeeping]
+
+    def _near_their_devices(self) -> dict[str, str]:
+        """For each interrupt of a device on the measuring node, that node's housekeeping CPUs."""
+        node, housekeeping = self.placement.cores[0].node, set(self.placement.housekeeping)
+        on_node = {cpu for core in read_cores(self.host) if core.node == node for cpu in core.cpus}
+        near = housekeeping & on_node
+        if not near or near == housekeeping:
+            return {}
+        return {
+            path: format_list(near)
+            for path, cpus in self.readable(AFFINITIES).items()
+            if self.host.read_int(path.replace("smp_affinity_list", "node")) == node
+            and set(parse_list(cpus)) - near
+        }
 
     def always_tries(self) -> bool:
         # Only a write tells an unmovable interrupt from one that has strayed.
@@ -42,6 +58,8 @@ class InterruptAffinity(Knob):
         housekeeping = self.placement.housekeeping
         values = dict.fromkeys(self._strays(), format_list(housekeeping))
         refusals = self.try_values(values, may_refuse=True)
+        # So few CPUs may run out of vectors. What they refuse is off the measuring ones already.
+        self.try_values(self._near_their_devices(), may_refuse=True)
         if self.found() != self.asked():
             self.set_values({DEFAULT_MASK: format_mask(housekeeping)})
         if refusals:
