@@ -57,8 +57,11 @@ class _Result2(Struct):
         return _Result(self.name or self.command, mean, median, times, codes)
 
 
+class _Schema(Struct):
+    schema_version: Literal[2] | None = None
+
+
 class _Report2(Struct):
-    schema_version: Literal[2]
     results: list[_Result2]
 
 
@@ -69,7 +72,7 @@ def read(text: str) -> HyperfineReading:
         raise Refused("hyperfine", failures[0])
     if not objects:
         raise without_json("hyperfine", "--export-json FILE", chatter)
-    if "schema_version" in objects[-1]:
+    if convert("hyperfine", objects[-1], _Schema).schema_version is not None:
         results = [r.in_schema_1() for r in convert("hyperfine", objects[-1], _Report2).results]
     else:
         results = convert("hyperfine", objects[-1], _Report).results
