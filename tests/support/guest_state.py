@@ -2,8 +2,11 @@
 
 from lab.vm import access, bed
 
-# Started on demand by whoever logs in or asks systemd something; they say nothing about a run.
-ON_DEMAND = r"systemd-(hostnamed|timedated|tmpfiles-clean)|modprobe@"
+# Started on demand, or only at the image's first boot; they say nothing about a run.
+ON_DEMAND = (
+    "systemd-(hostnamed|timedated|tmpfiles-clean)|modprobe@|"
+    "systemd-(sysusers|update-done|journal-catalog-update)|ldconfig"
+)
 
 READINGS = {
     "command line": "cat /proc/cmdline",
