@@ -91,7 +91,7 @@ def conclude(run: Run, view: View) -> None:
     if not lines:
         if run.purpose == "restore":
             say("The hosts are restored.")
-        elif run.bundle:
+        elif run.bundle and manifest and manifest.finished:
             _refuse_empty(Bundle(Path(run.bundle)))
         return
     if failures and all(failure.status == BadInput.exit_status for failure in failures):
