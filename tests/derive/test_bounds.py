@@ -5,7 +5,7 @@ from osmeter.bundle.machine import Cpu, Disk, Link, Machine, Memory
 from osmeter.catalog.discovery import headline_of, specs
 from osmeter.derive.bounds import check_bounds
 from osmeter.derive.figure import Figure
-from osmeter.derive.measured import Measured, RoundId, Sample, Series
+from osmeter.derive.measured import Measured, RoundId
 from tests.support.report_rows import invented_rows
 
 AT = RoundId(1, 1)
@@ -68,14 +68,14 @@ def test_every_bound_names_a_metric_of_its_experiment():
         ({"bus": "SATA"}, "none", "fail"),
         ({"bus": "SAS"}, None, "fail"),
         ({"bus": "SCSI", "rpm": 7200}, "none", "fail"),
-        ({"bus": "SCSI", "model": "PERC H730P Mini"}, "none", "inconclusive"),
-        ({"bus": "SAS", "model": "LOGICAL VOLUME"}, "none", "inconclusive"),
-        ({"bus": "USB"}, "none", "inconclusive"),
+        ({"bus": "SCSI", "model": "PERC H730P Mini"}, "none", "fail"),
+        ({"bus": "SAS", "model": "LOGICAL VOLUME"}, "none", "fail"),
+        ({"bus": "USB"}, "none", "fail"),
         ({"bus": "SATA", "model": "QEMU HARDDISK"}, "kvm", "skipped"),
         ({"bus": "virtio"}, None, "skipped"),
     ],
 )
-def test_a_tenth_of_a_millisecond_is_suspect_only_if_the_disk_really_rotates(
+def test_a_tenth_of_a_millisecond_is_suspect_on_a_physical_disk_that_rotates(
     disk, virtualization, verdict
 ):
     machine = having(disk=Disk(rotational=True, **disk), virtualization=virtualization)
@@ -83,14 +83,6 @@ def test_a_tenth_of_a_millisecond_is_suspect_only_if_the_disk_really_rotates(
     assert verdicts("file_read", "file.read", RANDOM, 5e6, machine)["rotation"] != "fail"
     in_order = RANDOM | {"order": "sequential"}
     assert "rotation" not in verdicts("file_read", "file.read", in_order, 1e5, machine)
-
-
-def test_a_larger_file_that_needs_seeks_shows_that_a_controller_hides_rotating_disks(tmp_path):
-    machine = having(disk=Disk(rotational=True, bus="SCSI"))
-    sample = Sample(AT, 0, {"elapsed_ns": 2e8, "count": 30}, tmp_path)
-    large = Series({"order": "random", "size": 8 << 30}, [sample])
-    found = verdicts("file_read", "file.read", RANDOM, 1e5, machine, series=[large])
-    assert found["rotation"] == "fail"
 
 
 def test_a_cold_remote_read_is_bound_by_the_servers_disk():

@@ -6,7 +6,7 @@ Each bound is on the side that noise and emulators cannot reach, since they only
 import re
 import statistics
 from collections.abc import Callable
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.rows import BOUND
@@ -30,7 +30,6 @@ _DISK_BUS_BYTES_PER_S = {"SATA": 600e6, "SAS": 2400e6, "USB": 5000e6}
 class _Limit(NamedTuple):
     value: float  # in the row's unit: the least time, or the most of anything else
     why: str
-    miss: Literal["fail", "inconclusive"] = "fail"
 
 
 class _Case(NamedTuple):
@@ -121,16 +120,10 @@ def _rotation(case: _Case) -> _Limit | str:
     least_ns = 60e9 / (disk.rpm or _FASTEST_RPM) / 4
     # Linux takes a disk to rotate unless it says otherwise, as controllers and bridges fail to.
     hidden = disk.bus in ("SCSI", "USB") or "LOGICAL VOLUME" in (disk.model or "").upper()
-    if hidden and not disk.rpm and not _some_file_needs_seeks(case.measured, least_ns):
-        why = "either there are SSDs behind the disk's controller, or its cache answered"
-        return _Limit(least_ns, why, "inconclusive")
     why = "the disk rotates, so the file fits the cache of the drive or of its controller"
+    if hidden and not disk.rpm:
+        why += ". If there are SSDs behind the controller, write 0 to the disk's queue/rotational"
     return _Limit(least_ns, why)
-
-
-def _some_file_needs_seeks(measured: Measured, least_ns: float) -> bool:
-    lone = (s.samples for s in measured.ours(order="random", readers=None) if s.samples)
-    return any(min(s["elapsed_ns"] / s["count"] for s in each) > least_ns for each in lone)
 
 
 _LIMITS: dict[BoundKind, Callable[[_Case], _Limit | str]] = {
@@ -167,5 +160,4 @@ def check_bounds(figure: Figure, measured: Measured) -> None:
             ours=ours,
             theirs=limit.value,
             otherwise=f"it is {'under' if case.is_time else 'over'} {shown}: {limit.why}",
-            miss=limit.miss,
         )
