@@ -24,6 +24,7 @@ _MEMORY_BUS_DOUBT = 2  # the channels are counted from the names of the slots
 _FASTEST_RPM = 15000
 _FRAMING_TOLERANCE = 0.02
 _KNEE_TOLERANCE = 0.10
+_NO_WIRE = (None, "veth", "tun")  # these report a fixed speed that limits nothing
 _DISK_BUS_BYTES_PER_S = {"SATA": 600e6, "SAS": 2400e6, "USB": 5000e6}
 
 
@@ -93,7 +94,7 @@ def _link_speed(case: _Case) -> _Limit | str:
     """A guest's card may be emulated, or switch between guests without using its wire."""
     hosts = (case.measured.machine, case.measured.server)
     links = [host.link for host in hosts if host and not host.is_guest()]
-    speeds = [link.speed_bits_per_s or 0 for link in links if link.driver]
+    speeds = [link.speed_bits_per_s or 0 for link in links if link.driver not in _NO_WIRE]
     if not (bits_per_s := min((speed for speed in speeds if speed > 0), default=None)):
         return "neither host has a physical link that tells its speed"
     why = f"the link carries {bits_per_s / 1e6:,.0f} Mbit/s, so the bytes went another way"
