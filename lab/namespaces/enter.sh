@@ -9,6 +9,7 @@ mount -t tmpfs tmpfs mnt
 mkdir mnt/upper mnt/work mnt/root
 mount -t overlay -o lowerdir=.,upperdir=mnt/upper,workdir=mnt/work overlay mnt/root
 cd mnt/root
+touch etc/hosts # a bare Debian 12 has none to mount over
 for path in /proc /sys /dev; do mount --rbind "$path" ".$path"; done
 while [ "$1" != -- ]; do
     mkdir -p ".$(dirname "$1")"

@@ -67,5 +67,6 @@ def test_iperf3_counts_no_idle_time(in_root, bench, direction):
 def test_perf_does_not_contradict_the_round_trip(in_root, bench, kind):
     series = [s for s in fit_series("switch", "quick", plain_machine()) if s["kind"] == kind]
     result = bench.run("switch", series, rounds=10, prefix=in_root)
+    result.audited = True  # as in a run
     check = result.check("switch.round_trip", "perf")
     assert check.verdict in ("pass", "inconclusive"), check
