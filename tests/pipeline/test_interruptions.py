@@ -8,6 +8,7 @@ import time
 import pytest
 
 from osmeter.bundle.opening import Bundle
+from osmeter.bundle.sums import write_sums
 from osmeter.derive.verify import verify
 from tests.support.beds import benchmarks, traces
 from tests.support.faults import (
@@ -118,11 +119,13 @@ def test_resume_refuses_another_binary_and_another_machine(bed, start, tmp_path)
     text = manifest.read_text()
     (sha256,) = Bundle(latest(tmp_path)).manifest.binary_sha256.values()
     manifest.write_text(text.replace(sha256, "0" * 64))
+    write_sums(manifest.parent)
     refused = command("run", bed, tmp_path, "--resume")
     assert refused.returncode == 2
     assert f"binary was {'0' * 64}, and is now {sha256}" in refused.stderr
 
     manifest.write_text(text)
+    write_sums(manifest.parent)
     finished = pieces(tmp_path)
     bed.clients[0].run("hostname another")
     refused = command("run", bed, tmp_path, "--resume")

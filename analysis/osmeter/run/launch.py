@@ -152,7 +152,8 @@ class _Follower:
             return last.status, explain(last)
         if last:
             return BrokenRun.exit_status, f"The run broke.{as_list(explain_all(self.failures))}"
-        gist = _gist(playbook.complaint)
+        # What it printed before a signal ended it is no cause.
+        gist = _gist(playbook.complaint) if (playbook.status or 0) > 0 else ""
         if not self.started and playbook.status in _ANSIBLE_REFUSALS:
             return BadInput.exit_status, f"Ansible cannot read {inventory} or a -e file: {gist}"
         return BrokenRun.exit_status, f"Ansible ended with status {playbook.status}. {gist}".strip()
