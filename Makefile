@@ -39,12 +39,12 @@ slow-test: setup-dev build ## Run the tests that take minutes
 sanitize: setup ## Run every experiment and the peer under ASan, UBSan and TSan (CC=gcc|clang)
 	@scripts/packages.sh sanitize
 	@scripts/packages.sh run || echo "osmeter: going on; series that need those will be skipped."
-	@$(BIN)/python -m lab.sanitize
+	@$(BIN)/python -m tools.sanitize
 
 fuzz: ## Fuzz the peer and every reader, side by side (SECONDS=600, TARGETS="NAME ...")
 	@scripts/setup.sh fuzz
 	@scripts/packages.sh fuzz
-	@$(BIN)/python -m lab.fuzz '$(SECONDS)' $(TARGETS)
+	@$(BIN)/python -m tools.fuzz '$(SECONDS)' $(TARGETS)
 
 lab-up: setup ## Boot the two-VM rehearsal bed; its inventory is build/lab/inventory.yml
 	@scripts/packages.sh roots lab
@@ -59,11 +59,11 @@ lab-test: setup-dev build ## Try other releases' programs, then tune, measure an
 
 check-nix: setup ## Check that Nix and make build the same bytes
 	@scripts/packages.sh nix
-	@$(BIN)/python -m lab.nix
+	@$(BIN)/python -m tools.nix
 
 bench: build ## Measure beside other tools, against the targets (ONLY=, LMBENCH=, BUNDLES=, TURNS=)
 	@scripts/packages.sh run perf bed bench >&2 || echo "osmeter: going on; rows will say what is missing." >&2
-	@$(BIN)/python -m lab.peers --only '$(ONLY)' --lmbench '$(LMBENCH)' --bundles '$(BUNDLES)' $(TURNS:%=--turns %)
+	@$(BIN)/python -m tools.peers --only '$(ONLY)' --lmbench '$(LMBENCH)' --bundles '$(BUNDLES)' $(TURNS:%=--turns %)
 
 lock: ## Pin the Python packages again, by hash (needs uv)
 	$(LOCK) pyproject.toml requirements/build.in -o requirements/run.txt

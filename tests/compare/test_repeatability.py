@@ -1,5 +1,5 @@
-from lab.repeatability import main
 from tests.support.comparing import invented_run
+from tools.repeatability import main
 
 ONLY = ["syscall", "task", "net_connect"]  # six headline rows have figures without a server
 

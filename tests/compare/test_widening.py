@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from osmeter.catalog.spec import PROFILES
 from osmeter.compare.widening import difference_between, log_ratio_between, rounds_of
-from osmeter.stats.ratio import judge, log_ratio
+from osmeter.derive.stats.ratio import judge, log_ratio
 
 PAIRS = 1500
 BOUND = math.log1p(0.10)

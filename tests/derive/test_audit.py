@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lab.disturbance import busy_loop
 from osmeter.bundle.rows import DISTURBED
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import fit_series
@@ -14,6 +13,7 @@ from osmeter.derive.load import crowded_share, stolen_share, waiting_share
 from osmeter.derive.measured import Measured, RoundId
 from osmeter.derive.raw import Audit, Load
 from tests.support.bench import Result, plain_machine
+from tools.disturbance import busy_loop
 
 MS = 10**6
 GETPPID = {"call": "getppid", "state": "warm"}

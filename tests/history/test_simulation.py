@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lab.history_rule import NOISES, caught, false_alarms
-from lab.simulated_nights import Noise, noise_factors
 from osmeter.history import baseline
 from osmeter.history.baseline import robust_deviation
+from tools.history_rule import NOISES, caught, false_alarms
+from tools.simulated_nights import Noise, noise_factors
 
 
 def test_the_simulated_noise_is_what_it_claims():

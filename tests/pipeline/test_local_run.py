@@ -9,13 +9,13 @@ from datetime import datetime
 
 import pytest
 
-from lab.disturbance import busy_loop
 from osmeter.bundle.opening import Bundle
 from osmeter.catalog.discovery import specs
 from osmeter.derive.raw import Audit, read_piece
 from osmeter.derive.verify import verify
 from osmeter.locations import cache_dir
 from tests.support.runs import LOCAL_INVENTORY, OSMETER, ansible_playbook, osmeter
+from tools.disturbance import busy_loop
 
 TINY = ("--profile", "smoke", "--only", "syscall")
 

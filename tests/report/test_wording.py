@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from osmeter.bundle.rows import SummaryRow
+from osmeter.derive.stats.interval import summarise
 from osmeter.report import wording
-from osmeter.stats.interval import summarise
 from osmeter.units import scale_for
 
 

@@ -13,9 +13,9 @@ from osmeter.bundle.sums import write_sums
 from osmeter.bundle.writing import write_manifest
 from osmeter.cli.dispatch import dispatch
 from osmeter.derive.seal import write_tables
+from osmeter.derive.stats.interval import summarise
 from osmeter.derive.tabulate import Tables
 from osmeter.params import format_params, includes
-from osmeter.stats.interval import summarise
 from tests.support.report_bundles import make_bundle
 from tests.support.report_rows import CORE_HZ, invented_rows
 

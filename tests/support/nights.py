@@ -6,11 +6,11 @@ from pathlib import Path
 
 import msgspec
 
-from lab.simulated_nights import Noise, simulate, write_night
 from osmeter.cli.dispatch import dispatch
 from osmeter.history.folder import Folder
 from osmeter.history.judging import judge
 from osmeter.history.nights import format_time
+from tools.simulated_nights import Noise, simulate, write_night
 
 SYSCALL = "syscall", "call=getppid;state=warm"
 BANDWIDTH = "memory.bandwidth.peak", "op=read;threads=1"

@@ -11,8 +11,8 @@ from osmeter.bundle.writing import write_machine, write_manifest
 from osmeter.catalog.discovery import headline_of, metric_of, spec_of, specs
 from osmeter.catalog.spec import PROFILES
 from osmeter.derive.seal import ANALYSIS_VERSION, write_tables
+from osmeter.derive.stats.interval import summarise
 from osmeter.derive.tabulate import NOT_RUN, Tables
-from osmeter.stats.interval import summarise
 from tests.support.report_rows import CORE_HZ, invented_rows
 
 HOSTILE = "=<script>alert(1)</script> a_b & 5% $x$ #h \\input{x} {{ 7*7 }} *b* [l](u) | `c` ^~"

@@ -14,9 +14,9 @@ from osmeter.compare.margins import relative_margin
 from osmeter.compare.sides import Entry, Side
 from osmeter.compare.slips import unit_slip
 from osmeter.compare.widening import difference_between, log_ratio_between, rounds_of
+from osmeter.derive.stats.ratio import Estimate, Judgement, judge
 from osmeter.params import Params
 from osmeter.report.wording import row_label
-from osmeter.stats.ratio import Estimate, Judgement, judge
 from osmeter.units import Unit
 
 Verdict = Literal["differs", "inconclusive", "reproduced", "ratio only", "not comparable"]

@@ -5,8 +5,8 @@ import statistics
 from collections.abc import Callable, Sequence
 from functools import cache
 
-from osmeter.stats.interval import CONFIDENCE
-from osmeter.stats.ratio import Estimate, shift
+from osmeter.derive.stats.interval import CONFIDENCE
+from osmeter.derive.stats.ratio import Estimate, shift
 
 Passes = Sequence[Sequence[float]]  # a row's rounds, pass by pass
 

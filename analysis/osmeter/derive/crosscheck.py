@@ -7,9 +7,9 @@ from dataclasses import replace
 
 from osmeter.derive.figure import Check, Figure
 from osmeter.derive.measured import Sample, Series
+from osmeter.derive.stats.interval import FEWEST_ROUNDS
+from osmeter.derive.stats.ratio import Estimate, judge, log_ratio
 from osmeter.readers.refusal import Refused
-from osmeter.stats.interval import FEWEST_ROUNDS
-from osmeter.stats.ratio import Estimate, judge, log_ratio
 
 _SIGNALLED = 128  # plus the signal's number, as a shell reports it
 

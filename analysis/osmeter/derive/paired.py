@@ -12,8 +12,8 @@ from dataclasses import replace
 from osmeter.derive.crosscheck import crosscheck, verdict_on
 from osmeter.derive.figure import Figure, Reading
 from osmeter.derive.measured import RoundId, Series
+from osmeter.derive.stats.signed_rank import centre
 from osmeter.readers.refusal import Refused
-from osmeter.stats.signed_rank import centre
 
 
 def crosscheck_in_pairs(

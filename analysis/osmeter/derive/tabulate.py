@@ -11,7 +11,7 @@ from osmeter.derive.bounds import check_bounds
 from osmeter.derive.evidence import attest
 from osmeter.derive.figure import Check, Figure
 from osmeter.derive.measured import Gap, Measured
-from osmeter.stats.interval import summarise
+from osmeter.derive.stats.interval import summarise
 
 NOT_RUN = Gap("failed", "the run ended before this was measured")
 

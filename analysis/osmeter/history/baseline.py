@@ -13,7 +13,7 @@ WARNING_DEVIATIONS = 4
 # The first night picks one row out of dozens. The second tests that row alone, so it needs less.
 CONFIRMING_DEVIATIONS = 3
 _BIWEIGHT_MADS = 9
-# These are set by simulation: python -m lab.history_rule.
+# These are set by simulation: python -m tools.history_rule.
 _QUIET_FLOORS = 0.4
 _UNSEEN_FLOORS = 1.15
 _TAIL_WEIGHT, _TAIL_NIGHTS = 1.5, 30

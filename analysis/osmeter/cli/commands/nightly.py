@@ -36,8 +36,8 @@ def command(
     from osmeter.history.document import verdict_last
     from osmeter.history.folder import PUBLISHED_FOLDER
     from osmeter.history.gate import Policy
-    from osmeter.nightly.night import run_night
-    from osmeter.nightly.publishing import document_of
+    from osmeter.history.nightly.night import run_night
+    from osmeter.history.nightly.publishing import document_of
     from osmeter.run import launch
 
     def run() -> launch.RunOutcome:

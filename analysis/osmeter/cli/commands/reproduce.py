@@ -41,7 +41,7 @@ def command(
     """
     from osmeter.bundle.writing import write_atomically
     from osmeter.compare.gate import unjudged_junit
-    from osmeter.reproduce.rerun import announce, compare_with, read_original
+    from osmeter.compare.reproduce.rerun import announce, compare_with, read_original
     from osmeter.run.launch import RunRequest, run
     from osmeter.run.playbook import find_inventory
 

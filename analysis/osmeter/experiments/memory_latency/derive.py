@@ -6,8 +6,8 @@ from dataclasses import replace
 from osmeter.derive.evidence import expect
 from osmeter.derive.figure import Figure, figure_of
 from osmeter.derive.measured import Measured, Series
+from osmeter.derive.stats.interval import FEWEST_ROUNDS
 from osmeter.experiments.memory_latency.level_figures import Setting, level_figures
-from osmeter.stats.interval import FEWEST_ROUNDS
 
 _WITH_TLB = "measured on base pages, so TLB misses are part of it"
 

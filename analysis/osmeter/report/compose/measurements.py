@@ -2,6 +2,7 @@
 
 from osmeter.bundle.rows import SummaryRow
 from osmeter.catalog.discovery import headline_of
+from osmeter.derive.stats.interval import FEWEST_ROUNDS
 from osmeter.params import format_params
 from osmeter.report import wording
 from osmeter.report.compose.verdict import TONES, reason_text
@@ -9,7 +10,6 @@ from osmeter.report.disturbances import is_disturbed
 from osmeter.report.document import Block, Bullets, Cell, Column, Paragraph, Row, Table
 from osmeter.report.prediction import predicted
 from osmeter.report.results import Results
-from osmeter.stats.interval import FEWEST_ROUNDS
 
 _SHORT_TABLE_ROWS = 12
 

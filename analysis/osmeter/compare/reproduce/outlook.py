@@ -1,0 +1,76 @@
+"""What running a bundle again needs, and how long it takes."""
+
+from collections.abc import Iterator
+
+from osmeter.bundle.machine import Machine
+from osmeter.catalog import estimate
+from osmeter.catalog.discovery import specs
+from osmeter.catalog.spec import PROFILES
+from osmeter.compare.differences import Setup
+from osmeter.compare.reproduce.recipe import Recipe
+from osmeter.run.review import in_words, uses_server
+from osmeter.units import format_size
+
+
+def outlook(recipe: Recipe, theirs: Setup) -> list[str]:
+    chosen = [specs()[name] for name in recipe.experiments]
+    which = "every experiment" if len(chosen) == len(specs()) else ", ".join(recipe.experiments)
+    limit = recipe.cache_limit_bytes
+    seconds = sum(estimate.seconds(s.name, recipe.profile, theirs.machine, limit) for s in chosen)
+    limited = f", with a cache limit of {format_size(limit)}" if limit else ""
+    return [
+        f"It runs the {recipe.profile} profile with seed {recipe.seed}{limited}: {which}.",
+        f"Measuring takes about {in_words(seconds)}, besides preparing the hosts.",
+        "For like figures it needs:",
+        *(f"  - {need}" for need in _needs(recipe, theirs)),
+        *_cautions(recipe, theirs),
+    ]
+
+
+def _listed(*facts: object) -> str:
+    return ", ".join(str(fact) for fact in facts if fact)
+
+
+def _needs(recipe: Recipe, theirs: Setup) -> Iterator[str]:
+    machine, disk, link = theirs.machine, theirs.machine.disk, theirs.machine.link
+    needs = [need for name in recipe.experiments for need in specs()[name].needs]
+    platform = {None: "", "none": "bare metal"}.get(machine.virtualization, "a guest or container")
+    yield "A Linux host like theirs: " + _listed(
+        machine.architecture,
+        machine.cpu.model,
+        machine.measuring_cpus and f"{len(machine.measuring_cpus)} CPU(s) to measure on",
+        machine.memory.total_bytes and f"{format_size(machine.memory.total_bytes)} of memory",
+        platform,
+        machine.kernel and f"kernel {machine.kernel}",
+    )
+    if "data_dir" in needs:
+        medium = {None: "", True: "rotating", False: "solid state"}[disk.rotational]
+        like = _listed(disk.model, medium, disk.bus, disk.filesystem) or "not recorded"
+        yield f"A folder on a local disk (--data-dir){_space(recipe, machine)}. Theirs: {like}"
+    if uses_server(needs) and theirs.server:
+        speed = link.speed_bits_per_s and f"{link.speed_bits_per_s / 1e9:g} Gb/s"
+        root = ", with root on both for NFS" if "nfs" in needs else ""
+        like = _listed(speed, link.mtu and f"MTU {link.mtu}") or "not recorded"
+        yield f"A server{root}, or the remote rows are skipped. Their link: {like}"
+    if tuned := [setting.name for setting in machine.tuning if setting.controlled]:
+        yield (
+            f"Root, to tune as they did ({', '.join(tuned)}). Your inventory decides that: "
+            "no setting or kernel argument is taken from a bundle"
+        )
+
+
+def _space(recipe: Recipe, machine: Machine) -> str:
+    on_disk = [name for name in recipe.experiments if "data_dir" in specs()[name].needs]
+    needed = estimate.space_bytes(recipe.profile, on_disk, machine, recipe.cache_limit_bytes)
+    return f", with room for {format_size(needed)} of test files" if needed else ""
+
+
+def _cautions(recipe: Recipe, theirs: Setup) -> Iterator[str]:
+    manifest = theirs.manifest
+    versions = manifest.method_versions
+    if changed := [n for n in recipe.experiments if versions.get(n) != specs()[n].method_version]:
+        yield f"The method of {', '.join(changed)} has changed, so those rows are not comparable."
+    if manifest.parameters.rounds_per_pass != PROFILES[recipe.profile]:
+        yield "They took another number of rounds than this version of the profile does."
+    if not manifest.complete:
+        yield "Their run is incomplete, so some rows have nothing to be compared with."

@@ -1,0 +1,71 @@
+"""Verifies a bundle, says what lies ahead, runs it again and compares."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from osmeter.build.compile import build_binary
+from osmeter.build.toolchain import read_toolchain
+from osmeter.bundle.opening import Bundle, open_bundle
+from osmeter.bundle.sums import check_sums
+from osmeter.compare.comparison import Comparison, compare
+from osmeter.compare.differences import Setup, setup_of
+from osmeter.compare.reproduce.binary import binary_verdict
+from osmeter.compare.reproduce.outlook import outlook
+from osmeter.compare.reproduce.recipe import Recipe, recipe_of
+from osmeter.compare.sides import Side, bundle_side, name_of
+from osmeter.derive.verify import verify_bundle
+from osmeter.errors import printable
+from osmeter.locations import project_root
+from osmeter.run.launch import RunRequest
+from osmeter.run.variables import read_variables
+
+
+@dataclass(frozen=True)
+class Original:
+    """Read whole before the run, which moves `results/latest`."""
+
+    side: Side
+    setup: Setup
+    recipe: Recipe
+
+
+def read_original(path: Path, request: RunRequest, host: str | None) -> Original:
+    """Raises Finding for a damaged bundle, and BadInput for one that cannot be run."""
+    with open_bundle(path) as bundle:
+        if bundle.manifest.finished:
+            check_sums(bundle.folder)  # first, so that damage is not taken for a bad parameter
+        recipe = recipe_of(bundle.manifest, request.only)
+        verify_bundle(bundle)
+        side = bundle_side(bundle, name_of(path), host)
+        return Original(side, setup_of(bundle, side.host), recipe)
+
+
+def announce(original: Original, request: RunRequest) -> None:
+    """Builds for their architecture now, so that a wrong commit costs no run."""
+    side, manifest = original.side, original.setup.manifest
+    _say(f"{side.name} is intact. It measured {side.host} at {manifest.started}.")
+    for line in outlook(original.recipe, original.setup):
+        _say(line)
+    targets = read_toolchain(project_root()).targets
+    builder = read_variables(request.variables()).builder
+    for architecture in (name for name in targets if name == original.setup.machine.architecture):
+        built = build_binary(architecture, builder=builder, announce=_say)
+        ours = {architecture: built.sha256}
+        _say(binary_verdict(manifest, ours, built.source_commit, built.toolchain))
+
+
+def compare_with(original: Original, folder: Path) -> Comparison:
+    bundle = Bundle(folder)
+    ours, theirs = bundle.manifest, original.setup.manifest
+    side = bundle_side(bundle, name_of(folder), prefer=original.side.host)
+    _say("\n" + binary_verdict(theirs, ours.binary_sha256, ours.source_commit, ours.toolchain))
+    series = ours.parameters.series.get(side.host, {})
+    their_series = theirs.parameters.series.get(original.side.host, {})
+    if refitted := [name for name in series if series[name] != their_series.get(name)]:
+        _say(f"The series of {', '.join(refitted)} are not theirs: each is fitted to its host.")
+    _say("")
+    return compare(original.side, side, original.recipe.experiments)
+
+
+def _say(text: str) -> None:
+    print(printable(text), flush=True)

@@ -1,0 +1,112 @@
+import itertools
+from types import SimpleNamespace
+
+import pytest
+
+from osmeter.bundle.rows import SummaryRow
+from osmeter.readers import likwid
+from tests.support.bench import plain_machine
+from tests.support.network import require
+from tools.peers import disk, memory, network
+from tools.peers.contender import Contender
+from tools.peers.duel import NO_LESS, Contest, Peer, duel, share_time
+from tools.peers.outcome import Unmeasurable
+from tools.peers.programs import run
+from tools.peers.site import Site
+
+
+class Drifting:
+    """A machine that doubles its speed with each turn, on which we are 1.5 times a peer."""
+
+    def __init__(self):
+        self.order, self.turns = [], []
+
+    def play(self, turn, rounds):
+        self.order.append("ours")
+        self.turns += [[1.5 * 2**turn]] if turn else []
+        return 1e-12
+
+    def row(self, metric, params):
+        return SummaryRow("here", metric, params, unit="B/s"), self.turns
+
+    def peer(self, name, factor):
+        turns = itertools.count()
+        return Peer(name, lambda: self.order.append(name) or factor * 2 ** next(turns))
+
+
+@pytest.fixture
+def site(binary, tmp_path):
+    made = Site(tmp_path, turns=6)
+    made.least_run = SimpleNamespace(bundle=SimpleNamespace(machines={"test": plain_machine()}))
+    return made
+
+
+def test_turns_alternate_so_drift_drops_out_and_the_best_peer_counts():
+    ours = Drifting()
+    contest = Contest("Rate", "m", {}, [ours.peer("slow", 0.5), ours.peer("fast", 1)], NO_LESS)
+    ratio, spread = duel(ours, [contest], 6)
+    assert tuple(ratio.figure) == pytest.approx((1.5, 1.5, 1.5))
+    assert (ratio.verdict, ratio.theirs.endswith("fast")) == ("met", True)
+    assert spread.figure.value == pytest.approx(1)
+    assert ours.order[-6:] == ["ours", "slow", "fast", "slow", "fast", "ours"]
+
+
+def test_a_missing_peer_costs_its_own_rows_and_says_why():
+    ours, missing = Drifting(), Peer("gone", lambda: run("no-such-tool"))
+    contests = [Contest("", "m", {}, [peer], NO_LESS) for peer in (missing, ours.peer("here", 1))]
+    rows = list(duel(ours, contests, 6))
+    assert [row.verdict for row in rows[:3]] == ["not measured", "not measured", "met"]
+    assert rows[0].note == "no-such-tool is not installed"
+
+
+def test_no_peer_gets_less_time_than_we_do():
+    assert share_time(0.3, [1.0, 3.0]) == (3, [1, 1])
+    assert share_time(1.0, [0.3, 3.0]) == (1, [4, 1])
+
+
+def test_our_rounds_are_kept_by_turn_and_a_suspect_row_is_refused(site):
+    ours, row = Contender(site, "syscall"), ("syscall", {"call": "getppid", "state": "warm"})
+    for turn, rounds in enumerate((1, 2, 1)):
+        ours.play(turn, rounds)
+    assert [len(rounds) for rounds in ours.row(*row)[1]] == [2, 1]
+    for record in (record for piece in ours._pieces for record in piece.records):
+        getattr(record, "values", {}).update(kernel_entries=0, traced_calls=1)
+    with pytest.raises(Unmeasurable, match=r"suspect.*did not each enter the kernel"):
+        ours.row(*row)
+
+
+def test_likwid_s_kernels_are_those_of_the_operation_that_the_cpu_can_run():
+    names = "clload copy load load_avx load_avx512 store_mem sum_avx sum_sp_avx update"
+    listing = "".join(f"{name} - What it does\n" for name in names.split())
+    assert memory.kernels_for("read", listing, ["avx"]) == ["clload", "load", "load_avx", "sum_avx"]
+    assert memory.kernels_for("write", listing, []) == ["store_mem"]
+
+
+def test_a_byte_that_likwid_copies_counts_once():
+    require("likwid-bench")
+    try:
+        output = run("likwid-bench", "-t", "copy", "-i", 10, "-w", "N:1024kB:1").output
+    except Unmeasurable as reason:
+        pytest.skip(str(reason))
+    said = dict(line.split(":", 1) for line in output.splitlines() if ":" in line)
+    copied_bytes = 10 * likwid.read(output).size_bytes / 2  # its size is both arrays'
+    expected = copied_bytes / float(said["Time"].split()[0])
+    assert memory.counted_once("copy", output) == pytest.approx(expected, rel=0.01)
+
+
+def test_half_a_round_trip_is_not_taken_for_sockperf_s_figure():
+    percentiles = "---> percentile 75.000 =   29.455\n---> percentile 50.000 =   25.858\n"
+    assert network.sockperf_median_ns("Round trip is 30 usec\n" + percentiles) == 25858
+    with pytest.raises(Unmeasurable, match="no median round trip"):
+        network.sockperf_median_ns("Latency is 15 usec\n" + percentiles)
+
+
+def test_fio_reads_the_file_that_our_experiment_wrote(site, bench):
+    require("fio")
+    series = {"order": "random", "size": 2**20, "ms": 1}
+    with pytest.raises(Unmeasurable, match="fio ended with status"):
+        disk.fio_read_ns(site, series)
+    row = bench.run("file_read", [series], data_dir=site.scratch).row("file.read")
+    if row.status == "skipped":
+        pytest.skip(row.note)
+    assert disk.fio_read_ns(site, series) > 0

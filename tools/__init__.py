@@ -1,0 +1,1 @@
+"""What measures osmeter itself: peers, repeatability, fuzzing, sanitizers."""

@@ -1,0 +1,65 @@
+"""Memory bandwidth beside the best of likwid-bench's kernels."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from osmeter.readers import likwid
+from tools.peers.contender import Contender
+from tools.peers.duel import NO_LESS, Contest, Peer, duel
+from tools.peers.outcome import Outcome, Target
+from tools.peers.programs import run
+from tools.peers.site import Site, say
+
+_FAMILIES = {"read": "load|clload|sum", "write": "store|clstore", "copy": "copy|clcopy"}
+_FINALISTS = 2
+_LAPS = 4
+_ONE_THREAD_READ = Target("at least", 1.25)
+
+
+def kernels_for(op: str, listing: str, flags: list[str]) -> list[str]:
+    """Those in the output of `likwid-bench -a` that do `op` on doubles, and that the CPU has."""
+    names = re.findall(rf"^((?:{_FAMILIES[op]})(?:_(?!sp)\w+)?) - ", listing, re.MULTILINE)
+    needs = {"avx512": "avx512f", "avx": "avx", "sve": "sve"}
+    lacking = [word for word, flag in needs.items() if flag not in flags]
+    return [name for name in names if not any(word in name for word in lacking)]
+
+
+def counted_once(op: str, output: str) -> float:
+    """likwid counts a copied byte as a load and a store."""
+    return likwid.read(output).bytes_per_s / (2 if op == "copy" else 1)
+
+
+def _likwid(op: str, kernel: str, cpus: list[int], size_bytes: int) -> float:
+    work = f"N:{size_bytes // 1000}kB:{len(cpus)}"
+    done = run("likwid-bench", "-t", kernel, "-i", _LAPS, "-w", work, cpus=cpus)
+    return counted_once(op, done.output)
+
+
+def _contest(ours: Contender, op: str, threads: int, listing: str) -> Contest:
+    machine = ours.site.machine
+    size = max(int(s["size"]) for s in ours.series if (s["op"], s["threads"]) == (op, threads))
+    cpus = machine.measuring_cpus[:threads]
+    peers = [
+        Peer(f"likwid {kernel}", partial(_likwid, op, kernel, cpus, size))
+        for kernel in kernels_for(op, listing, machine.cpu.flags)
+    ]
+    title = f"Memory {op}, " + ("one thread" if threads == 1 else f"all {threads} threads")
+    say(f"{title}: trying {len(peers)} kernels of likwid")
+    tried = [(peer.play(1), peer) for peer in peers]
+    working = sorted((pair for pair in tried if not pair[1].problem), key=lambda pair: -pair[0])
+    return Contest(
+        title,
+        "memory.bandwidth.peak",
+        {"op": op, "threads": threads},
+        [peer for _, peer in working[:_FINALISTS]] or peers,
+        _ONE_THREAD_READ if (op, threads) == ("read", 1) else NO_LESS,
+        with_spread=threads == 1,
+    )
+
+
+def bandwidth(site: Site) -> Iterator[Outcome]:
+    ours, listing = Contender(site, "memory_bandwidth"), run("likwid-bench", "-a").output
+    counts = sorted({1, len(site.machine.measuring_cpus)})
+    contests = [_contest(ours, op, threads, listing) for op in _FAMILIES for threads in counts]
+    yield from duel(ours, contests, site.turns)

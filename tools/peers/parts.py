@@ -1,0 +1,47 @@
+"""The parts that can be chosen, in running order."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+
+from osmeter.catalog.spec import PROFILES
+from osmeter.errors import unknown_choice
+from tools.peers import commands, cpu, disk, latency, memory, network, scaling
+from tools.peers.outcome import Outcome, Unmeasurable
+from tools.peers.site import Site
+from tools.peers.whole_runs import whole_run
+
+Part = Callable[[Site], Iterator[Outcome]]
+
+_PEERS: dict[str, Part] = {
+    "memory": memory.bandwidth,
+    "tcp": network.bandwidth,
+    "rtt": network.round_trip,
+    "disk": disk.reads,
+    "cpu": cpu.services,
+}
+_RUNS: dict[str, Part] = {
+    **{profile: partial(whole_run, profile) for profile in PROFILES},
+    "tasks": scaling.tasks,
+    "analysis": scaling.analysis,
+    "commands": commands.everyday,
+}
+PARTS: dict[str, Part] = {**_PEERS, "latency": latency.curve_time, **_RUNS}
+GROUPS = {"peers": _PEERS, "runs": _RUNS}
+
+
+def select(only: str) -> list[str]:
+    """The parts that a comma-separated list names; all of them if it is empty."""
+    wanted: set[str] = set()
+    for name in only.replace(",", " ").split():
+        if name not in PARTS and name not in GROUPS:
+            raise unknown_choice("part", name, [*PARTS, *GROUPS])
+        wanted.update(GROUPS.get(name, [name]))
+    return [name for name in PARTS if name in wanted or not wanted]
+
+
+def outcomes_of(name: str, site: Site) -> Iterator[Outcome]:
+    """A part that cannot go on ends in a row that says why."""
+    try:
+        yield from PARTS[name](site)
+    except Unmeasurable as reason:
+        yield Outcome(f"The part {name}", None, note=str(reason))
