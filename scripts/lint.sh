@@ -16,7 +16,7 @@ files() { git ls-files --cached --others --exclude-standard -- "$@"; }
 {
     check ruff check --quiet
     check ruff format --check --quiet
-    check mypy --no-error-summary $(files '*.py' ':!tests/')
+    check mypy --no-error-summary $(files '*.py' ':!tests/' ':!conftest.py' ':!*/test_*.py')
     check lint-imports --no-cache --no-logo
     check shellcheck .ci/run $(files '*.sh')
     check clang-format --dry-run --Werror $(files '*.c' '*.h')

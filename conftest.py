@@ -1,3 +1,5 @@
+"""Fixtures for tests/ and for the tests in each experiment's folder."""
+
 import pytest
 from hypothesis import settings
 
@@ -18,11 +20,3 @@ def binary():
 @pytest.fixture
 def bench(binary, tmp_path):
     return Bench(binary, tmp_path)
-
-
-def pytest_collection_modifyitems(config, items):
-    """A real measurement gets one more try, since a shared host can stall any single one."""
-    if config.pluginmanager.hasplugin("rerunfailures"):  # the Nix shell has none
-        for item in items:
-            if "bench" in item.fixturenames:
-                item.add_marker(pytest.mark.flaky(reruns=1))
