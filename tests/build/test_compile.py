@@ -48,6 +48,13 @@ def test_it_compiles_again_only_when_a_source_or_header_has_changed(project):
     assert output_of(first) == "one"  # a run under way keeps its binary
 
 
+def test_it_compiles_again_when_an_experiments_c_file_has_changed(project):
+    build_binary(HERE, root=project)
+    source = project / "analysis/osmeter/experiments/word/word.c"
+    source.write_text(source.read_text().replace("return WORD", 'return "edited"'))
+    assert output_of(build_binary(HERE, root=project)) == "edited"
+
+
 def test_the_bytes_depend_on_neither_the_folder_nor_stray_include_paths(
     project, tmp_path, cache, monkeypatch
 ):

@@ -19,7 +19,9 @@ def test_the_wheel_has_every_file_of_the_package_and_all_that_a_run_reads(wheel,
     packed = set(zipfile.ZipFile(wheel).namelist())
     project = files(repository, "run-all.yml", "playbooks", "roles", "inventory", "bench-src")
     assert {f"osmeter/project/{name}" for name in project} <= packed
-    assert files(repository / "analysis", "osmeter") <= packed
+    package = files(repository / "analysis", "osmeter")
+    tests = {name for name in package if "/test_" in name or name.endswith("/conftest.py")}
+    assert package - packed == tests
 
 
 def test_the_editable_install_has_no_copy_of_them():

@@ -1,1 +1,1 @@
-"""Turns bench-src/ into the static benchmark binary, and records how."""
+"""Turns the C sources into the static benchmark binary, and records how."""

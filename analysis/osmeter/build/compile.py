@@ -13,6 +13,7 @@ from msgspec import Struct
 from osmeter.build import flake
 from osmeter.build.compilers import describe_system_compiler, linux_architecture, run_compiler
 from osmeter.build.provenance import read_lock_revision, read_source
+from osmeter.build.sources import benchmark_sources
 from osmeter.build.toolchain import Toolchain, read_toolchain
 from osmeter.build.zig import ensure_zig, zig_environment
 from osmeter.errors import BadInput, unknown_choice
@@ -114,11 +115,10 @@ class _Job:
 
     def cached_path(self, recipe: _Recipe) -> Path:
         digest = hashlib.sha256(repr((self.architecture, recipe)).encode())
-        for name in flake.FLAKE_INPUTS if recipe.built_by == "nix" else ["bench-src"]:
-            for path in sorted([self.root / name, *(self.root / name).rglob("[!.]*")]):
-                if path.is_file():
-                    digest.update(bytes(path.relative_to(self.root)) + b"\0")
-                    digest.update(hashlib.sha256(path.read_bytes()).digest())
+        inputs = flake.flake_inputs if recipe.built_by == "nix" else benchmark_sources
+        for name, path in sorted(inputs(self.root).items()):
+            digest.update(os.fsencode(name) + b"\0")
+            digest.update(hashlib.sha256(path.read_bytes()).digest())
         return cache_dir() / "binaries" / f"osmeter-bench-{digest.hexdigest()[:24]}"
 
     def _with_nix_where_it_works(self) -> _Built:

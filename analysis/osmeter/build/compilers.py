@@ -1,10 +1,12 @@
-"""Runs a C compiler over bench-src/: the pinned one, or the user's own."""
+"""Runs a C compiler over the benchmark's sources: the pinned one, or the user's own."""
 
+import os
 import shlex
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from osmeter.build.sources import benchmark_sources
 from osmeter.errors import BadInput, BrokenRun
 
 _ELF_MACHINES = {62: "x86_64", 183: "aarch64"}
@@ -29,7 +31,8 @@ def run_compiler(
 ) -> Path:
     """The order of the sources decides the bytes, so they are sorted as in nix/bench.nix."""
     folder = root / "bench-src"
-    names = (path.relative_to(folder).as_posix() for path in folder.rglob("[!.]*.c"))
+    sources = (path for path in benchmark_sources(root).values() if path.suffix == ".c")
+    names = (os.path.relpath(path, folder) for path in sources)
     done = subprocess.run(
         [*command, *sorted(names), "-o", str(binary)],
         cwd=folder,
@@ -41,7 +44,7 @@ def run_compiler(
         errors="replace",
     )
     if done.returncode != 0:
-        raise BrokenRun(f"The sources in {folder} did not compile:\n{done.stdout.rstrip()}")
+        raise BrokenRun(f"The benchmark did not compile, in {folder}:\n{done.stdout.rstrip()}")
     return binary
 
 

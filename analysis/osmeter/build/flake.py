@@ -7,11 +7,11 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+from osmeter.build.sources import benchmark_sources, files_under
 from osmeter.errors import BrokenRun
 from osmeter.locations import cache_dir
 
 NIX = ("nix", "--extra-experimental-features", "nix-command flakes")
-FLAKE_INPUTS = ("flake.nix", "flake.lock", "nix", "bench-src")  # all that the benchmark needs
 OLDEST_NIX = (2, 18)  # the locked nixpkgs refuses anything older
 RETRY_AFTER_S = 24 * 3600
 GIVE_UP_EARLY = ("--option", "connect-timeout", "5", "--option", "download-attempts", "1")
@@ -51,14 +51,16 @@ def forget_failure() -> None:
     _failure_note().unlink(missing_ok=True)
 
 
+def flake_inputs(root: Path) -> dict[str, Path]:
+    """All that Nix needs to build the benchmark."""
+    return files_under(root, "flake.nix", "flake.lock", "nix") | benchmark_sources(root)
+
+
 def copy_flake(root: Path, into: Path) -> None:
     """In place, Nix would miss a source that git does not track yet, or else copy all of .venv."""
-    for name in FLAKE_INPUTS:
-        for path in (root / name, *(root / name).rglob("*")):
-            if path.is_file():
-                copy = into / path.relative_to(root)
-                copy.parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(path, copy)
+    for name, path in flake_inputs(root).items():
+        (into / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copyfile(path, into / name)
 
 
 def build_flake(root: Path, architecture: str, work: Path, options: Sequence[str] = ()) -> Path:

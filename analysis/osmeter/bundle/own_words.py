@@ -83,7 +83,7 @@ def own_words() -> OwnWords:
     package = Path(__file__).parents[1]
     patterns = ["[!.]*.py", *(f"{name}/**/[!.]*.*" for name in _PACKAGES_THAT_WRITE)]
     files = [path for pattern in patterns for path in package.glob(pattern)]
-    files = [path for path in files if not path.match("test_*.py")]
+    files = [path for path in files if not path.name.startswith(("test_", "conftest"))]
     files += [path for pattern in _PROJECT_FILES for path in project_root().glob(pattern)]
     system = [*map(os.strerror, errno.errorcode), *(each.name for each in signal.Signals)]
     return OwnWords().learn([_QUOTED, *system, *(text for f in files for text in _strings(f))])

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from osmeter.catalog.plan import check_profile, select_experiments
 from osmeter.errors import BadInput, unknown_choice
-from osmeter.locations import project_root
+from osmeter.locations import experiments_dir, project_root
 from osmeter.units import parse_size
 
 PREFIX = "osmeter_"
@@ -70,7 +70,7 @@ def _whole(low: int, high: int) -> Callable[[Any], int]:
 
 def _cache_limit(value: Any) -> int:
     # The rule is the benchmark's, which is not built yet when the variables are read.
-    source = (project_root() / "bench-src/experiments/file_cache.c").read_text()
+    source = (experiments_dir(project_root()) / "file_cache/file_cache.c").read_text()
     (least_mib,) = map(int, re.findall(r"SMALLEST_LIMIT_BYTES = (\d+) \* MIB", source))
     size = int(value) if re.fullmatch(r"[0-9]{1,18}", str(value)) else parse_size(str(value))
     if size is None or size < least_mib << 20:

@@ -10,6 +10,7 @@ from osmeter.build.toolchain import read_toolchain
 from osmeter.build.zig import ensure_zig, zig_environment
 from tests.support.bench import ROOT
 
+EXPERIMENTS = ROOT / "analysis/osmeter/experiments"
 GETPPID = [{"call": "getppid", "state": "warm", "ms": 1}]
 
 
@@ -29,13 +30,13 @@ def jumps_back(code):
 
 @pytest.mark.parametrize("architecture", ["x86_64", "aarch64"])
 def test_loops_and_calls_survive_the_compiler(architecture, tmp_path):
-    loops = assembly("experiments/loop.c", architecture, tmp_path)
+    loops = assembly(EXPERIMENTS / "loop/loop.c", architecture, tmp_path)
     assert jumps_back(loops["loop_O0"])
     assert jumps_back(loops["loop_O2"])
     stack = r"\(%r[sb]p\)|\[(sp|x29)"
     assert len(re.findall(stack, loops["loop_O0"])) > len(re.findall(stack, loops["loop_O2"])) + 2
 
-    calls = assembly("experiments/call.c", architecture, tmp_path)
+    calls = assembly(EXPERIMENTS / "call/call.c", architecture, tmp_path)
     names = [f"{opt}_{n}" for opt in ("O0", "O2") for n in range(8)] + ["struct_8", "struct_128"]
     for name in names:
         called = re.findall(r"\t(?:callq?|bl)\t(\w+)", calls[f"caller_{name}"])
