@@ -116,7 +116,7 @@ def test_too_many_rows_are_refused(bundle):
         (lambda text: text.replace("backward_steps", "other"), "cannot be analysed"),
     ],
 )
-def test_a_broken_piece_costs_only_its_own_rows(bundle, spoil, cause):
+def test_a_broken_raw_file_costs_only_its_own_rows(bundle, spoil, cause):
     for path in (bundle / "raw" / "alpha").glob("timer.*"):
         path.write_text(spoil(path.read_text()))
     manifest = seal(bundle)

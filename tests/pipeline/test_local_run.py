@@ -11,7 +11,7 @@ import pytest
 
 from osmeter.bundle.opening import Bundle
 from osmeter.catalog.discovery import specs
-from osmeter.derive.raw import Audit, read_piece
+from osmeter.derive.raw import Audit, read_raw_file
 from osmeter.derive.verify import verify
 from osmeter.locations import cache_dir
 from tests.support.runs import LOCAL_INVENTORY, OSMETER, ansible_playbook, osmeter
@@ -45,7 +45,9 @@ def test_the_manifest_tells_the_time_spent_measuring_from_the_whole(smoke_bundle
         datetime.strptime(time, "%Y-%m-%dT%H:%M:%S%z")
         for time in (manifest.started, manifest.finished)
     )
-    records = (r for path in smoke_bundle.glob("raw/*/*.jsonl") for r in read_piece(path).records)
+    records = (
+        r for path in smoke_bundle.glob("raw/*/*.jsonl") for r in read_raw_file(path).records
+    )
     inside_s = sum(record.elapsed_ns for record in records if isinstance(record, Audit)) / 1e9
     assert manifest.measuring_s == pytest.approx(inside_s, abs=0.01)
     assert 0 < inside_s < (finished - started).total_seconds()

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from osmeter.bundle.opening import Bundle
-from osmeter.derive.raw import Skipped, read_piece
+from osmeter.derive.raw import Skipped, read_raw_file
 from osmeter.params import format_params
 from tests.support.runs import LOCAL_INVENTORY, ansible_playbook, osmeter
 
@@ -24,7 +24,7 @@ def assert_foretold(output, folder):
     skipped = {
         (path.name.split(".")[0], format_params(record.series))
         for path in folder.glob("raw/*/*.pass1.jsonl")
-        for record in read_piece(path).records
+        for record in read_raw_file(path).records
         if type(record) is Skipped
     }
     # A cross-check that has a tool may still find that it cannot use it.

@@ -12,7 +12,7 @@ from osmeter.bundle.machine import Machine
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import fit_series, plan_text
 from osmeter.derive.measured import Measured, Series
-from osmeter.derive.raw import RawPiece, parse_piece
+from osmeter.derive.raw import RawFile, parse_raw_file
 from osmeter.derive.tabulate import Tables
 from osmeter.params import includes
 
@@ -47,17 +47,17 @@ class Result:
         wanted = (r for r in self.records if r["type"] == "sample")
         return [r["values"] for r in wanted if includes(r["series"], params)]
 
-    def _pieces(self):
-        piece = parse_piece("\n".join(map(json.dumps, self.records)).encode())
+    def _raw_files(self):
+        raw_file = parse_raw_file("\n".join(map(json.dumps, self.records)).encode())
         if self.rounds_per_pass is None:
-            return [piece]
-        in_rounds = (record for record in piece.records if hasattr(record, "round"))
-        return [RawPiece(-(-r.round // self.rounds_per_pass), [r]) for r in in_rounds]
+            return [raw_file]
+        in_rounds = (record for record in raw_file.records if hasattr(record, "round"))
+        return [RawFile(-(-r.round // self.rounds_per_pass), [r]) for r in in_rounds]
 
     def tables(self):
         series = [Series(params) for params in self.series]
         measured = Measured(specs()[self.experiment], self.machine, self.server, series)
-        measured.add(self._pieces(), self.out)
+        measured.add(self._raw_files(), self.out)
         if not self.audited:
             measured.audits.clear()
         tables = Tables()

@@ -6,7 +6,7 @@ from osmeter import __version__
 from osmeter.bundle.manifest import FORMAT, Manifest, Parameters
 from osmeter.bundle.writing import host_folder_name, write_machine, write_manifest
 from osmeter.catalog.discovery import specs
-from osmeter.catalog.plan import fit_series, pieces
+from osmeter.catalog.plan import experiment_passes, fit_series
 from osmeter.derive.seal import ANALYSIS_VERSION, seal, timestamp
 from tests.support.bench import plain_machine
 
@@ -33,9 +33,9 @@ def sealed_bundle(binary, folder, host="alpha", experiments=("timer", "loop"), p
     write_machine(folder, machine)
     raw = folder / "raw" / host_folder_name(host)
     raw.mkdir(parents=True)
-    for piece in pieces(manifest, host):
+    for one_pass in experiment_passes(manifest, host):
         command = [binary, "plan", "-", "--out", raw]
-        output = subprocess.check_output(command, input=piece.plan_text.encode())
-        (raw / piece.file_name).write_bytes(output)
+        output = subprocess.check_output(command, input=one_pass.plan_text.encode())
+        (raw / one_pass.file_name).write_bytes(output)
     seal(folder)
     return folder

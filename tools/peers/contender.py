@@ -6,7 +6,7 @@ from osmeter.bundle.rows import SummaryRow
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import fit_series, plan_text
 from osmeter.derive.measured import Measured, Series
-from osmeter.derive.raw import RawPiece, parse_piece
+from osmeter.derive.raw import RawFile, parse_raw_file
 from osmeter.derive.tabulate import Tables
 from osmeter.params import Params
 from tools.peers.outcome import Unmeasurable
@@ -18,7 +18,7 @@ from tools.peers.site import BINARY, Site
 class Contender:
     site: Site
     experiment: str
-    _pieces: list[RawPiece] = field(default_factory=list)
+    _raw_files: list[RawFile] = field(default_factory=list)
     _rounds: int = 0
 
     @property
@@ -42,14 +42,14 @@ class Contender:
         plan.write_text(plan_text(settings, self.series))
         done = run(BINARY, "plan", plan)
         if turn:
-            self._pieces.append(parse_piece(done.output.encode()))
+            self._raw_files.append(parse_raw_file(done.output.encode()))
         return done.elapsed_s
 
     def row(self, metric: str, params: Params) -> tuple[SummaryRow, list[list[float]]]:
         """The row over all turns, and its rounds in each. A suspect figure wins nothing."""
         series = [Series(each) for each in self.series]
         measured = Measured(specs()[self.experiment], self.site.machine, None, series)
-        measured.add(self._pieces, self.site.scratch)
+        measured.add(self._raw_files, self.site.scratch)
         tables = Tables()
         tables.add(measured)
         row = next((r for r in tables.summary if (r.metric, r.params) == (metric, params)), None)
@@ -58,7 +58,9 @@ class Contender:
         if row.status != "ok":
             raise Unmeasurable(f"our row is {row.status}: {row.note}")
         rounds = [each for each in tables.rounds if each.key == row.key]
-        turns = [[r.value for r in rounds if r.pass_number == p.pass_number] for p in self._pieces]
+        turns = [
+            [r.value for r in rounds if r.pass_number == p.pass_number] for p in self._raw_files
+        ]
         if not all(values and min(values) > 0 for values in turns):
             raise Unmeasurable("some of our turns gave no figure above zero")
         return row, turns

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from osmeter.bundle.opening import Bundle
 from osmeter.catalog.discovery import specs
-from osmeter.derive.raw import Audit, read_piece
+from osmeter.derive.raw import Audit, read_raw_file
 from osmeter.errors import BadInput
 from tools.peers.commands import report
 from tools.peers.outcome import Outcome, Target, median_of
@@ -36,8 +36,10 @@ def open_seconds(bundle: Bundle) -> float:
 
 def measuring_seconds(bundle: Bundle) -> float:
     """For how long the binary ran, by its own audits."""
-    pieces = map(read_piece, (bundle.folder / "raw").glob("*/*.pass*.jsonl"))
-    audits = (record for piece in pieces for record in piece.records if isinstance(record, Audit))
+    raw_files = map(read_raw_file, (bundle.folder / "raw").glob("*/*.pass*.jsonl"))
+    audits = (
+        record for raw_file in raw_files for record in raw_file.records if isinstance(record, Audit)
+    )
     return sum(audit.elapsed_ns for audit in audits) / 1e9
 
 

@@ -19,7 +19,7 @@ _DEADLINE_FACTOR = 20
 
 
 @dataclass(frozen=True)
-class Piece:
+class ExperimentPass:
     """One pass of one experiment on one host: what is run, fetched and marked done together."""
 
     experiment: str
@@ -84,7 +84,7 @@ def fit_series(experiment: str, profile: str, machine: Machine) -> list[Params]:
     return list({format_params(params): params for params in series}.values())
 
 
-def piece_file_name(experiment: str, pass_number: int) -> str:
+def raw_file_name(experiment: str, pass_number: int) -> str:
     return f"{experiment}.pass{pass_number}.jsonl"
 
 
@@ -99,8 +99,8 @@ def deadline_for(expected_s: float, series: list[Params]) -> int:
     return round(_DEADLINE_FLOOR_S + max(_DEADLINE_FACTOR * expected_s, longest_s))
 
 
-def pieces(manifest: Manifest, host: str) -> list[Piece]:
-    """A client's pieces in running order: the whole suite, once for each pass."""
+def experiment_passes(manifest: Manifest, host: str) -> list[ExperimentPass]:
+    """A client's passes in running order: the whole suite, once for each pass."""
     passes = manifest.parameters.rounds_per_pass
     result = []
     for number, rounds in enumerate(passes, 1):
@@ -117,14 +117,14 @@ def pieces(manifest: Manifest, host: str) -> list[Piece]:
                 "seed": manifest.seed,
                 "deadline_s": deadline_s,
             }
-            piece = Piece(
+            one_pass = ExperimentPass(
                 experiment=experiment,
                 pass_number=number,
                 seconds=total_s * rounds / sum(passes),
                 deadline_s=deadline_s,
                 needs=tuple(spec.needs),
-                file_name=piece_file_name(experiment, number),
+                file_name=raw_file_name(experiment, number),
                 plan_text=plan_text(settings, series),
             )
-            result.append(piece)
+            result.append(one_pass)
     return result

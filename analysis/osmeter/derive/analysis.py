@@ -7,9 +7,9 @@ from osmeter.bundle.machine import Machine
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.writing import host_folder_name
 from osmeter.catalog.discovery import specs
-from osmeter.catalog.plan import piece_file_name
+from osmeter.catalog.plan import raw_file_name
 from osmeter.derive.measured import Gap, Measured, Series
-from osmeter.derive.raw import RawPiece, UnusableOutput, read_piece
+from osmeter.derive.raw import RawFile, UnusableOutput, read_raw_file
 from osmeter.derive.tabulate import Tables
 from osmeter.errors import Finding
 
@@ -37,15 +37,15 @@ def analyse(bundle: Bundle, only: list[str] | None = None) -> Analysis:
     return analysis
 
 
-def _read_pieces(folder: Path, experiment: str, passes: int) -> tuple[list[RawPiece], list[str]]:
-    pieces, faults = [], []
+def _read_raw_files(folder: Path, experiment: str, passes: int) -> tuple[list[RawFile], list[str]]:
+    raw_files, faults = [], []
     for number in range(1, passes + 1):
-        path = folder / piece_file_name(experiment, number)
+        path = folder / raw_file_name(experiment, number)
         try:
-            pieces += [read_piece(path)] if path.exists() else []
+            raw_files += [read_raw_file(path)] if path.exists() else []
         except UnusableOutput as error:
             faults.append(f"{path.name} cannot be used: {error}")
-    return pieces, faults
+    return raw_files, faults
 
 
 def _measured(bundle: Bundle, host: str, experiment: str) -> Measured:
@@ -62,9 +62,9 @@ def _add_experiment(analysis: Analysis, bundle: Bundle, host: str, experiment: s
     """Returns whether every pass of it is there."""
     folder = bundle.folder / "raw" / host_folder_name(host)
     passes = len(bundle.manifest.parameters.rounds_per_pass)
-    pieces, faults = _read_pieces(folder, experiment, passes)
+    raw_files, faults = _read_raw_files(folder, experiment, passes)
     measured = _measured(bundle, host, experiment)
-    measured.add(pieces, folder)
+    measured.add(raw_files, folder)
     analysis.measuring_s[host] += sum(a.elapsed_ns for a in measured.audits.values()) / 1e9
     faults += [
         series.problem.reason
@@ -81,4 +81,4 @@ def _add_experiment(analysis: Analysis, bundle: Bundle, host: str, experiment: s
             series.problem = Gap("failed", faults[-1])
         analysis.tables.add(empty)
     analysis.problems.extend(f"{host}: {experiment}: {fault}" for fault in dict.fromkeys(faults))
-    return len(pieces) == passes
+    return len(raw_files) == passes

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 from osmeter.bundle.limits import read_limited
 from osmeter.bundle.machine import Machine
 from osmeter.catalog.spec import Spec
-from osmeter.derive.raw import Audit, Clock, Failed, Load, RawPiece, SampleRecord, Skipped
+from osmeter.derive.raw import Audit, Clock, Failed, Load, RawFile, SampleRecord, Skipped
 from osmeter.params import Param, Params, format_params, includes
 
 
@@ -78,11 +78,11 @@ class Measured:
         """The tool's series that has these params, if the profile has one."""
         return next((s for s in self.series if includes(s.params, {"tool": name, **wanted})), None)
 
-    def add(self, pieces: Iterable[RawPiece], folder: Path) -> None:
+    def add(self, raw_files: Iterable[RawFile], folder: Path) -> None:
         by_params = {format_params(series.params): series for series in self.series}
-        for piece in pieces:
-            for record in piece.records:
-                at = RoundId(piece.pass_number, getattr(record, "round", 0))
+        for raw_file in raw_files:
+            for record in raw_file.records:
+                at = RoundId(raw_file.pass_number, getattr(record, "round", 0))
                 if isinstance(record, Audit):
                     self.audits[at] = record
                 elif isinstance(record, Load):

@@ -81,12 +81,12 @@ class UnusableOutput(Exception):
 
 
 @dataclass(frozen=True)
-class RawPiece:
+class RawFile:
     pass_number: int
     records: list[Record]
 
 
-def parse_piece(content: bytes) -> RawPiece:
+def parse_raw_file(content: bytes) -> RawFile:
     if content.count(b"\n") > MAX_RECORDS:
         raise UnusableOutput(f"it has more than the limit of {MAX_RECORDS:,} records")
     records = []
@@ -103,8 +103,8 @@ def parse_piece(content: bytes) -> RawPiece:
         raise UnusableOutput("it is cut off")
     if any(not 0 <= getattr(record, "round", 0) <= MAX_ROUNDS for record in records):
         raise UnusableOutput(f"it has a round beyond the limit of {MAX_ROUNDS:,}")
-    return RawPiece(records[0].pass_number, records)
+    return RawFile(records[0].pass_number, records)
 
 
-def read_piece(path: Path) -> RawPiece:
-    return parse_piece(read_limited(path))
+def read_raw_file(path: Path) -> RawFile:
+    return parse_raw_file(read_limited(path))

@@ -5,7 +5,7 @@ from pathlib import Path
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.opening import read_manifest
 from osmeter.catalog.discovery import specs
-from osmeter.derive.raw import Failed, UnusableOutput, read_piece
+from osmeter.derive.raw import Failed, UnusableOutput, read_raw_file
 from osmeter.errors import BadInput
 from osmeter.run.events import say
 from osmeter.run.state import Run
@@ -100,7 +100,7 @@ def is_finished(raw_file: Path) -> bool:
     """A piece in which a series failed is run again: the fault may be what ended the run."""
     try:
         return raw_file.exists() and not any(
-            isinstance(record, Failed) for record in read_piece(raw_file).records
+            isinstance(record, Failed) for record in read_raw_file(raw_file).records
         )
     except UnusableOutput:
         return False

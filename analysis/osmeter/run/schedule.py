@@ -14,7 +14,7 @@ from osmeter.bundle.sums import SUMS
 from osmeter.bundle.writing import host_folder_name, write_machine, write_manifest
 from osmeter.catalog import estimate
 from osmeter.catalog.discovery import specs
-from osmeter.catalog.plan import Piece, fit_series, pieces
+from osmeter.catalog.plan import ExperimentPass, experiment_passes, fit_series
 from osmeter.run import resuming
 from osmeter.run.events import Planned, send
 from osmeter.run.review import in_words, uses_server
@@ -39,7 +39,7 @@ def plan(run: Run, view: View) -> None:
     servers = sorted({server for name in clients if (server := run.clients[name])})
     machines = _describe(run, view, bundle, [*clients, *servers])
     pending = {name: _pending(run, bundle, machines[name]) for name in clients}
-    order = [p.file_name for p in pieces(bundle.manifest, clients[0])] if clients else []
+    order = [p.file_name for p in experiment_passes(bundle.manifest, clients[0])] if clients else []
     timed = _steps(run, bundle.manifest, order, pending)
     for name in clients:
         _equip(run, view, name, sum(step.lease_s for step in run.steps))
@@ -70,8 +70,8 @@ def _describe(run: Run, view: View, bundle: Bundle, names: list[str]) -> dict[st
     return machines
 
 
-def _pending(run: Run, bundle: Bundle, machine: Machine) -> dict[str, Piece]:
-    def on_this_machine(piece: Piece) -> Piece:
+def _pending(run: Run, bundle: Bundle, machine: Machine) -> dict[str, ExperimentPass]:
+    def on_this_machine(piece: ExperimentPass) -> ExperimentPass:
         usual_s = specs()[piece.experiment].profiles[run.profile].seconds
         here_s = estimate.seconds(piece.experiment, run.profile, machine, run.options.cache_limit)
         return replace(piece, seconds=piece.seconds * here_s / usual_s)
@@ -81,13 +81,13 @@ def _pending(run: Run, bundle: Bundle, machine: Machine) -> dict[str, Piece]:
     run.hosts[name].raw_dir = str(raw_dir)
     return {
         piece.file_name: on_this_machine(piece)
-        for piece in pieces(bundle.manifest, name)
+        for piece in experiment_passes(bundle.manifest, name)
         if not resuming.is_finished(raw_dir / piece.file_name)
     }
 
 
 def _steps(
-    run: Run, manifest: Manifest, order: list[str], pending: dict[str, dict[str, Piece]]
+    run: Run, manifest: Manifest, order: list[str], pending: dict[str, dict[str, ExperimentPass]]
 ) -> list[tuple[str, float]]:
     """Fills in the steps and each client's pieces. Returns each step's title and seconds."""
     passes = len(manifest.parameters.rounds_per_pass)

@@ -69,7 +69,7 @@ def test_our_rounds_are_kept_by_turn_and_a_suspect_row_is_refused(site):
     for turn, rounds in enumerate((1, 2, 1)):
         ours.play(turn, rounds)
     assert [len(rounds) for rounds in ours.row(*row)[1]] == [2, 1]
-    for record in (record for piece in ours._pieces for record in piece.records):
+    for record in (record for raw_file in ours._raw_files for record in raw_file.records):
         getattr(record, "values", {}).update(kernel_entries=0, traced_calls=1)
     with pytest.raises(Unmeasurable, match=r"suspect.*did not each enter the kernel"):
         ours.row(*row)
