@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from osmeter.bundle.allowlist import Allowlist, source_allowlist
 from osmeter.bundle.cmdline import public_arguments
-from osmeter.bundle.own_words import OwnWords, own_words
 from osmeter.bundle.scrubber import Scrubber, version
 from osmeter.readers import likwid, perf, ping
 from tests.support.tool_texts import LIKWID, PERF, PING
 
 
 def scrubbed(text, **aliases):
-    return Scrubber(own_words(), aliases).message(text)
+    return Scrubber(source_allowlist(), aliases).message(text)
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_what_a_tool_printed_gives_the_same_figure(reader, text, figure):
 
 
 def test_an_own_word_stays_only_beside_its_neighbour():
-    scrubber = Scrubber(OwnWords().learn(["cannot mark the page", "port"]), {})
+    scrubber = Scrubber(Allowlist().learn(["cannot mark the page", "port"]), {})
     assert scrubber.message("cannot mark port 7, page mark") == "cannot mark port 7, redacted"
 
 
@@ -81,15 +81,15 @@ def test_a_users_file_in_the_checkout_adds_no_words(tmp_path, monkeypatch, name)
     for path, text in [(name, 'dir: "/mnt/Zq"'), ("roles/session/tasks/main.yml", "name: Zork")]:
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / path).write_text(text)
-    monkeypatch.setattr("osmeter.bundle.own_words.project_root", lambda: tmp_path)
-    scrubber = Scrubber(own_words.__wrapped__(), {})
+    monkeypatch.setattr("osmeter.bundle.allowlist.project_root", lambda: tmp_path)
+    scrubber = Scrubber(source_allowlist.__wrapped__(), {})
     assert scrubber.message("Zork: /mnt/Zq") == "Zork: redacted"
 
 
 @given(st.text(), st.text(), st.sampled_from(["{}", "cannot open {}: I/O error", "'{}' port 1"]))
 def test_a_marker_goes_whatever_is_round_it(before, after, message):
     text = message.format(f"{before}Zq{after}")
-    scrubber = Scrubber(own_words(), {})
+    scrubber = Scrubber(source_allowlist(), {})
     for rule in (scrubber.message, scrubber.value, version):
         assert "Zq" not in rule(text)
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from osmeter.compare.slips import unit_slip
+from osmeter.compare.unit_mistakes import unit_mistake_hint
 from tests.support.tool_texts import PING
 
 THEIRS = """Operation,Predicted,Measured
@@ -59,7 +59,7 @@ def test_slips_of_units_are_pointed_out(cli, usual, theirs):
 
 @pytest.mark.parametrize(("ratio", "unit"), [(8, "ns"), (100, "ns"), (4, "B/s"), (1e3, "ratio")])
 def test_other_gaps_are_not_called_slips(ratio, unit):
-    assert unit_slip(ratio, unit) == ""
+    assert unit_mistake_hint(ratio, unit) == ""
 
 
 def test_a_bundle_agrees_with_its_own_summary(cli, usual):

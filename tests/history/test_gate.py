@@ -13,7 +13,7 @@ from osmeter.history.folder import Folder
 from osmeter.history.gate import Policy, decide
 from osmeter.history.judging import judge
 from osmeter.history.junit import as_junit
-from osmeter.history.wording import explain
+from osmeter.history.messages import explain
 from tests.support.nights import (
     BANDWIDTH,
     SYSCALL,

@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from osmeter.bundle.machine import Setting
-from osmeter.history.wording import explain, smallest_text
+from osmeter.history.messages import explain, smallest_text
 from tests.support.nights import (
     BANDWIDTH,
     CLOCK,
@@ -209,7 +209,7 @@ def test_a_row_that_a_new_method_skips_from_its_first_night_is_not_missing():
     assert trend_of(nights).state == "missing"
     for night in nights[16:]:
         night.setup.manifest.method_versions["syscall"] += 1
-    assert (trend_of(nights).state, trend_of(nights).has_lapsed) == ("skipped", False)
+    assert (trend_of(nights).state, trend_of(nights).is_long_unjudged) == ("skipped", False)
 
 
 def test_a_new_method_restarts_only_its_own_rows():

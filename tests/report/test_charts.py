@@ -7,7 +7,7 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
-from osmeter.report.compose.whole import compose
+from osmeter.report.compose.report import compose
 from osmeter.report.document import COLUMN_WIDTH_IN, Picture
 from osmeter.report.style import draw_picture, styled
 

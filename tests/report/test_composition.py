@@ -9,7 +9,7 @@ from osmeter.bundle.machine import Machine
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import DISTURBED, CheckRow, SummaryRow
 from osmeter.catalog.discovery import headlines, specs
-from osmeter.report.compose.whole import compose
+from osmeter.report.compose.report import compose
 from osmeter.report.page import render_page
 from tests.support.report_bundles import NO_SERVER, make_bundle
 from tests.support.report_text import line_of, text_of

@@ -4,7 +4,7 @@ import pytest
 
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import DISTURBED, SummaryRow
-from osmeter.report.compose.whole import compose
+from osmeter.report.compose.report import compose
 from osmeter.report.disturbances import causes
 from osmeter.report.terminal import print_summary
 from tests.support.report_bundles import make_bundle

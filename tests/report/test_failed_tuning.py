@@ -2,7 +2,7 @@
 
 from osmeter.bundle.machine import Setting
 from osmeter.bundle.opening import Bundle
-from osmeter.report.compose.whole import compose
+from osmeter.report.compose.report import compose
 from osmeter.report.terminal import print_summary
 from tests.support.report_bundles import described_machine, make_bundle
 

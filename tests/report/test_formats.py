@@ -13,7 +13,7 @@ from markdown_it import MarkdownIt
 
 from osmeter.bundle.opening import Bundle
 from osmeter.report import html, latex, markdown, pdf
-from osmeter.report.compose.whole import compose
+from osmeter.report.compose.report import compose
 from osmeter.report.document import Cell, Column, Document, Paragraph, Row, Section, Table
 from osmeter.report.notes.reading import read_notes
 from tests.support.report_bundles import HOSTILE, make_bundle

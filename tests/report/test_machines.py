@@ -1,5 +1,5 @@
 from osmeter.bundle.opening import Bundle
-from osmeter.report.compose.whole import compose
+from osmeter.report.compose.report import compose
 from tests.support.report_bundles import described_machine, make_bundle
 from tests.support.report_text import line_of
 

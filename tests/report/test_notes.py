@@ -5,7 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from osmeter.errors import BadInput
-from osmeter.report.compose.whole import compose
+from osmeter.report.compose.report import compose
 from osmeter.report.notes.entries import MAX_BYTES
 from osmeter.report.notes.template import template_text
 from tests.support.report_text import line_of, text_of

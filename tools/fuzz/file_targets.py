@@ -45,7 +45,7 @@ def _inspect(scratch: Path) -> Callable[[bytes], None]:
 
 def text_table(kind: str, scratch: Path) -> Target:
     """Seeded with each form of the tests' table that is read as this kind."""
-    from osmeter.tables.formats.choice import sheets_of_text
+    from osmeter.tables.formats.detection import sheets_of_text
     from tests.support.table_forms import FORMS
 
     forms = [data for text in FORMS.values() if (data := text.encode())]

@@ -53,7 +53,7 @@ def unpack(archive: Path, into: Path) -> Path:
             )
     into.mkdir(parents=True, exist_ok=True)
     try:
-        with _RationedStream(archive) as stream:
+        with _LimitedStream(archive) as stream:
             _extract(stream, into)
     except _UnsafeError as unsafe:
         raise BadInput(
@@ -70,20 +70,20 @@ class _UnsafeError(Exception):
     pass
 
 
-class _RationedStream(gzip.GzipFile):
+class _LimitedStream(gzip.GzipFile):
     """tarfile holds extended headers in memory, so it gets only the bytes that an entry needs."""
 
-    ration_bytes = _MAX_HEADER_BYTES
+    remaining_bytes = _MAX_HEADER_BYTES
 
     def read(self, size: int | None = -1) -> bytes:
         data = super().read(-1 if size is None else size)
-        self.ration_bytes -= len(data)
-        if self.ration_bytes < 0:
+        self.remaining_bytes -= len(data)
+        if self.remaining_bytes < 0:
             raise _UnsafeError(f"a header in it is longer than {_MAX_HEADER_BYTES} bytes")
         return data
 
 
-def _extract(stream: _RationedStream, into: Path) -> None:
+def _extract(stream: _LimitedStream, into: Path) -> None:
     total_bytes = 0
     with tarfile.open(fileobj=stream, mode="r|") as tar:
         for count, entry in enumerate(tar, start=1):
@@ -92,12 +92,12 @@ def _extract(stream: _RationedStream, into: Path) -> None:
                 raise _UnsafeError(f"it has more than {MAX_ENTRIES:,} entries")
             if entry.size < 0 or total_bytes > MAX_UNPACKED_BYTES:
                 raise _UnsafeError(f"it unpacks to more than {MAX_UNPACKED_BYTES >> 20:,} MiB")
-            stream.ration_bytes = entry.size + _MAX_HEADER_BYTES
+            stream.remaining_bytes = entry.size + _MAX_HEADER_BYTES
             target = into / _safe_path(entry)
-            if entry.isfile() and not _is_desktop_litter(target.name):
+            if entry.isfile() and not _is_macos_metadata(target.name):
                 _write(tar, entry, target)
     # gzip's checksum comes last, after tar's padding.
-    stream.ration_bytes = _MAX_HEADER_BYTES
+    stream.remaining_bytes = _MAX_HEADER_BYTES
     while stream.read(tarfile.RECORDSIZE):
         pass
 
@@ -115,7 +115,7 @@ def _safe_path(entry: tarfile.TarInfo) -> PurePosixPath:
     return path
 
 
-def _is_desktop_litter(name: str) -> bool:
+def _is_macos_metadata(name: str) -> bool:
     return name.startswith("._") or name == ".DS_Store"
 
 

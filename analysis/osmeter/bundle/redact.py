@@ -10,12 +10,12 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from osmeter.bundle.allowlist import Allowlist, source_allowlist
 from osmeter.bundle.cmdline import public_arguments
 from osmeter.bundle.csv_files import format_rows
 from osmeter.bundle.limits import read_limited
 from osmeter.bundle.machine import Setting
 from osmeter.bundle.opening import Bundle
-from osmeter.bundle.own_words import OwnWords, own_words
 from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
 from osmeter.bundle.scrubber import REDACTED, Scrubber, version
 from osmeter.bundle.sums import summed_files, write_sums
@@ -54,7 +54,7 @@ Rules = dict[str, Callable[[str], str]]
 
 def write_redacted(bundle: Bundle, folder: Path) -> None:
     """Writes the copy, sealed, into the empty `folder`. No figure changes."""
-    hosts, words = _host_aliases(bundle), own_words().learn(_keys_of_results(bundle))
+    hosts, words = _host_aliases(bundle), source_allowlist().learn(_keys_of_results(bundle))
     paths = [name.split("/") for name in summed_files(bundle.folder) if name.startswith("raw/")]
     files = _file_aliases([part for path in paths for part in path[1:]], words)
     aliases = _other_aliases(bundle, hosts) | hosts
@@ -110,7 +110,7 @@ def _keys_of_results(bundle: Bundle) -> list[str]:
     return [*parameters.experiments, json.dumps(params), *(row.metric for row in bundle.summary)]
 
 
-def _file_aliases(names: list[str], words: OwnWords) -> dict[str, str]:
+def _file_aliases(names: list[str], words: Allowlist) -> dict[str, str]:
     def is_own(name: str) -> bool:
         return all(part in words.alone or _COUNTED.fullmatch(part) for part in name.split("."))
 

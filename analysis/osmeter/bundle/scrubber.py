@@ -4,7 +4,7 @@ import ipaddress
 import re
 from collections.abc import Mapping
 
-from osmeter.bundle.own_words import WORD, OwnWords
+from osmeter.bundle.allowlist import WORD, Allowlist
 
 REDACTED = "redacted"
 
@@ -35,7 +35,7 @@ def version(text: str) -> str:
 class Scrubber:
     """Each host and address always gets the same stand-in, so a bundle stays consistent."""
 
-    def __init__(self, words: OwnWords, aliases: Mapping[str, str]) -> None:
+    def __init__(self, words: Allowlist, aliases: Mapping[str, str]) -> None:
         """`aliases` gives known names their stand-ins. No name has to be known to be removed."""
         self._words, self._aliases = words, aliases
         self._addresses: dict[str, str] = {}
@@ -45,7 +45,7 @@ class Scrubber:
         if text in self._words.alone:
             return text
         if any(map(_NUMBER.fullmatch, WORD.findall(text))) or self.message(text) != text:
-            return self._stand_in(text)
+            return self._placeholder(text)
         return text
 
     def message(self, text: str) -> str:
@@ -69,7 +69,7 @@ class Scrubber:
                 continue
             if not follows_path and self._is_harmless_alone(word, after=parts[at - 2]):
                 continue
-            scrubbed[at] = self._stand_in(word)
+            scrubbed[at] = self._placeholder(word)
             if path_at and "/" in word:
                 scrubbed[path_at:at] = [""] * (at - path_at)
             if "/" in word or follows_path:
@@ -89,7 +89,7 @@ class Scrubber:
             return False
         return word in self._words.alone or bool(_IMPERSONAL.fullmatch(word))
 
-    def _stand_in(self, name: str) -> str:
+    def _placeholder(self, name: str) -> str:
         if name in self._aliases:
             return self._aliases[name]
         try:

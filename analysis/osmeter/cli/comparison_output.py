@@ -49,7 +49,7 @@ def check_junit(junit: Path | None) -> None:
         raise BadInput(f"--junit {junit} must name a file that ends in .xml.")
 
 
-def conclude(
+def show_comparison(
     comparison: "Comparison",
     as_json: bool,
     every_row: bool,
@@ -60,9 +60,9 @@ def conclude(
     """Shows it, writes the files, and raises what the exit status should tell."""
     from osmeter.bundle.writing import write_atomically
     from osmeter.compare.compose import compose
-    from osmeter.compare.gate import as_junit, objection
+    from osmeter.compare.gate import as_junit, exit_error
 
-    error = objection(comparison, strict)
+    error = exit_error(comparison, strict)
     if as_json:
         status = {"exit_status": error.exit_status if error else 0}
         print(json.dumps(comparison.as_json() | status, indent=2))

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 
 from osmeter.compare.comparison import Comparison
-from osmeter.compare.gate import objection
-from osmeter.compare.parts import ROWS_OF
+from osmeter.compare.components import ROWS_OF
+from osmeter.compare.gate import exit_error
+from osmeter.compare.interval import DRIFT_FLOOR
 from osmeter.compare.row_tables import rows_table
 from osmeter.compare.sides import Side
-from osmeter.compare.widening import DRIFT_FLOOR
 from osmeter.errors import Unjudged
 from osmeter.report.document import (
     Banner,
@@ -77,7 +77,7 @@ def _banner(comparison: Comparison, strict: bool) -> Banner:
         return Banner(
             count(main["differs"], "headline row differs", "headline rows differ"), text, "bad"
         )
-    if isinstance(error := objection(comparison, strict), Unjudged):
+    if isinstance(error := exit_error(comparison, strict), Unjudged):
         return Banner("It could not be judged", f"{error} {text}", "bad")
     if judged := main["reproduced"] + main["inconclusive"]:
         headline = f"{main['reproduced']} of {count(judged, 'headline row')} reproduced"

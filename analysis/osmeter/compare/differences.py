@@ -11,14 +11,14 @@ from osmeter.bundle.cmdline import tuning_arguments
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import Manifest
 from osmeter.bundle.opening import Bundle
-from osmeter.compare.parts import Part, parts_of
+from osmeter.compare.components import Component, components_of
 from osmeter.params import Params
 from osmeter.units import format_quantity, format_size
 
 _SAME_CLOCK_WITHIN = 0.03
 _SAME_MEMORY_WITHIN = 0.05  # the total moves a little with each kernel
 # These name a disk, an image or a console, differ between any two hosts, and change no timing.
-_IDLE_ARGUMENT = re.compile(
+_IRRELEVANT_ARGUMENT = re.compile(
     r"(BOOT_IMAGE|initrd|root\w*|resume|console|earlycon|ip|rd\.[\w.]+|ro|rw|quiet|splash|rhgb)"
     r"(=.*)?|.*=redacted"
 )
@@ -38,10 +38,10 @@ class Difference(Struct, frozen=True):
     what: str
     a: str
     b: str
-    part: Part
+    part: Component
 
     def could_explain(self, metric: str, params: Params) -> bool:
-        return self.part in parts_of(metric, params)
+        return self.part in components_of(metric, params)
 
     def __str__(self) -> str:
         return f"{self.what}: {self.a} → {self.b}"
@@ -97,7 +97,11 @@ def _kernel_arguments(a: Machine, b: Machine) -> Iterator[Difference]:
         words = tuning_arguments(a.kernel_cmdline), tuning_arguments(b.kernel_cmdline)
     hidden = {word.partition("=")[0] for word in words[0] + words[1] if word.endswith("=redacted")}
     one, other = (
-        {w for w in side if not _IDLE_ARGUMENT.fullmatch(w) and w.partition("=")[0] not in hidden}
+        {
+            w
+            for w in side
+            if not _IRRELEVANT_ARGUMENT.fullmatch(w) and w.partition("=")[0] not in hidden
+        }
         for side in words
     )
     if one != other:
@@ -105,7 +109,7 @@ def _kernel_arguments(a: Machine, b: Machine) -> Iterator[Difference]:
         yield Difference("tuning", "Kernel arguments not shared", next(only), next(only), "cpu")
 
 
-_Fact = tuple[str, str, object, Part]
+_Fact = tuple[str, str, object, Component]
 
 
 def _facts(setup: Setup) -> Iterator[_Fact]:

@@ -23,12 +23,12 @@ def _is_lost(comparison: Comparison, row: RowComparison) -> bool:
     return entry.status == "failed" if entry else not b.setup.manifest.complete
 
 
-def _is_refused(comparison: Comparison, row: RowComparison) -> bool:
+def _fails_strict(comparison: Comparison, row: RowComparison) -> bool:
     measured = row.a is not None or row.b is not None
     return measured and (row.verdict != "reproduced" or bool(comparison.disturbed(row)))
 
 
-def objection(comparison: Comparison, strict: bool) -> OsmeterError | None:
+def exit_error(comparison: Comparison, strict: bool) -> OsmeterError | None:
     for letter, side in comparison.sides.items():
         if side.damage:
             return Finding(f"{letter}, {side.name}: {side.damage}")
@@ -44,7 +44,7 @@ def objection(comparison: Comparison, strict: bool) -> OsmeterError | None:
         return Unjudged("Nothing can be compared. Each row is listed with its reason.")
     if lost := [row.label for row in rows if _is_lost(comparison, row)]:
         return Unjudged(f"B's run broke, and has no figure for: {some(lost)}.")
-    if strict and (refused := [row.label for row in rows if _is_refused(comparison, row)]):
+    if strict and (refused := [row.label for row in rows if _fails_strict(comparison, row)]):
         return Unjudged(f"Disturbed or not reproduced, which --strict refuses: {some(refused)}.")
     return None
 
@@ -76,5 +76,5 @@ def as_junit(comparison: Comparison, strict: bool) -> bytes:
     title = f"{comparison.b.name} against {comparison.a.name}"
     cases = [_case(comparison, row) for row in rows]
     return render_junit(
-        "osmeter compare", [_whole(objection(comparison, strict)), Suite(title, cases)]
+        "osmeter compare", [_whole(exit_error(comparison, strict)), Suite(title, cases)]
     )

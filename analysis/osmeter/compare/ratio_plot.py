@@ -24,7 +24,7 @@ _PANELS = {"CPU and memory": ("cpu", "memory"), "Network and files": ("network",
 _ROW_IN = 0.16
 _MOST_TICKS = 5
 _WIDEST = 1e7
-_LADDERS = ((1, 1.1, 1.25, 1.5), (1, 1.25, 1.5, 2), (1, 1.5, 2, 3), (1, 2, 5, 10), (1, 3, 10, 30))
+_TICK_SETS = ((1, 1.1, 1.25, 1.5), (1, 1.25, 1.5, 2), (1, 1.5, 2, 3), (1, 2, 5, 10), (1, 3, 10, 30))
 
 
 def ratio_pictures(comparison: Comparison) -> list[Picture]:
@@ -75,10 +75,10 @@ def _lay_out_ratios(axes: Axes, low: float, high: float) -> None:
     room = (high / low) ** 0.05
     low, high = low / room, high * room
     decades = [[10.0 ** (step * n) for n in range(8)] for step in (1, 2, 4)]
-    for ladder in (*_LADDERS, *decades):
-        ticks = sorted(t for t in {*ladder, *(1 / t for t in ladder)} if low <= t <= high)
+    for tick_set in (*_TICK_SETS, *decades):
+        ticks = sorted(t for t in {*tick_set, *(1 / t for t in tick_set)} if low <= t <= high)
         closest = min((b / a for a, b in pairwise(ticks)), default=math.inf)
-        covers = ladder[-1] * 1.5 >= max(high, 1 / low)
+        covers = tick_set[-1] * 1.5 >= max(high, 1 / low)
         if covers and closest >= (high / low) ** (1 / (_MOST_TICKS + 1)):
             break
     axes.set_xscale("log")

@@ -4,8 +4,8 @@ import math
 
 from osmeter.catalog.discovery import spec_of
 from osmeter.compare.comparison import Comparison
-from osmeter.compare.parts import parts_of
-from osmeter.compare.rows import Gap, RowComparison, Verdict
+from osmeter.compare.components import components_of
+from osmeter.compare.rows import AbsoluteDifference, RowComparison, Verdict
 from osmeter.report.document import Cell, Column, Row, Table, Tone
 from osmeter.report.wording import rough_number
 from osmeter.units import format_number, format_quantity, scale_for
@@ -41,7 +41,7 @@ def rows_table(
 
 
 def _has_cycles(row: RowComparison) -> bool:
-    waits = parts_of(row.metric, row.params) & {"disk", "link"}
+    waits = components_of(row.metric, row.params) & {"disk", "link"}
     return row.a_cycles is not None and row.b_cycles is not None and not waits
 
 
@@ -63,7 +63,7 @@ def _outwards(low: float, high: float, decimals: int, sign: str = "") -> str:
 
 def _ratio_cell(row: RowComparison) -> Cell:
     if row.difference and row.difference.low is not None:
-        return _gap_cell(row.difference, row.unit)
+        return _difference_cell(row.difference, row.unit)
     if row.ratio is None:
         return Cell("none")
     if row.low is None or row.high is None:
@@ -71,7 +71,7 @@ def _ratio_cell(row: RowComparison) -> Cell:
     return Cell(ratio_text(row.ratio), _outwards(row.low, row.high, _decimals(row.ratio)))
 
 
-def _gap_cell(gap: Gap, unit: str) -> Cell:
+def _difference_cell(gap: AbsoluteDifference, unit: str) -> Cell:
     size = max(abs(gap.value), gap.margin) or 1
     factor, symbol = scale_for(size, unit)
     decimals = 1 - math.floor(math.log10(size / factor))

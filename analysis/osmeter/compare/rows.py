@@ -10,10 +10,10 @@ from msgspec import Struct, field
 from osmeter.bundle.rows import Keyed
 from osmeter.catalog.discovery import headline_of, metric_of, spec_of
 from osmeter.catalog.spec import Metric
+from osmeter.compare.interval import difference_between, log_ratio_between, rounds_of
 from osmeter.compare.margins import relative_margin
 from osmeter.compare.sides import Entry, Side
-from osmeter.compare.slips import unit_slip
-from osmeter.compare.widening import difference_between, log_ratio_between, rounds_of
+from osmeter.compare.unit_mistakes import unit_mistake_hint
 from osmeter.derive.stats.ratio import Estimate, Judgement, judge
 from osmeter.params import Params
 from osmeter.report.wording import row_label
@@ -32,7 +32,7 @@ _MEMORY_LIMIT = re.compile(r"limit(?: of|ed to) ([\d.]+ \w+)")
 _LARGEST_LOG = 700  # math.exp overflows past it
 
 
-class Gap(Struct):
+class AbsoluteDifference(Struct):
     """B less A, in the row's unit."""
 
     value: float
@@ -54,7 +54,7 @@ class RowComparison(Struct, kw_only=True):
     a: float | None
     b: float | None
     margin: float | None = None  # relative; None when `difference` decided, or nothing did
-    difference: Gap | None = None
+    difference: AbsoluteDifference | None = None
     a_cycles: float | None = None
     b_cycles: float | None = None
     reason: str = ""  # why it is not comparable
@@ -80,7 +80,7 @@ def compare_row(a: Side, b: Side, one: Entry | None, other: Entry | None) -> Row
         present = {"A": one} if one else {"B": other} if other else {}
         row.reason = _unusable(present) or f"{'B' if one else 'A'} has no such row"
         return row
-    row.reason = _unusable({"A": one, "B": other}) or _unlike(a, b, one, other)
+    row.reason = _unusable({"A": one, "B": other}) or _mismatch(a, b, one, other)
     if row.reason:
         return row
     metric = metric_of(row.metric, row.params)
@@ -88,7 +88,7 @@ def compare_row(a: Side, b: Side, one: Entry | None, other: Entry | None) -> Row
         _judge(row, metric, relative_margin(metric, [(a, one), (b, other)]), one, other)
     else:
         row.ratio, row.verdict = _plain_ratio(row.a, row.b), "ratio only"
-        row.hint = unit_slip(row.ratio or 0, row.unit) if a.reading or b.reading else ""
+        row.hint = unit_mistake_hint(row.ratio or 0, row.unit) if a.reading or b.reading else ""
     return row
 
 
@@ -103,7 +103,7 @@ def _unusable(entries: dict[str, Entry]) -> str:
     )
 
 
-def _unlike(a: Side, b: Side, one: Entry, other: Entry) -> str:
+def _mismatch(a: Side, b: Side, one: Entry, other: Entry) -> str:
     if one.unit != other.unit:
         return f"it is in {one.unit} in A and in {other.unit} in B"
     limits = [_memory_limit(entry) or "none" for entry in (one, other)]
@@ -143,7 +143,7 @@ def _judge(row: RowComparison, metric: Metric, margin: float, one: Entry, other:
     else:
         estimate = difference_between(one.passes, other.passes)
         bound = max(in_units, metric.absolute_margin or 0)
-        row.difference = Gap(*estimate, bound)
+        row.difference = AbsoluteDifference(*estimate, bound)
     row.verdict = "ratio only" if estimate.low is None else _OF_JUDGEMENT[judge(estimate, bound)]
 
 

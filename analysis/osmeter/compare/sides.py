@@ -9,7 +9,7 @@ from osmeter.bundle.opening import Bundle, open_bundle
 from osmeter.bundle.rows import DISTURBED, Status, SummaryRow
 from osmeter.bundle.sums import check_sums
 from osmeter.compare.differences import Setup, setup_of
-from osmeter.compare.widening import Passes
+from osmeter.compare.interval import Passes
 from osmeter.errors import BadInput, OsmeterError, unknown_choice
 from osmeter.params import Params, format_params
 from osmeter.readers.figures import Reading

@@ -73,7 +73,7 @@ def _moment(entry: Entry, nights: list[Night]) -> datetime:
             return parse_time(text.removesuffix(" UTC"))
     except (ValueError, OverflowError):
         pass
-    raise entry.mistake(
+    raise entry.error(
         f"'{text[:80]}' is not a night. Write year-month-day, as in 2026-03-14, or a bundle's name."
     )
 
@@ -83,13 +83,13 @@ def _refuse_blanks(item: Entry) -> None:
     for key, value in item.node.value if item.node else []:
         entry = Entry(item.path, key.value, key.start_mark.line + 1, value)
         if entry.is_empty and entry.name.casefold() in ("rows", "row", "metric", "host"):
-            raise entry.mistake(f"{entry.name} is empty. Fill it in, or remove it to mean all.")
+            raise entry.error(f"{entry.name} is empty. Fill it in, or remove it to mean all.")
 
 
 def _acceptance(item: Entry, nights: list[Night], names: RowNames) -> Acceptance:
     fields = item.fields(_FIELDS, "field", _EXAMPLE, _ALIASES)
     if "night" not in fields:
-        raise item.mistake(f"this change has no night. Begin it like '{_EXAMPLE}'.")
+        raise item.error(f"this change has no night. Begin it like '{_EXAMPLE}'.")
     _refuse_blanks(item)
     rows = host = None
     if given := fields.get("rows"):

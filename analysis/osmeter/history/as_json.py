@@ -5,10 +5,10 @@ from typing import Any
 from osmeter.compare.differences import Difference
 from osmeter.history.accepted import row_label
 from osmeter.history.gate import Verdict
-from osmeter.history.judging import History, Track
+from osmeter.history.judging import History, HostHistory
+from osmeter.history.messages import explain
 from osmeter.history.nights import Night, format_time
 from osmeter.history.trend import Trend
-from osmeter.history.wording import explain
 
 Json = dict[str, Any]
 
@@ -25,17 +25,17 @@ def _changes(changes: list[Difference]) -> list[Json]:
     return [{"topic": c.topic, "what": c.what, "before": c.a, "after": c.b} for c in changes]
 
 
-def _place(track: Track) -> Json:
+def _place(track: HostHistory) -> Json:
     return {"host": track.configuration.host, "profile": track.configuration.profile}
 
 
-def _name(track: Track, trend: Trend) -> Json:
+def _name(track: HostHistory, trend: Trend) -> Json:
     row = trend.row
     name = {"metric": row.metric, "params": row.params, "label": trend.label, "unit": row.unit}
     return name | _place(track)
 
 
-def _row(track: Track, trend: Trend) -> Json:
+def _row(track: HostHistory, trend: Trend) -> Json:
     last, baseline, alert = trend.last, trend.baseline, trend.alert
     value = last.row.value if last.row and last.cost is not None else None
     value = alert.value if alert else value
@@ -59,7 +59,7 @@ def _row(track: Track, trend: Trend) -> Json:
     }
 
 
-def _configuration(track: Track) -> Json:
+def _configuration(track: HostHistory) -> Json:
     return track.configuration._asdict() | {
         "current": track.current,
         "nights": len(track.nights),
@@ -82,7 +82,7 @@ def as_json(history: History, verdict: Verdict) -> Json:
     return {
         "exit_status": verdict.exit_status,
         "verdict": verdict.headline,
-        "unjudged": [gap.text for gap in verdict.gaps],
+        "unjudged": [problem.text for problem in verdict.problems],
         "alerts": [row for row in rows if row["state"] in ("regression", "drift")],
         "warnings": [row for row in rows if row["state"] == "warning"],
         "rows": rows,

@@ -33,7 +33,7 @@ def robust_deviation(values: Sequence[float]) -> float:
     return reach * math.sqrt(len(values) * squares / (weights * max(1, weights - 1)))
 
 
-def _cautious(deviation: float, floor: float, nights: int) -> float:
+def _widened(deviation: float, floor: float, nights: int) -> float:
     """Few nights show little of a noisy row's tails, and the very first may agree by luck."""
     noisy = max(0, deviation - _QUIET_FLOORS * floor)
     widened = deviation + noisy * min(_TAIL_WEIGHT, _TAIL_NIGHTS / nights)
@@ -55,7 +55,7 @@ class Baseline:
     @classmethod
     def of(cls, scale: Scale, costs: Sequence[float]) -> "Baseline":
         level = statistics.median(costs)
-        deviation = _cautious(robust_deviation(costs), scale.floor(level), len(costs))
+        deviation = _widened(robust_deviation(costs), scale.floor(level), len(costs))
         return cls(scale, level, deviation, len(costs))
 
     def limit(self, deviations: float = WARNING_DEVIATIONS) -> float:

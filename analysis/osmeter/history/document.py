@@ -8,9 +8,8 @@ from osmeter.bundle.writing import write_atomically
 from osmeter.history import findings
 from osmeter.history.accepted import row_label
 from osmeter.history.gate import Verdict
-from osmeter.history.judging import RETIRED_AFTER_NIGHTS, History, Track
-from osmeter.history.trend import Trend
-from osmeter.history.wording import (
+from osmeter.history.judging import RETIRED_AFTER_NIGHTS, History, HostHistory
+from osmeter.history.messages import (
     TONES,
     change_text,
     changes_text,
@@ -19,6 +18,7 @@ from osmeter.history.wording import (
     track_title,
     when,
 )
+from osmeter.history.trend import Trend
 from osmeter.report.document import (
     Block,
     Bullets,
@@ -65,7 +65,7 @@ def _row(trend: Trend) -> Row:
     return Row([*map(Cell, texts), Cell(trend.state, disturbed, TONES[trend.state])])
 
 
-def _table(track: Track, anchor: str) -> list[Block]:
+def _table(track: HostHistory, anchor: str) -> list[Block]:
     skipped = [trend.label for trend in track.trends if trend.state == "skipped"]
     rows = [_row(trend) for trend in track.trends if trend.state != "skipped"]
     caption = "Headline rows, each with the smallest change for the worse that it detects"
@@ -75,7 +75,7 @@ def _table(track: Track, anchor: str) -> list[Block]:
     return blocks
 
 
-def _change_points(track: Track) -> list[Paragraph]:
+def _change_points(track: HostHistory) -> list[Paragraph]:
     found = sorted(
         ((change, trend) for trend in track.trends for change in trend.change_points),
         key=lambda pair: pair[0].night.started,
@@ -90,7 +90,7 @@ def _change_points(track: Track) -> list[Paragraph]:
     ]
 
 
-def _accepted(track: Track) -> list[Paragraph]:
+def _accepted(track: HostHistory) -> list[Paragraph]:
     return [
         Paragraph(
             f"{some(sorted(map(row_label, each.rows))) if each.rows else 'Every row'}: "
@@ -111,7 +111,7 @@ def _listing(title: str, anchor: str, items: list[Paragraph], brief: bool) -> li
     return [Section(title, anchor, blocks)] if items else []
 
 
-def _plots(track: Track, anchor: str) -> Section:
+def _plots(track: HostHistory, anchor: str) -> Section:
     from osmeter.history.plot import draw_trend
 
     drawn = [trend for trend in track.trends if any(p.cost is not None for p in trend.points)]
@@ -123,7 +123,7 @@ def _plots(track: Track, anchor: str) -> Section:
     return Section("Trends", anchor, [Paragraph(_KEY, tone="muted"), Gallery(pictures)])
 
 
-def _track(track: Track, anchor: str, brief: bool) -> Section:
+def _track(track: HostHistory, anchor: str, brief: bool) -> Section:
     nights = track.nights
     span = f"{count(len(nights), 'night')}, from {when(nights[0])} to {when(nights[-1])} UTC."
     if not track.current:

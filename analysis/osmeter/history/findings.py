@@ -3,8 +3,8 @@
 import statistics
 
 from osmeter.history.gate import Verdict
-from osmeter.history.judging import History, Track
-from osmeter.history.wording import TONES, explain, track_title
+from osmeter.history.judging import History, HostHistory
+from osmeter.history.messages import TONES, explain, track_title
 from osmeter.report.disturbances import causes
 from osmeter.report.document import Banner, Paragraph
 from osmeter.report.wording import count, some, some_rows
@@ -20,7 +20,7 @@ _KINDS = {
 }
 
 
-def _place(history: History, track: Track) -> str:
+def _place(history: History, track: HostHistory) -> str:
     return f" on {track_title(track)}" if len(history.current) > 1 else ""
 
 
@@ -36,7 +36,7 @@ def _rows(history: History, state: str) -> dict[tuple[str, str], list[str]]:
 
 def _opens(verdict: Verdict) -> bool:
     """Whether the banner is about the first thing that could not be judged."""
-    return bool(verdict.gaps) and verdict.gaps[0].headline == verdict.headline
+    return bool(verdict.problems) and verdict.problems[0].headline == verdict.headline
 
 
 def findings(history: History, verdict: Verdict) -> list[Paragraph]:
@@ -44,7 +44,10 @@ def findings(history: History, verdict: Verdict) -> list[Paragraph]:
         Paragraph(f"{entry.name}: {entry.reason}", "Damaged bundle.", "bad")
         for entry in history.damaged_newest
     ]
-    found += [Paragraph(gap.text, "Not judged.", "bad") for gap in verdict.gaps[_opens(verdict) :]]
+    found += [
+        Paragraph(problem.text, "Not judged.", "bad")
+        for problem in verdict.problems[_opens(verdict) :]
+    ]
     for state, (lead, _) in _KINDS.items():
         found += [
             Paragraph(f"{some(labels)}{place}: {reason}", f"{lead}.", TONES[state])
@@ -75,5 +78,5 @@ def _tally(history: History) -> str:
 
 
 def banner(history: History, verdict: Verdict) -> Banner:
-    text = verdict.gaps[0].text if _opens(verdict) else _tally(history)
+    text = verdict.problems[0].text if _opens(verdict) else _tally(history)
     return Banner(verdict.headline, text, verdict.tone)

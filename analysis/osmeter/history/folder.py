@@ -13,7 +13,7 @@ ACCEPTED_FILE = "accepted.yml"
 PUBLISHED_FOLDER = "nightly"
 MAX_ENTRIES = 20_000
 _PACKED = (".tar.gz", ".tgz")
-_TRACES_OF_A_BUNDLE = ("manifest.json", "SHA256SUMS", "rounds.csv")
+_BUNDLE_FILES = ("manifest.json", "SHA256SUMS", "rounds.csv")
 
 
 class LeftOut(NamedTuple):
@@ -59,7 +59,7 @@ def _why_stray(entry: Path) -> str:
         return "It is a link that leads nowhere."
     if not entry.is_dir():
         return "" if entry.is_file() and entry.name.endswith(_PACKED) else "It is not a bundle."
-    if any((entry / name).exists() for name in _TRACES_OF_A_BUNDLE):
+    if any((entry / name).exists() for name in _BUNDLE_FILES):
         return ""
     if any(entry.glob("*/manifest.json")):
         return "It holds bundles of its own, and subfolders are not searched."

@@ -9,10 +9,10 @@ from datetime import datetime, timedelta, timezone
 from typing import NamedTuple
 
 from osmeter.errors import Finding, Unjudged
-from osmeter.history.judging import History, Track
+from osmeter.history.judging import History, HostHistory
+from osmeter.history.messages import track_title, when
 from osmeter.history.tracker import LASTING_NIGHTS
 from osmeter.history.trend import Trend
-from osmeter.history.wording import track_title, when
 from osmeter.report.document import Tone
 from osmeter.report.wording import count, sentence, some
 
@@ -26,12 +26,12 @@ class Policy:
     allow_learning: bool = False
     max_age_days: int | None = None
 
-    def refuses(self, trend: Trend) -> bool:
+    def fails_strict(self, trend: Trend) -> bool:
         doubtful = trend.state in ("invalid", "missing") or bool(trend.last.disturbance)
         return self.strict and doubtful
 
 
-class Gap(NamedTuple):
+class Problem(NamedTuple):
     """Something that could not be judged."""
 
     headline: str
@@ -43,14 +43,14 @@ class Verdict(NamedTuple):
     exit_status: int
     headline: str
     tone: Tone
-    gaps: list[Gap]
+    problems: list[Problem]
 
 
-def _watched(history: History) -> list[Track]:
+def _still_run(history: History) -> list[HostHistory]:
     """The configurations that are still being run: neither replaced, nor a trial of the past."""
     latest = {track.configuration.host: track for track in reversed(history.current)}
 
-    def is_watched(track: Track) -> bool:
+    def is_still_run(track: HostHistory) -> bool:
         last, newest = track.nights[-1].started, latest[track.configuration.host]
         if len(track.nights) < LASTING_NIGHTS:
             present = history.present
@@ -58,14 +58,16 @@ def _watched(history: History) -> list[Track]:
         # Two that take turns on a host have each run since the other's last night but one.
         return track is newest or (len(newest.nights) > 1 and last > newest.nights[-2].started)
 
-    return [*filter(is_watched, history.current)]
+    return [*filter(is_still_run, history.current)]
 
 
-def _row_gaps(track: Track, place: str, policy: Policy) -> Iterator[Gap]:
+def _row_problems(track: HostHistory, place: str, policy: Policy) -> Iterator[Problem]:
     if failed := [trend.label for trend in track.trends if trend.last.state == "broken"]:
-        yield Gap("The last run broke", f"{place}: these rows failed: {some(failed)}.")
-    if lapsed := [trend.label for trend in track.trends if trend.has_lapsed and not trend.alert]:
-        yield Gap(
+        yield Problem("The last run broke", f"{place}: these rows failed: {some(failed)}.")
+    if lapsed := [
+        trend.label for trend in track.trends if trend.is_long_unjudged and not trend.alert
+    ]:
+        yield Problem(
             f"{count(len(lapsed), 'row')} could not be judged",
             f"{place}: {some(lapsed)} had no verdict for {LASTING_NIGHTS} nights or more. "
             "Mend the cause, or waive it with `osmeter history --accept ROW --reason TEXT`.",
@@ -73,24 +75,24 @@ def _row_gaps(track: Track, place: str, policy: Policy) -> Iterator[Gap]:
     if failed or lapsed or any(trend.last.is_judged for trend in track.trends):
         return
     if all(trend.last.state != "learning" for trend in track.trends):
-        yield Gap("Nothing could be judged", f"{place}: no headline row has a valid figure.")
+        yield Problem("Nothing could be judged", f"{place}: no headline row has a valid figure.")
     elif not policy.allow_learning:
-        yield Gap(
+        yield Problem(
             _TOO_FEW,
             f"{place}: judging starts on the third night. If there were earlier ones, their folder "
             "is lost or the configuration has changed. In a new job, --allow-learning passes this.",
         )
 
 
-def _gaps(track: Track, policy: Policy) -> Iterator[Gap]:
+def _problems(track: HostHistory, policy: Policy) -> Iterator[Problem]:
     night = track.nights[-1]
     place = f"{track_title(track)}, {when(night)}"
     if night.broken:
-        yield Gap("The last run broke", f"{place}: {sentence(night.broken)}")
+        yield Problem("The last run broke", f"{place}: {sentence(night.broken)}")
     else:
-        yield from _row_gaps(track, place, policy)
+        yield from _row_problems(track, place, policy)
     if len(track.misdated) >= LASTING_NIGHTS:
-        yield Gap(
+        yield Problem(
             "The order of the nights is in doubt",
             f"{track_title(track)}: {len(track.misdated):,} nights are dated after the present, "
             f"from {track.misdated[0].bundle} on. Set the clock right, and move the bundles whose "
@@ -99,7 +101,7 @@ def _gaps(track: Track, policy: Policy) -> Iterator[Gap]:
     age_days = (datetime.now(timezone.utc) - night.started) / timedelta(days=1)
     if policy.max_age_days is not None and age_days > policy.max_age_days:
         text = f"{place}: this last night is {age_days:,.1f} days old, beyond --max-age."
-        yield Gap("The nights have stopped", text)
+        yield Problem("The nights have stopped", text)
 
 
 def _finding(history: History, policy: Policy) -> str:
@@ -107,7 +109,7 @@ def _finding(history: History, policy: Policy) -> str:
         return f"{count(len(history.alerts), 'row')} got worse"
     if history.damaged_newest:
         return "The newest bundle is damaged"
-    refused = sum(policy.refuses(trend) for track in history.current for trend in track.trends)
+    refused = sum(policy.fails_strict(trend) for track in history.current for trend in track.trends)
     return f"--strict refuses {count(refused, 'row')}" if refused else ""
 
 
@@ -121,11 +123,11 @@ def _passed(history: History) -> tuple[str, Tone]:
     return "No regression", "good"
 
 
-def decide(history: History, policy: Policy, problems: Sequence[Gap] = ()) -> Verdict:
+def decide(history: History, policy: Policy, problems: Sequence[Problem] = ()) -> Verdict:
     """`problems` are the caller's own, and come before all else."""
-    gaps = [*problems, *(gap for track in _watched(history) for gap in _gaps(track, policy))]
+    found = [*problems, *(p for track in _still_run(history) for p in _problems(track, policy))]
     if not problems and (finding := _finding(history, policy)):
-        return Verdict(Finding.exit_status, finding, "bad", gaps)
-    if gaps:
-        return Verdict(gaps[0].exit_status, gaps[0].headline, "bad", gaps)
-    return Verdict(0, *_passed(history), gaps)
+        return Verdict(Finding.exit_status, finding, "bad", found)
+    if found:
+        return Verdict(found[0].exit_status, found[0].headline, "bad", found)
+    return Verdict(0, *_passed(history), found)

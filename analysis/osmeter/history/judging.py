@@ -7,11 +7,11 @@ from datetime import datetime, timezone
 
 from osmeter.catalog.discovery import headlines
 from osmeter.compare.differences import Difference, differences
-from osmeter.history import dating
+from osmeter.history import timestamps
 from osmeter.history.accepted import Acceptance
 from osmeter.history.folder import Folder, LeftOut
 from osmeter.history.nights import Configuration, Night
-from osmeter.history.trend import Trend, follow
+from osmeter.history.trend import Trend, build_trend
 from osmeter.params import format_params
 
 RETIRED_AFTER_NIGHTS = 14  # counted, not timed: one wrong date must not retire every other host
@@ -19,7 +19,7 @@ _STAMP = re.compile(r"\d{8}T\d{6}Z")
 
 
 @dataclass
-class Track:
+class HostHistory:
     """The nights of one host in one configuration."""
 
     configuration: Configuration
@@ -42,7 +42,7 @@ class Track:
 @dataclass
 class History:
     folder: Folder
-    tracks: list[Track] = field(default_factory=list)  # the one with the newest night first
+    tracks: list[HostHistory] = field(default_factory=list)  # the one with the newest night first
     present: datetime | None = None  # the start of the newest night whose date is believed
     damaged_newest: list[LeftOut] = field(default_factory=list)
 
@@ -53,15 +53,15 @@ class History:
         return sorted([*self.folder.left_out, *(LeftOut(n, "misdated", reason) for n in misdated)])
 
     @property
-    def current(self) -> list[Track]:
+    def current(self) -> list[HostHistory]:
         return [track for track in self.tracks if track.current]
 
-    def trends(self, *states: str) -> list[tuple[Track, Trend]]:
+    def trends(self, *states: str) -> list[tuple[HostHistory, Trend]]:
         """The current ones that are in one of these states."""
         return [(t, trend) for t in self.current for trend in t.trends if trend.state in states]
 
     @property
-    def alerts(self) -> list[tuple[Track, Trend]]:
+    def alerts(self) -> list[tuple[HostHistory, Trend]]:
         return self.trends("regression", "drift")
 
 
@@ -80,9 +80,11 @@ def _trends(nights: list[Night], acceptances: list[Acceptance]) -> list[Trend]:
     order = {(h.metric, format_params(h.params)): at for at, h in enumerate(headlines())}
     examples = {name: row for night in nights for name, row in night.rows.items()}
     names = sorted(examples, key=lambda name: (order.get(name, len(order)), name))
-    host, unsure = nights[0].configuration.host, dating.after_a_break(nights)
+    host, unsure = nights[0].configuration.host, timestamps.after_a_break(nights)
     return [
-        follow(examples[name], nights, [a for a in acceptances if a.covers(host, name)], unsure)
+        build_trend(
+            examples[name], nights, [a for a in acceptances if a.covers(host, name)], unsure
+        )
         for name in names
     ]
 
@@ -98,22 +100,24 @@ def judge(folder: Folder, acceptances: list[Acceptance], tonight: str | None = N
         return History(folder, damaged_newest=folder.damaged)
     now = datetime.now(timezone.utc)
     ours = [night for night in folder.nights if night.bundle == tonight]
-    present = ours[0].started if ours else dating.newest_believed(folder.nights, now)
+    present = ours[0].started if ours else timestamps.newest_plausible(folder.nights, now)
     # A host whose clock runs ahead must not retire the others with days that are still to come.
     dates = {night.started.date() for night in folder.nights if night.started <= min(present, now)}
     # An entry for a day still to come must not hide what happens before it.
     due = [each for each in acceptances if each.moment.date() <= max(present, now).date()]
     tracks = []
     for configuration, group in _by_configuration(folder.nights).items():
-        nights, misdated = dating.split_misdated(group, present)
+        nights, misdated = timestamps.split_misdated(group, present)
         nights.sort(key=lambda night: night in ours)
         if ours and nights[-1] not in ours:
             continue
         current = sum(date > nights[-1].started.date() for date in dates) <= RETIRED_AFTER_NIGHTS
         own = [each for each in due if each.host in (None, configuration.host)]
-        tracks.append(Track(configuration, nights, _trends(nights, own), own, current, misdated))
+        tracks.append(
+            HostHistory(configuration, nights, _trends(nights, own), own, current, misdated)
+        )
 
-    def place(track: Track) -> tuple[bool, float, str]:
+    def place(track: HostHistory) -> tuple[bool, float, str]:
         last = track.nights[-1].started
         return last > present and not track.misdated, -last.timestamp(), track.configuration.host
 

@@ -36,7 +36,9 @@ class Point:
     cost: float | None = None  # None unless the figure is valid
     disturbance: str = ""
     baseline: Baseline | None = None  # what it was held against
-    excused: bool = False  # it is worse, but by no more than its disturbance explains
+    explained_by_disturbance: bool = (
+        False  # it is worse, but by no more than its disturbance explains
+    )
 
     @property
     def is_judged(self) -> bool:
@@ -66,7 +68,7 @@ class Tracker:
         self.scale = scale
         self.usual: deque[Point] = deque(maxlen=WINDOW_NIGHTS)
         self.first: list[Point] = []  # the fixed baseline, against which drift shows
-        self.away: list[Point] = []  # the latest nights, if they all lie off to one side
+        self.outliers: list[Point] = []  # the latest nights, if they all lie off to one side
         self.alert: Alert | None = None
         self._side = 0
         self._fixed: Baseline | None = None
@@ -90,13 +92,19 @@ class Tracker:
             self._keep([point])
             return
         side = self._side_of(point.cost - baseline.level, baseline)
-        point.excused = side > 0 and self._is_excused(point, point.cost, baseline)
+        point.explained_by_disturbance = side > 0 and self._disturbance_explains(
+            point, point.cost, baseline
+        )
         if side != self._side:
             # A lone bad night is part of the noise. A spell is not, and nor is a disturbance.
-            self._keep(self.away if len(self.away) == 1 and not self.away[0].excused else [])
-            self.away, self._side = [], side
+            self._keep(
+                self.outliers
+                if len(self.outliers) == 1 and not self.outliers[0].explained_by_disturbance
+                else []
+            )
+            self.outliers, self._side = [], side
         if side:
-            self._stray(point)
+            self._add_outlier(point)
         else:
             self._keep([point])
         self.alert = self._regression(baseline) or self._drift()
@@ -105,7 +113,7 @@ class Tracker:
 
     def accept(self) -> None:
         """Makes the present level the usual one. A row that has not moved keeps its baseline."""
-        shown, baseline = self.alert.points if self.alert else self.away, self.baseline()
+        shown, baseline = self.alert.points if self.alert else self.outliers, self.baseline()
         self.first, self._fixed = [], None
         if shown and baseline:
             self._earlier_deviation = baseline.deviation
@@ -121,11 +129,11 @@ class Tracker:
         elif not self._is_confirmed():
             limit = baseline.limit(CONFIRMING_DEVIATIONS)
         else:
-            young = len(self.away) < RECENT_NIGHTS
+            young = len(self.outliers) < RECENT_NIGHTS
             limit = baseline.limit() * (_YOUNG_SHARE if young else _STANDING_SHARE)
         return side if abs(excess) > limit else 0
 
-    def _is_excused(self, point: Point, cost: float, baseline: Baseline) -> bool:
+    def _disturbance_explains(self, point: Point, cost: float, baseline: Baseline) -> bool:
         """Where most nights are disturbed, the baseline already allows for it."""
         usual = 2 * sum(bool(each.disturbance) for each in self.usual) >= len(self.usual)
         if usual or not point.disturbance:
@@ -134,22 +142,25 @@ class Tracker:
         return cost - baseline.level <= explained + baseline.limit()
 
     def _is_confirmed(self) -> bool:
-        return len(self.away) >= LASTING_NIGHTS or sum(not p.excused for p in self.away) > 1
+        return (
+            len(self.outliers) >= LASTING_NIGHTS
+            or sum(not p.explained_by_disturbance for p in self.outliers) > 1
+        )
 
-    def _stray(self, point: Point) -> None:
-        self.away.append(point)
+    def _add_outlier(self, point: Point) -> None:
+        self.outliers.append(point)
         if self._side > 0 and self.scale.can_be_worse:
             point.state = "warning"
             return
         if self._is_confirmed():
             point.state = "improved" if self.scale.can_be_worse else "changed"
         # Adopted any sooner, a quiet spell would make the return to normal a regression.
-        if len(self.away) >= min(SETTLED_NIGHTS, len(self.usual) + 1):
-            self._start_from(self.away)
+        if len(self.outliers) >= min(SETTLED_NIGHTS, len(self.usual) + 1):
+            self._start_from(self.outliers)
 
     def _start_from(self, points: list[Point]) -> None:
         self.usual.clear()
-        self.first, self.away, self.alert, self._side, self._fixed = [], [], None, 0, None
+        self.first, self.outliers, self.alert, self._side, self._fixed = [], [], None, 0, None
         self._keep(points)
 
     def _keep(self, points: list[Point]) -> None:
@@ -161,15 +172,15 @@ class Tracker:
     def _regression(self, baseline: Baseline) -> Alert | None:
         if self._side <= 0 or not self._is_confirmed() or not self.scale.can_be_worse:
             return None
-        cost = statistics.median(_costs(self.away[-RECENT_NIGHTS:]))
+        cost = statistics.median(_costs(self.outliers[-RECENT_NIGHTS:]))
         return Alert(
-            "regression", baseline, self.scale.value(cost), self.usual[-1].night, self.away
+            "regression", baseline, self.scale.value(cost), self.usual[-1].night, self.outliers
         )
 
     def _drift(self) -> Alert | None:
         if self._fixed is None or not self.scale.can_be_worse:
             return None
-        recent = [*self.usual, *self.away[-RECENT_NIGHTS:]][-RECENT_NIGHTS:]
+        recent = [*self.usual, *self.outliers[-RECENT_NIGHTS:]][-RECENT_NIGHTS:]
         cost = statistics.median(_costs(recent))
         stands = self.alert is not None and self.alert.kind == "drift"
         if cost - self._fixed.level <= self._fixed.limit() * (_STANDING_SHARE if stands else 1):

@@ -10,9 +10,9 @@ from osmeter.catalog.discovery import spec_of
 from osmeter.compare.differences import Difference, differences
 from osmeter.history.accepted import Acceptance, row_label
 from osmeter.history.baseline import SETTLED_NIGHTS, Baseline
+from osmeter.history.change_points import find_steps
 from osmeter.history.nights import Night, RowName
 from osmeter.history.scale import Scale, scale_of
-from osmeter.history.steps import find_steps
 from osmeter.history.tracker import LASTING_NIGHTS, Alert, Point, State, Tracker
 
 _NEW_METHOD = "The method has changed since, so it stands until it is accepted."
@@ -38,7 +38,7 @@ class Trend:
     open_nights: int = 0  # the latest on which it was expected, and was unjudged or a warning
 
     @property
-    def has_lapsed(self) -> bool:
+    def is_long_unjudged(self) -> bool:
         """Whether it has gone without a verdict for long enough to hide a regression."""
         return self.open_nights >= LASTING_NIGHTS and self.last.state != "skipped"
 
@@ -102,7 +102,7 @@ def _point(
     return Point(night, row, cost=cost, disturbance=row.note.partition(DISTURBED)[2])
 
 
-class _Follower:
+class _TrendBuilder:
     """Keeps a tracker for each method version, so that a stray night of another erases nothing."""
 
     def __init__(self, example: SummaryRow) -> None:
@@ -173,19 +173,19 @@ class _Follower:
         return trend
 
 
-def follow(
+def build_trend(
     example: SummaryRow,
     nights: list[Night],
     acceptances: list[Acceptance],
     unsure: Collection[Night],
 ) -> Trend:
     """`acceptances` are those that cover the row, oldest first. An `unsure` night ends no alert."""
-    follower, pending = _Follower(example), acceptances[::-1]
+    builder, pending = _TrendBuilder(example), acceptances[::-1]
     for night in nights:
         while pending and pending[-1].moment < night.started:
             pending.pop()
-            follower.accept()
-        follower.add(night, night not in unsure)
+            builder.accept()
+        builder.add(night, night not in unsure)
     if pending:
-        follower.accept()
-    return follower.finish()
+        builder.accept()
+    return builder.finish()

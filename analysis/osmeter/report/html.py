@@ -4,7 +4,7 @@ from pathlib import Path
 
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.writing import write_atomically
-from osmeter.report.compose.whole import compose
+from osmeter.report.compose.report import compose
 from osmeter.report.document import Document
 from osmeter.report.notes.model import Notes
 from osmeter.report.page import render_page

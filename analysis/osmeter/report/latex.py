@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from osmeter.bundle.writing import write_atomically
-from osmeter.report.columns import GAP_EM, TABLE_WIDTH_EM, column_shares
+from osmeter.report.column_widths import GAP_EM, TABLE_WIDTH_EM, column_shares
 from osmeter.report.document import (
     FILE_STEM,
     Banner,

@@ -9,7 +9,7 @@ from typing import Any
 import typst
 
 from osmeter.bundle.writing import write_atomically
-from osmeter.report.columns import GAP_EM, column_shares
+from osmeter.report.column_widths import GAP_EM, column_shares
 from osmeter.report.document import FILE_STEM, Block, Document, Gallery, Section, Table
 from osmeter.report.style import render_picture
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from osmeter.bundle.rows import SummaryRow
 from osmeter.catalog.discovery import experiment_module, spec_of
 from osmeter.params import Param, Params, format_params
-from osmeter.report.notes.model import OwnPrediction, Stated
+from osmeter.report.notes.model import Stated, UserPrediction
 from osmeter.report.results import Results, Unknown
 from osmeter.report.wording import quote, rough, rough_number, row_label
 
@@ -126,7 +126,7 @@ def predicted(results: Results, row: SummaryRow) -> Predicted:
     return Predicted(default.hardware.value, default.software.value, default.value, basis)
 
 
-def _own(results: Results, own: OwnPrediction) -> Predicted:
+def _own(results: Results, own: UserPrediction) -> Predicted:
     def value(figure: Stated | None) -> float | None:
         if figure and figure.in_cycles:
             return Known(results).cycles(figure.value, "").value

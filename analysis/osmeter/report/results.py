@@ -17,7 +17,7 @@ from osmeter.report.disturbances import is_disturbed
 from osmeter.report.notes.model import HostNotes, Notes
 from osmeter.report.wording import row_label
 
-Standing = Literal["confirmed", "unconfirmed", "disturbed", "suspect", "skipped", "failed"]
+ShownStatus = Literal["confirmed", "unconfirmed", "disturbed", "suspect", "skipped", "failed"]
 AUDIT = "audit."  # these checks are about the machine's calm, and confirm no row
 
 
@@ -68,7 +68,7 @@ class Results:
     def crosschecks(self, row: SummaryRow) -> list[CheckRow]:
         return [check for check in self.checks.get(row.key, []) if check.kind == "crosscheck"]
 
-    def standing(self, row: SummaryRow) -> Standing:
+    def shown_status(self, row: SummaryRow) -> ShownStatus:
         """An `ok` row is confirmed once a counter or a tool has vouched for it, and no counter
         leaves it in doubt. A tool that was too noisy to judge takes nothing away."""
         if row.status != "ok":
@@ -81,8 +81,8 @@ class Results:
         proofs = (c for c in checks if not c.against.startswith(BOUND))
         return "confirmed" if any(c.verdict == "pass" for c in proofs) else "unconfirmed"
 
-    def tally(self, rows: list[SummaryRow]) -> Counter[Standing]:
-        return Counter(map(self.standing, rows))
+    def tally(self, rows: list[SummaryRow]) -> Counter[ShownStatus]:
+        return Counter(map(self.shown_status, rows))
 
     def without(self, experiment: str) -> "Results":
         if experiment not in self._without:

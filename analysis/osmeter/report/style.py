@@ -10,7 +10,7 @@ import matplotlib.style
 from matplotlib.figure import Figure
 
 from osmeter.report.document import Picture
-from osmeter.report.fitting import fit_axes
+from osmeter.report.figure_layout import fit_axes
 
 INK = "#1b1f24"
 GREY = "#667080"

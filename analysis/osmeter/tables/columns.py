@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from osmeter.tables.cells import is_placeholder, looks_like_figure
 from osmeter.tables.sheet import Row
+from osmeter.tables.terms import parse_terms
 from osmeter.tables.unit_names import leading_unit, parse_unit, units_in_label
-from osmeter.tables.wording import read_wording
 
 
 def _any_of(words: str) -> re.Pattern[str]:
@@ -18,7 +18,7 @@ _MEASURED = _any_of(r"measured meas measurement actual observed experimental emp
 _CENTRAL = _any_of(r"mean average avg median p50 result value real our")
 _MEDIAN = _any_of(r"median p50")
 _QUANTITY = _any_of(r"time latency cost overhead bandwidth throughput performance duration size")
-_FORECAST = _any_of(
+_PREDICTED = _any_of(
     r"predict\w* pred estimat\w* est expect\w* theor\w* guess\w* hardware hw software sw base "
     r"baseline spec datasheet reference ref published ideal target paper"
 )
@@ -27,7 +27,7 @@ _SIDE_FIGURE = _any_of(
     r"min minimum max maximum low high lower upper best worst p(?!50)\d\d percentile % percent "
     r"diff difference delta gap spread"
 )
-_TALLY = _any_of(r"n no count trial run sample iteration round repetition id index row ratio #")
+_COUNT = _any_of(r"n no count trial run sample iteration round repetition id index row ratio #")
 _REPEATS = _any_of(r"count trial run sample iteration repetition")
 _TOTAL = _any_of(r"total elapsed")
 _NAME = _any_of(
@@ -37,7 +37,7 @@ _NAME = _any_of(
 _NOTE = _any_of(r"note comment remark source method\w* description status host machine date why")
 _UNIT = re.compile(r"(?:\w+ )?units?(?: of \w+)?\W*", re.IGNORECASE)
 _SWEPT = re.compile(r"(?i)(?:(?:file|array|buffer|working.set) ?)?size(?: ?[(\[]\w+[)\]])?")
-HEADER_WORDS = (_MEASURED, _CENTRAL, _QUANTITY, _FORECAST, _SIDE_FIGURE, _TALLY, _NAME, _NOTE)
+HEADER_WORDS = (_MEASURED, _CENTRAL, _QUANTITY, _PREDICTED, _SIDE_FIGURE, _COUNT, _NAME, _NOTE)
 
 
 @dataclass(frozen=True)
@@ -75,14 +75,14 @@ def qualifier_of(header: str) -> str:
     rest = units_in_label(header)[1]
     for words in (_MEASURED, _CENTRAL, _QUANTITY):
         rest = words.sub(" ", rest)
-    return " ".join(re.findall(r"[^\W_]+", rest)) if read_wording(rest).meanings else ""
+    return " ".join(re.findall(r"[^\W_]+", rest)) if parse_terms(rest).meanings else ""
 
 
 def _rank(header: str) -> int:
     """How surely a column holds the measured figure; negative when it surely does not."""
     if _SIDE_FIGURE.search(re.sub(r"(?i)(mean|average|avg)\W*(±|\+/?-).*", r"\1", header)):
         return -1
-    if (_FORECAST.search(header) or _NOTE.search(header)) and not is_measured(header):
+    if (_PREDICTED.search(header) or _NOTE.search(header)) and not is_measured(header):
         return -1
     central = 2 * bool(_CENTRAL.search(header)) - bool(_MEDIAN.search(header))
     if _MEASURED.search(header):
@@ -91,7 +91,7 @@ def _rank(header: str) -> int:
         return 3 + central
     if (units_in_label(header)[0] and header.casefold() != "ratio") or _QUANTITY.search(header):
         return 2
-    return -1 if _TALLY.search(header) and not re.search(r"\d", header) else 0
+    return -1 if _COUNT.search(header) and not re.search(r"\d", header) else 0
 
 
 def find_columns(headers: Sequence[str], rows: Sequence[Row]) -> Columns:
@@ -117,8 +117,8 @@ def find_columns(headers: Sequence[str], rows: Sequence[Row]) -> Columns:
 
 def _holds_figures(header: str, cells: list[str]) -> bool:
     figures = sum(map(is_figure, cells))
-    if _MEASURED.search(header) or _FORECAST.search(header):
-        return figures > 0 or not any(read_wording(cell).meanings for cell in cells)
+    if _MEASURED.search(header) or _PREDICTED.search(header):
+        return figures > 0 or not any(parse_terms(cell).meanings for cell in cells)
     return bool(cells) and figures >= len(cells) / 2
 
 
@@ -127,13 +127,13 @@ def is_figure(cell: str) -> bool:
     if not looks_like_figure(cell):
         return False
     words = re.sub(r"^\W*[\d.,]+\)? ?", "", cell)
-    return not (words[:1].isalpha() and read_wording(cell).meanings) or bool(leading_unit(words)[0])
+    return not (words[:1].isalpha() and parse_terms(cell).meanings) or bool(leading_unit(words)[0])
 
 
 def is_count(header: str) -> bool:
     """A column such as `Number of arguments`, whose numbers are part of each row's name."""
-    wording = read_wording(header)
-    counted = set() if wording.numbers else wording.meanings  # `2 args` heads a column of times
+    terms = parse_terms(header)
+    counted = set() if terms.numbers else terms.meanings  # `2 args` heads a column of times
     plural = re.search(r"(?i)s\b|#|num|count", header)
     nouns = {"arg", "reader", "process", "thread", "contention"}
     return bool(counted and counted <= nouns and plural and _rank(header) <= 0)
@@ -143,11 +143,11 @@ def _name_columns(
     texts: list[int], figures: list[int], headers: list[str], rows: Sequence[Row]
 ) -> list[int]:
     def telling(column: int) -> bool:
-        wordings = [read_wording(row.cell(column)) for row in rows if row.cell(column)]
+        parsed = [parse_terms(row.cell(column)) for row in rows if row.cell(column)]
         beyond_figures = figures and min(texts) < min(figures) < column
         if beyond_figures and not _NAME.search(headers[column]):
-            return all(wording.meanings and not wording.unknown for wording in wordings)
-        return any(wording.meanings or wording.filler for wording in wordings)
+            return all(terms.meanings and not terms.unknown for terms in parsed)
+        return any(terms.meanings or terms.filler for terms in parsed)
 
     plain = [c for c in texts if _NAME.search(headers[c]) or not _NOTE.search(headers[c])]
     return list(filter(telling, plain)) or list(filter(telling, texts))[:1] or texts[:1]

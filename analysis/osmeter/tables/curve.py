@@ -10,11 +10,11 @@ from osmeter.readers.decoding import decode, read_bytes
 from osmeter.readers.figures import Unused
 from osmeter.readers.recognition import read_tool_output
 from osmeter.tables.cells import NoFigure, looks_like_figure, parse_cell
-from osmeter.tables.formats.choice import sheets_of_binary, sheets_of_text
+from osmeter.tables.formats.detection import sheets_of_binary, sheets_of_text
 from osmeter.tables.numerals import AmbiguousNumber, Convention, find_convention
 from osmeter.tables.sheet import Row, Sheet, make_row
+from osmeter.tables.terms import parse_terms
 from osmeter.tables.unit_names import WrittenUnit, units_in_label
-from osmeter.tables.wording import read_wording
 from osmeter.units import Unit, format_quantity
 
 MAX_POINTS = 2000
@@ -105,7 +105,7 @@ def _read_sheet(source: str, sheet: Sheet) -> CurveFile | None:
     else:
         return None
     names = (cell for row in body[:5] for cell in row.cells[: sizes[0].index])
-    if any(read_wording(name).meanings for name in names if not looks_like_figure(name)):
+    if any(parse_terms(name).meanings for name in names if not looks_like_figure(name)):
         return None  # rows such as `L1 cache, 32 KB, 1.2 ns` name their own levels
     columns = sizes[0], latencies[0]
     cells = [[row.cell(column.index) for row in body] for column in columns]

@@ -10,15 +10,15 @@ from osmeter.tables.columns import Columns, find_columns, is_measured, qualifier
 from osmeter.tables.layout import Table
 from osmeter.tables.names import DOMAINS, Name, UnknownName, identify
 from osmeter.tables.sheet import Row
+from osmeter.tables.terms import parse_terms
 from osmeter.tables.unit_names import WrittenUnit, parse_unit, units_in_label
-from osmeter.tables.wording import read_wording
 
 _TRIAL = re.compile(
     r"(?:(?:trial|run|round|sample) ?)?#?\d*"
     r"|(?:mean|average|avg|median|min\w*|max\w*|sd|std\w*|standard|var\w*)\.?(?: dev\w*)?[.:]?",
     re.IGNORECASE,
 )
-_FORECAST_TITLE = re.compile(r"predict|estimat", re.IGNORECASE)
+_PREDICTED_TITLE = re.compile(r"predict|estimat", re.IGNORECASE)
 _CAPTION_NUMBER = re.compile(r"^\W*table [\d.]+", re.IGNORECASE)
 
 
@@ -82,8 +82,8 @@ def _average_of_trials(data: list[Row], columns: Columns) -> Row | None:
 
 
 def _mentions_figure(line: str) -> bool:
-    wording = read_wording(_CAPTION_NUMBER.sub("", line))
-    return bool(wording.numbers and wording.meanings)
+    terms = parse_terms(_CAPTION_NUMBER.sub("", line))
+    return bool(terms.numbers and terms.meanings)
 
 
 def _stray(row: Row) -> Unused:
@@ -99,19 +99,19 @@ def _is_heading(row: Row, columns: Columns) -> bool:
 def _leads(heading: Row, below: Row | None) -> bool:
     """Whether a row without figures heads those below, rather than lacking a figure of its own."""
     title = units_in_label(heading.text)[1]
-    wording = read_wording(title)
-    if below is None or wording.unknown:
+    terms = parse_terms(title)
+    if below is None or terms.unknown:
         return False
     name = units_in_label(below.filled[0])[1]
-    if wording.meanings <= DOMAINS:
+    if terms.meanings <= DOMAINS:
         return True
     if _is_sibling(title, name):
         return False
     try:
-        added = identify(Name(name, [title])).meanings - read_wording(name).meanings
+        added = identify(Name(name, [title])).meanings - parse_terms(name).meanings
     except NoFigure as reason:
         return not isinstance(reason, UnknownName)
-    return bool(added & wording.meanings)
+    return bool(added & terms.meanings)
 
 
 def _is_sibling(title: str, name: str) -> bool:
@@ -164,14 +164,14 @@ def _entries(row: Row, names: list[str], table: Table, columns: Columns) -> Iter
             surroundings=[*notes, header, *name_headers, *table.titles],
             units=units_in_label(unit_source)[0],
             unit_source=unit_source,
-            problem=_misaligned(row, table, column) or _forecast_title(table, row),
+            problem=_misaligned(row, table, column) or _predicted_title(table, row),
         )
 
 
 def _is_understood(note: str) -> bool:
     """`over NFS` says which row is meant. `slower than threads`, `no NFS` and `> L3` do not."""
-    wording = read_wording(note)
-    return not (wording.unknown or wording.asides or wording.numbers or re.search("[<>≤≥]", note))
+    terms = parse_terms(note)
+    return not (terms.unknown or terms.asides or terms.numbers or re.search("[<>≤≥]", note))
 
 
 def _size(row: Row, headers: Row, column: int) -> str:
@@ -198,13 +198,13 @@ def _misaligned(row: Row, table: Table, column: int) -> str:
     return ""
 
 
-def _forecast_title(table: Table, row: Row) -> str:
+def _predicted_title(table: Table, row: Row) -> str:
     """The nearest title that tells which it is, unless the headers or the row do."""
     own = " ".join([*table.headers, row.text])
-    if _FORECAST_TITLE.search(own) or is_measured(own):
+    if _PREDICTED_TITLE.search(own) or is_measured(own):
         return ""
     for title in table.titles:
-        if _FORECAST_TITLE.search(title) and not is_measured(title):
+        if _PREDICTED_TITLE.search(title) and not is_measured(title):
             return f"its table is of predictions: '{title}'"
         if is_measured(title) or re.search(r"(?i)\bresults?\b", title):
             break

@@ -12,8 +12,8 @@ from osmeter.tables.entries import Entry
 from osmeter.tables.names import Match, Name, UnknownName, identify
 from osmeter.tables.numerals import AmbiguousNumber, Convention
 from osmeter.tables.summary import match_spelled_out
+from osmeter.tables.terms import parse_terms
 from osmeter.tables.unit_names import WrittenUnit, units_in_label
-from osmeter.tables.wording import read_wording
 
 _KINDS = {"ns": "a time", "B/s": "a rate", "B": "a size", "Hz": "a frequency", "ratio": "a ratio"}
 _PER_AMOUNT = re.compile(
@@ -156,7 +156,7 @@ def _name(entry: Entry, comment: str, units: tuple[WrittenUnit, ...]) -> Name:
         raise UnknownName("it has no name")
     # "Context switch | Mean" is named by its first cell; a section never names a row alone.
     own, *headings = names or [""]
-    if read_wording(own).is_blank and headings and not read_wording(headings[0]).is_blank:
+    if parse_terms(own).is_blank and headings and not parse_terms(headings[0]).is_blank:
         own, *headings = headings
     # Words in brackets count when they are known, and are only remarked on when they are not.
     comment = re.sub(r"[()\[\]]", " ", comment)
@@ -167,7 +167,7 @@ def _name(entry: Entry, comment: str, units: tuple[WrittenUnit, ...]) -> Name:
 
 def _continue(name: Name, above: Match | None) -> Match | None:
     """Pasted text loses its columns: `Round trip Remote`, and below it just `Loopback`."""
-    own = read_wording(name.own)
+    own = parse_terms(name.own)
     if above is None or own.unknown or not own.meanings <= set().union(*_ALTERNATIVES):
         return None
     replaced = set().union(*(words for words in _ALTERNATIVES if words & own.meanings))
@@ -193,8 +193,8 @@ def _fitting_unit(units: tuple[WrittenUnit, ...], match: Match) -> WrittenUnit:
     if len(fitting) > 1:
         raise NoFigure("its header gives several units; write the unit in the cell")
     (unit,) = fitting.values()
-    if unit.doubt:
-        raise NoFigure(unit.doubt)
+    if unit.ambiguity:
+        raise NoFigure(unit.ambiguity)
     return unit
 
 

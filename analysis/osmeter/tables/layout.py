@@ -7,8 +7,8 @@ from itertools import pairwise, zip_longest
 from osmeter.tables.cells import is_placeholder
 from osmeter.tables.columns import is_count, is_figure, is_header_cell
 from osmeter.tables.sheet import Row, Sheet
+from osmeter.tables.terms import parse_terms
 from osmeter.tables.unit_names import parse_unit, units_in_label
-from osmeter.tables.wording import read_wording
 
 _TITLE_LINES = 3
 _FOOTER = re.compile(r"\W*(?:table \d|note|units?\b|(?:all )?\w+ (?:are )?in )", re.IGNORECASE)
@@ -120,7 +120,7 @@ def _continues_header(upper: list[str], row: Row) -> bool:
     if has_figures(row) or not any(row.cells[1:]):
         return False
     units = [cell for cell in row.filled if parse_unit(cell.strip("()[]"))]
-    if units and not read_wording(row.cells[0]).meanings:
+    if units and not parse_terms(row.cells[0]).meanings:
         return True
     repeats_or_blank = row.cells[0] in ("", upper[0])
     fills_gap = not upper[0] and is_header_cell(row.cells[0])
@@ -150,7 +150,7 @@ def _start_table(previous: Table, header: Row) -> Table:
 
 
 def _is_title(row: Row) -> bool:
-    return bool(read_wording(row.text).unknown or units_in_label(row.text)[0])
+    return bool(parse_terms(row.text).unknown or units_in_label(row.text)[0])
 
 
 def _take_footers(table: Table) -> list[str]:

@@ -7,8 +7,8 @@ from functools import cache
 from osmeter.catalog.discovery import headline_of, headlines, metric_of, specs
 from osmeter.params import Param, Params, format_params
 from osmeter.tables.cells import NoFigure
+from osmeter.tables.terms import Terms, parse_terms
 from osmeter.tables.vocabulary import Operation, vocabulary
-from osmeter.tables.wording import Wording, read_wording
 from osmeter.units import Unit
 
 DOMAINS = frozenset({"memory", "network", "file"})
@@ -37,7 +37,7 @@ class Match:
     remarks: list[str] = field(default_factory=list)
     meanings: frozenset[str] = frozenset()  # those that led to it
     assumed: bool = False  # whether the usual one of several rows was taken
-    doubt: str = ""  # why it is still more than one row
+    ambiguity: str = ""  # why it is still more than one row
 
     @property
     def key(self) -> tuple[str, str]:
@@ -65,32 +65,32 @@ def _rules() -> list[_Rule]:
             domain = spec.section.removesuffix("s")
             operation = Operation(metric=row.metric, when=[], fixed=row.params, domain=domain)
             unit = spec.metrics[row.metric].unit
-            for wording in map(read_wording, [row.label, *row.names]):
-                words = _literal(wording)
+            for terms in map(parse_terms, [row.label, *row.names]):
+                words = _literal(terms)
                 # One word needs its filler: "read overhead" is the timer, and "read" is not.
-                trigger = words if len(words) > 1 else words | wording.filler
+                trigger = words if len(words) > 1 else words | terms.filler
                 rules.append(_Rule(operation, [trigger], words, unit, from_spec=True))
     return rules
 
 
-def _literal(wording: Wording) -> frozenset[str]:
-    numbers = map(str, wording.numbers + wording.bracketed_numbers)
-    return frozenset([*wording.meanings, *wording.unknown, *wording.asides, *numbers])
+def _literal(terms: Terms) -> frozenset[str]:
+    numbers = map(str, terms.numbers + terms.bracketed_numbers)
+    return frozenset([*terms.meanings, *terms.unknown, *terms.asides, *numbers])
 
 
 def identify(name: Name) -> Match:
     """The best reading of a name. Raises NoFigure when there is none, or several as good."""
-    own = read_wording(name.own)
-    headings = [read_wording(text) for text in name.headings]
-    for wording in [own, *headings]:
-        if wording.foreign:
-            word = f"'{min(wording.foreign)}'{'' if wording is own else ' in its heading'}"
+    own = parse_terms(name.own)
+    headings = [parse_terms(text) for text in name.headings]
+    for terms in [own, *headings]:
+        if terms.foreign:
+            word = f"'{min(terms.foreign)}'{'' if terms is own else ' in its heading'}"
             raise UnknownName(f"{word} makes it something osmeter does not measure")
-    surroundings = [read_wording(text) for text in name.surroundings]
-    surroundings += [Wording({_IMPLIED_BY_UNIT[u]}) for u in name.units if u in _IMPLIED_BY_UNIT]
+    surroundings = [parse_terms(text) for text in name.surroundings]
+    surroundings += [Terms({_IMPLIED_BY_UNIT[u]}) for u in name.units if u in _IMPLIED_BY_UNIT]
     words = {True: _literal(own), False: frozenset([*own.meanings, *own.unknown])}
     ranked = [
-        ((len(match.meanings), rule.unit in name.units, not match.doubt, rule.from_spec), match)
+        ((len(match.meanings), rule.unit in name.units, not match.ambiguity, rule.from_spec), match)
         for rule in _rules()
         if words[rule.from_spec] <= rule.meanings
         and (match := _apply(rule, own, headings, surroundings))
@@ -104,18 +104,18 @@ def identify(name: Name) -> Match:
         choices = " or ".join(" ".join(key).strip() for key in best)
         raise NoFigure(f"the name may mean {choices}; add a word that says which")
     (match,) = best.values()
-    if match.doubt:
-        raise NoFigure(match.doubt)
+    if match.ambiguity:
+        raise NoFigure(match.ambiguity)
     # A spec may settle a name, such as "file read", that its words alone leave open.
     rivals = (m for rank, m in ranked if rank[0] == top[0] and m.metric == match.metric)
     row = headline_of(match.metric, match.params)
-    if row and not match.assumed and any(rival.doubt or rival.assumed for rival in rivals):
+    if row and not match.assumed and any(rival.ambiguity or rival.assumed for rival in rivals):
         return replace(match, remarks=[*match.remarks, f"taken as '{row.label}'"])
     return match
 
 
 def _apply(
-    rule: _Rule, own: Wording, headings: list[Wording], surroundings: list[Wording]
+    rule: _Rule, own: Terms, headings: list[Terms], surroundings: list[Terms]
 ) -> Match | None:
     """For a rule that every word of the name fits. Words round it help when all of theirs fit."""
     words = _literal(own) if rule.from_spec else own.meanings
@@ -123,11 +123,11 @@ def _apply(
         return None
     helping = [h for h in headings if h.meanings <= rule.meanings and not h.unknown]
     filler = own.filler.union(*(heading.filler for heading in helping))
-    helping += [Wording(s.meanings) for s in surroundings if s.meanings <= rule.meanings]
-    meanings = frozenset(words).union(*(wording.meanings for wording in helping))
+    helping += [Terms(s.meanings) for s in surroundings if s.meanings <= rule.meanings]
+    meanings = frozenset(words).union(*(terms.meanings for terms in helping))
     if not any(trigger <= meanings | filler for trigger in rule.triggers if trigger):
         return None
-    remarks = [f"read {mended}" for mended in own.mended]
+    remarks = [f"read {corrected}" for corrected in own.corrected]
     if rule.from_spec:
         return Match(rule.operation.metric, rule.operation.fixed, rule.unit, remarks, meanings)
     counted = _count(rule.operation, [own, *helping], meanings)
@@ -135,21 +135,27 @@ def _apply(
         return None
     asides = own.asides if counted else [*own.asides, *map(str, own.bracketed_numbers)]
     remarks += [f"'{' '.join(asides)}' is not taken into account"] if asides else []
-    stated, doubt = _stated(rule.operation, [own, *helping])
+    stated, ambiguity = _stated(rule.operation, [own, *helping])
     params, assumed, missing = _complete(rule.operation, stated | counted)
     remarks += [f"taken as {format_params(assumed)}"] if assumed else []
     return Match(
-        rule.operation.metric, params, rule.unit, remarks, meanings, bool(assumed), doubt or missing
+        rule.operation.metric,
+        params,
+        rule.unit,
+        remarks,
+        meanings,
+        bool(assumed),
+        ambiguity or missing,
     )
 
 
-def _elsewhere(rule: _Rule, layers: list[Wording]) -> bool:
-    """Whether loose wording, such as "write bandwidth", stands under another domain's heading."""
-    nearest = next(filter(None, (wording.meanings & DOMAINS for wording in layers)), None)
+def _elsewhere(rule: _Rule, layers: list[Terms]) -> bool:
+    """Whether a loose name, such as "write bandwidth", stands under another domain's heading."""
+    nearest = next(filter(None, (terms.meanings & DOMAINS for terms in layers)), None)
     return bool(rule.operation.domain and nearest and rule.operation.domain not in nearest)
 
 
-def _count(operation: Operation, layers: list[Wording], meanings: frozenset[str]) -> Params | None:
+def _count(operation: Operation, layers: list[Terms], meanings: frozenset[str]) -> Params | None:
     """The counted parameter, if a number gives it. None when a number is left unexplained."""
     for key, nouns in operation.count.items():
         for layer in layers if meanings & set(nouns) else []:
@@ -159,16 +165,16 @@ def _count(operation: Operation, layers: list[Wording], meanings: frozenset[str]
     return None if layers[0].numbers else {}
 
 
-def _stated(operation: Operation, layers: list[Wording]) -> tuple[Params, str]:
-    stated, doubt = dict(operation.fixed), ""
+def _stated(operation: Operation, layers: list[Terms]) -> tuple[Params, str]:
+    stated, ambiguity = dict(operation.fixed), ""
     for key, values in operation.params.items():
         said = ([v for v in values if layer.meanings & set(values[v])] for layer in layers)
         nearest = next(filter(None, said), [])
         if len(nearest) > 1:
-            doubt = f"the name covers both {' and '.join(nearest)}; give each its own row"
+            ambiguity = f"the name covers both {' and '.join(nearest)}; give each its own row"
         elif nearest:
             stated[key] = nearest[0]
-    return stated, doubt
+    return stated, ambiguity
 
 
 def _complete(operation: Operation, stated: Params) -> tuple[Params, Params, str]:

@@ -8,12 +8,12 @@ from osmeter.readers.decoding import decode, read_bytes
 from osmeter.readers.figures import Figure, Reading, Unused
 from osmeter.readers.recognition import read_tool_output
 from osmeter.tables import summary
+from osmeter.tables.duplicates import drop_duplicates
 from osmeter.tables.entries import Entry, read_contents
-from osmeter.tables.formats.choice import sheets_of_binary, sheets_of_text
+from osmeter.tables.formats.detection import sheets_of_binary, sheets_of_text
 from osmeter.tables.interpretation import Interpreter
 from osmeter.tables.layout import continue_headers, find_tables
 from osmeter.tables.numerals import find_convention
-from osmeter.tables.repeats import drop_repeats
 from osmeter.tables.sheet import Sheet
 from osmeter.tables.unit_names import is_cpu_clock
 
@@ -90,7 +90,10 @@ def _read_row(
         alike = list(group)
         readings = interpreter.read_alternatives(alike)
         figures = [reading for reading in readings if isinstance(reading, Figure)]
-        if not any(isinstance(settled, Figure) for settled in drop_repeats([*figures])) and figures:
+        if (
+            not any(isinstance(settled, Figure) for settled in drop_duplicates([*figures]))
+            and figures
+        ):
             named = (f"'{entry.header}'" for entry in alike if entry.header)
             columns = " and ".join(named) or "there is no header line"
             cause = f"it is not clear which column is the measured one ({columns})"
@@ -102,7 +105,7 @@ def _read_row(
 
 
 def _reading(source: str, results: list[Figure | Unused]) -> Reading:
-    settled = drop_repeats(results)
+    settled = drop_duplicates(results)
     # A row of several operations may fail for one reason in each.
     unused = [*{(r.where, r.text, r.reason): r for r in settled if isinstance(r, Unused)}.values()]
     unused.sort(key=lambda row: [int(n) if n.isdecimal() else 0 for n in row.where.split()[-1:]])

@@ -64,7 +64,7 @@ def _figure(row: Row, text: str, fields: dict[str, str], convention: Convention)
     def amount(column: str) -> float:
         written = parse_cell(fields.get(column, ""))
         unit, number = written.unit or given, convention.value(written.numeral)
-        if unit is None or unit.base != metric.unit or unit.cycles or unit.doubt:
+        if unit is None or unit.base != metric.unit or unit.cycles or unit.ambiguity:
             raise NoFigure(
                 f"its unit is '{fields.get('unit', '')}', and {name} is in {metric.unit}"
             )

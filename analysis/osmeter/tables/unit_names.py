@@ -20,10 +20,10 @@ _TIME = re.compile(r"(pico|nano|micro|milli|[pnuμm]|mu|)[ -]?(?:seconds?|secs?|
 _TIME_NS = {"p": 1e-3, "n": 1, "u": 1e3, "μ": 1e3, "mu": 1e3, "micro": 1e3, "m": 1e6, "": 1e9}
 _TIME_NS |= {"pico": 1e-3, "nano": 1, "milli": 1e6}
 
-_PIECE = re.compile(r"[^\W_]+|/")
+_TOKEN = re.compile(r"[^\W_]+|/")
 _SCALE_WORD = re.compile(r"thousand|million|hundred|10\^|[x×] ?10|\b1e\d|\b1,?000\b", re.I)
 _BRACKETED = re.compile(r"[(\[{]([^()\[\]{}]*)[)\]}]")
-_LONGEST_UNIT_PIECES = 4
+_LONGEST_UNIT_TOKENS = 4
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,7 @@ class WrittenUnit:
     factor: float
     cycles: bool = False  # the factor then gives cycles, and a clock rate gives nanoseconds
     remark: str = ""
-    doubt: str = ""  # why the spelling does not settle the factor
+    ambiguity: str = ""  # why the spelling does not settle the factor
 
 
 @lru_cache(maxsize=4096)
@@ -62,8 +62,10 @@ def _rate(rate: re.Match[str]) -> WrittenUnit:
     per = text[rate.end("data") :]
     # Mb/s and Mbps are bits, and so by custom is mbps. With mb/s or MBPS the case was lost.
     unclear = per == "PS" if data == "B" else (text.islower() and data == "b" and per != "ps")
-    doubt = f"'{text}' may be bits or bytes; write, for example, Mbit/s or MB/s" if unclear else ""
-    return WrittenUnit("B/s", _multiplier(rate["prefix"]) / (8 if bits else 1), doubt=doubt)
+    ambiguity = (
+        f"'{text}' may be bits or bytes; write, for example, Mbit/s or MB/s" if unclear else ""
+    )
+    return WrittenUnit("B/s", _multiplier(rate["prefix"]) / (8 if bits else 1), ambiguity=ambiguity)
 
 
 def _size(size: re.Match[str]) -> WrittenUnit | None:
@@ -78,8 +80,8 @@ def _size(size: re.Match[str]) -> WrittenUnit | None:
 
 def leading_unit(text: str) -> tuple[WrittenUnit | None, str]:
     """The unit that `text` starts with, if it does, and what follows it."""
-    ends = [piece.end() for piece in re.finditer(r"[^\W\d_]+(?:\^-1)?|×", text[:40])]
-    for end in reversed(ends[:_LONGEST_UNIT_PIECES]):
+    ends = [token.end() for token in re.finditer(r"[^\W\d_]+(?:\^-1)?|×", text[:40])]
+    for end in reversed(ends[:_LONGEST_UNIT_TOKENS]):
         if unit := parse_unit(text[:end]):
             return unit, text[end:].strip()
     return None, text
@@ -94,11 +96,11 @@ def units_in_label(label: str) -> tuple[tuple[WrittenUnit, ...], str]:
         return (), label
     units: list[WrittenUnit] = []
     kept, position = "", 0
-    pieces = list(_PIECE.finditer(label))
-    for index, first in enumerate(pieces):
+    tokens = list(_TOKEN.finditer(label))
+    for index, first in enumerate(tokens):
         if first.start() < position:
             continue
-        for last in reversed(pieces[index : index + _LONGEST_UNIT_PIECES]):
+        for last in reversed(tokens[index : index + _LONGEST_UNIT_TOKENS]):
             if unit := _stated_unit(label, first.start(), last.end()):
                 units.append(unit)
                 kept, position = kept + label[position : first.start()], last.end()

@@ -11,7 +11,7 @@ from osmeter.params import Params
 
 
 class Operation(Struct, kw_only=True, forbid_unknown_fields=True):
-    """One way of wording a metric. vocabulary.yml explains the fields."""
+    """One way to name a metric. vocabulary.yml explains the fields."""
 
     metric: str
     when: list[str]

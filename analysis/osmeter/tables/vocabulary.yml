@@ -90,8 +90,8 @@ foreign: [udp, http, dns, tls, rdma, gpu, tlb, user thread, user level thread, g
 # params:  for each parameter, the meanings that select each value
 # count:   a parameter that takes a number, and what the number may be counting
 # assume:  what is meant when several headline rows remain
-# fixed:   parameters that the wording always implies
-# domain:  the wording is loose, so it does not hold under a heading about another domain
+# fixed:   parameters that the name always implies
+# domain:  the name is loose, so it does not hold under a heading about another domain
 operations:
   - metric: clock.rate
     when: [frequency]

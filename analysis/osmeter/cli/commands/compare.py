@@ -60,7 +60,7 @@ def command(
         if others and host_a is None and host_b == one.host:
             one = load_side(a, others[0], a_hz)
     comparison = compare(one, load_side(second, host_b, b_hz, prefer), experiments)
-    output.conclude(comparison, as_json, every_row, page, junit, strict)
+    output.show_comparison(comparison, as_json, every_row, page, junit, strict)
 
 
 def _clocks(given: list[str], paths: list[Path]) -> list[float | None]:

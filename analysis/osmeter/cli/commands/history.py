@@ -42,8 +42,8 @@ def command(
     Exits 1 for a confirmed regression or a slow drift, and 3 if it could not judge.
     """
     from osmeter.bundle.writing import write_atomically
+    from osmeter.history.accept_option import acceptances_for
     from osmeter.history.accepted import add_accepted, read_accepted
-    from osmeter.history.accepting import acceptances_for
     from osmeter.history.document import compose, verdict_last, write_page
     from osmeter.history.folder import ACCEPTED_FILE, read_folder
     from osmeter.history.gate import Policy, decide

@@ -55,4 +55,4 @@ def command(
         print_document(verdict_last(document_of(tonight, brief=True)))
     print(printable(f"Published: {published}"), flush=True)
     verdict = tonight.verdict
-    options.finish(verdict.exit_status, "\n".join(gap.text for gap in verdict.gaps))
+    options.finish(verdict.exit_status, "\n".join(problem.text for problem in verdict.problems))

@@ -45,7 +45,7 @@ def command(
             raise unknown_choice("format", name, _RENDERERS)
 
     from osmeter.bundle.opening import open_bundle
-    from osmeter.report.compose.whole import compose, damage_of
+    from osmeter.report.compose.report import compose, damage_of
     from osmeter.report.destination import report_folder
     from osmeter.report.notes.reading import read_notes
     from osmeter.report.notes.template import write_template

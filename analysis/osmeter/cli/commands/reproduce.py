@@ -59,12 +59,12 @@ def command(
         verbose=verbose,
     )
     original = read_original(bundle, request, host)
-    request = original.recipe.applied_to(request)
+    request = original.settings.applied_to(request)
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
         announce(original, request)
     if dry_run:
         if as_json:
-            print(json.dumps(dataclasses.asdict(original.recipe), indent=2))
+            print(json.dumps(dataclasses.asdict(original.settings), indent=2))
         return
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
         outcome = run(request)
@@ -77,4 +77,4 @@ def command(
             return
         comparison = compare_with(original, outcome.bundle)
     page = page or outcome.bundle / "report" / "comparison.html"
-    output.conclude(comparison, as_json, every_row, page, junit, strict)
+    output.show_comparison(comparison, as_json, every_row, page, junit, strict)

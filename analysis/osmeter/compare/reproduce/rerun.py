@@ -10,8 +10,8 @@ from osmeter.bundle.sums import check_sums
 from osmeter.compare.comparison import Comparison, compare
 from osmeter.compare.differences import Setup, setup_of
 from osmeter.compare.reproduce.binary import binary_verdict
-from osmeter.compare.reproduce.outlook import outlook
-from osmeter.compare.reproduce.recipe import Recipe, recipe_of
+from osmeter.compare.reproduce.requirements import describe_requirements
+from osmeter.compare.reproduce.settings import RunSettings, settings_of
 from osmeter.compare.sides import Side, bundle_side, name_of
 from osmeter.derive.verify import verify_bundle
 from osmeter.errors import printable
@@ -26,7 +26,7 @@ class Original:
 
     side: Side
     setup: Setup
-    recipe: Recipe
+    settings: RunSettings
 
 
 def read_original(path: Path, request: RunRequest, host: str | None) -> Original:
@@ -34,17 +34,17 @@ def read_original(path: Path, request: RunRequest, host: str | None) -> Original
     with open_bundle(path) as bundle:
         if bundle.manifest.finished:
             check_sums(bundle.folder)  # first, so that damage is not taken for a bad parameter
-        recipe = recipe_of(bundle.manifest, request.only)
+        settings = settings_of(bundle.manifest, request.only)
         verify_bundle(bundle)
         side = bundle_side(bundle, name_of(path), host)
-        return Original(side, setup_of(bundle, side.host), recipe)
+        return Original(side, setup_of(bundle, side.host), settings)
 
 
 def announce(original: Original, request: RunRequest) -> None:
     """Builds for their architecture now, so that a wrong commit costs no run."""
     side, manifest = original.side, original.setup.manifest
     _say(f"{side.name} is intact. It measured {side.host} at {manifest.started}.")
-    for line in outlook(original.recipe, original.setup):
+    for line in describe_requirements(original.settings, original.setup):
         _say(line)
     targets = read_toolchain(project_root()).targets
     builder = read_variables(request.variables()).builder
@@ -64,7 +64,7 @@ def compare_with(original: Original, folder: Path) -> Comparison:
     if refitted := [name for name in series if series[name] != their_series.get(name)]:
         _say(f"The series of {', '.join(refitted)} are not theirs: each is fitted to its host.")
     _say("")
-    return compare(original.side, side, original.recipe.experiments)
+    return compare(original.side, side, original.settings.experiments)
 
 
 def _say(text: str) -> None:

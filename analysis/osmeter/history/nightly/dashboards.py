@@ -21,7 +21,11 @@ def _figures(history: History) -> Iterator[tuple[str, Trend, SummaryRow]]:
     """Names hold no label, because a reworded label would start a new chart."""
     for track in history.current:
         for trend in track.trends:
-            if trend.last.row and trend.last.cost is not None and not trend.last.excused:
+            if (
+                trend.last.row
+                and trend.last.cost is not None
+                and not trend.last.explained_by_disturbance
+            ):
                 host, profile = track.configuration[:2]
                 yield "/".join(filter(None, (host, profile, *trend.name))), trend, trend.last.row
 

@@ -8,7 +8,7 @@ from osmeter.history.folder import Folder
 from osmeter.history.gate import Policy
 from osmeter.history.judging import History
 from osmeter.history.nightly.publishing import publish
-from osmeter.history.nightly.tonight import Tonight, judge_tonight
+from osmeter.history.nightly.result import NightlyResult, judge_tonight
 from osmeter.run.launch import RunOutcome
 
 _CUT_OFF = (
@@ -23,9 +23,9 @@ def run_night(
     published: Path,
     accepted: Path | None,
     policy: Policy,
-) -> Tonight:
+) -> NightlyResult:
     # A kill leaves no chance to publish, so until the night is over the files say just that.
-    tonight = Tonight(History(Folder(results)), policy)
+    tonight = NightlyResult(History(Folder(results)), policy)
     tonight.add_problem(BrokenRun.exit_status, _CUT_OFF)
     publish(tonight, published)
     tonight.problems.clear()

@@ -9,7 +9,7 @@ from osmeter.history.as_json import as_json
 from osmeter.history.document import compose, write_page
 from osmeter.history.junit import as_junit
 from osmeter.history.nightly import dashboards
-from osmeter.history.nightly.tonight import Tonight
+from osmeter.history.nightly.result import NightlyResult
 from osmeter.report.document import Document
 from osmeter.report.markdown import render_markdown
 
@@ -17,21 +17,21 @@ MAX_SUMMARY_BYTES = 1000 * 1024  # GitHub drops a step's whole summary beyond 1 
 _CUT = b"\n\nThe rest is too long for a job summary. It is in index.html.\n"
 
 
-def document_of(tonight: Tonight, brief: bool) -> Document:
+def document_of(tonight: NightlyResult, brief: bool) -> Document:
     history = tonight.history
     document = compose(history, tonight.verdict, brief)
     bundle = f"Bundle {history.current[0].nights[-1].bundle}" if history.current else ""
     return dataclasses.replace(document, title="osmeter nightly", subtitle=bundle)
 
 
-def _summary(tonight: Tonight) -> bytes:
+def _summary(tonight: NightlyResult) -> bytes:
     text = render_markdown(document_of(tonight, brief=True)).encode()
     if len(text) <= MAX_SUMMARY_BYTES:
         return text
     return text[:MAX_SUMMARY_BYTES].rpartition(b"\n")[0] + _CUT
 
 
-def publish(tonight: Tonight, folder: Path) -> None:
+def publish(tonight: NightlyResult, folder: Path) -> None:
     history, verdict = tonight.history, tonight.verdict
     write_atomically(folder / "summary.md", _summary(tonight))
     write_atomically(

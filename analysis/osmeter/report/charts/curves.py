@@ -12,7 +12,7 @@ from osmeter.bundle.rows import SummaryRow
 from osmeter.report.charts.axis import Axis, lay_out
 from osmeter.report.charts.marks import PREDICTED, Point, draw_points, mark_suspects, point_of
 from osmeter.report.document import Picture
-from osmeter.report.fitting import text_width_in
+from osmeter.report.figure_layout import text_width_in
 from osmeter.report.prediction import predicted
 from osmeter.report.results import Results
 from osmeter.report.style import GREY, INK, series_style

@@ -60,11 +60,13 @@ def experiment_section(
         text = f"The text above is of version {spec.method_version}; this run used version {used}."
         blocks.append(Paragraph(text, "The method has changed.", "warning"))
     anchor = f"experiment-{spec.name}"
-    own_words = paragraphs(discussion, "Discussion.")
+    discussion_blocks = paragraphs(discussion, "Discussion.")
     if len(hosts) == 1:
-        return Section(spec.title, anchor, [*blocks, *_findings(spec, hosts[0]), *own_words])
+        return Section(
+            spec.title, anchor, [*blocks, *_findings(spec, hosts[0]), *discussion_blocks]
+        )
     each = [Section(r.machine.host, anchor + r.suffix, _findings(spec, r)) for r in hosts]
-    return Section(spec.title, anchor, [*blocks, *own_words], each)
+    return Section(spec.title, anchor, [*blocks, *discussion_blocks], each)
 
 
 def unknown_section(hosts: list[Results]) -> list[Section]:

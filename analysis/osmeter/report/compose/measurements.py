@@ -15,9 +15,9 @@ _SHORT_TABLE_ROWS = 12
 
 
 def status_cell(results: Results, row: SummaryRow) -> Cell:
-    standing = results.standing(row)
-    also = "disturbed" if standing != "disturbed" and is_disturbed(row) else ""
-    return Cell(standing, also, TONES[standing])
+    status = results.shown_status(row)
+    also = "disturbed" if status != "disturbed" and is_disturbed(row) else ""
+    return Cell(status, also, TONES[status])
 
 
 def _name_cell(row: SummaryRow) -> Cell:

@@ -7,10 +7,10 @@ from osmeter.bundle.rows import SummaryRow, Verdict
 from osmeter.catalog.discovery import spec_of, specs
 from osmeter.report.disturbances import causes
 from osmeter.report.document import Banner, Block, Bullets, Paragraph, Section, Tone
-from osmeter.report.results import Results, Standing
+from osmeter.report.results import Results, ShownStatus
 from osmeter.report.wording import count, median_text, own_note, sentence, some, some_rows
 
-TONES: dict[Standing, Tone] = {
+TONES: dict[ShownStatus, Tone] = {
     "confirmed": "good",
     "unconfirmed": "muted",
     "disturbed": "warning",
@@ -27,7 +27,7 @@ _AGAINST_TOOLS: dict[Verdict, str] = {
 _REASONS_SHOWN = 6  # for each status
 
 
-def _counts(tally: Counter[Standing]) -> str:
+def _counts(tally: Counter[ShownStatus]) -> str:
     return ", ".join(f"{tally[name]:,} {name}" for name in TONES if tally[name])
 
 
@@ -41,8 +41,8 @@ def _tools(hosts: list[Results]) -> str:
 
 
 def _banner(manifest: Manifest, hosts: list[Results], damage: str) -> Banner:
-    every: Counter[Standing] = Counter()
-    main: Counter[Standing] = Counter()
+    every: Counter[ShownStatus] = Counter()
+    main: Counter[ShownStatus] = Counter()
     for results in hosts:
         every += results.tally(results.all_rows)
         main += results.tally([row for row in results.all_rows if row.headline])
@@ -108,7 +108,7 @@ def _where(rows: list[SummaryRow], hosts: list[Results]) -> str:
     return f" on {some(list(dict.fromkeys(row.host for row in rows)))}" if hosts[1:] else ""
 
 
-def _reasons(hosts: list[Results], status: Standing) -> list[Paragraph]:
+def _reasons(hosts: list[Results], status: ShownStatus) -> list[Paragraph]:
     """Each distinct reason once, with the rows and hosts that it is about."""
     about: dict[str, list[SummaryRow]] = {}
     rows = [row for results in hosts for row in results.all_rows if row.status == status]

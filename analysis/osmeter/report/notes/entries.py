@@ -38,7 +38,7 @@ class Entry:
     line: int
     node: yaml.Node | None
 
-    def mistake(self, text: str) -> BadInput:
+    def error(self, text: str) -> BadInput:
         return BadInput(printable(f"{self.path}, line {self.line}: {text}"))
 
     @property
@@ -54,7 +54,7 @@ class Entry:
 
     def text(self) -> str:
         if not isinstance(self.node, yaml.ScalarNode):
-            raise self.mistake(
+            raise self.error(
                 f"'{self.name}' takes text. If the text holds a colon, or starts with a bracket, "
                 "a brace or a dash, put it in quotes."
             )
@@ -68,11 +68,11 @@ class Entry:
         if node.style:
             return
         if (symbol := source[node.start_mark.index]) in "&!":
-            raise self.mistake(
+            raise self.error(
                 f"YAML drops a first word that starts with {symbol}, so put it in quotes."
             )
         if lost := _CUT_SHORT.match(source, node.end_mark.index):
-            raise self.mistake(
+            raise self.error(
                 f"'{lost[1][:20]}' starts a comment. To keep it, put the text in quotes; "
                 "if it is a comment, put a space after the #."
             )
@@ -92,7 +92,7 @@ class Entry:
     def entries(self, example: str) -> list["Entry"]:
         """Those under this one that have a value."""
         if not isinstance(self.node, yaml.MappingNode):
-            raise self.mistake(f"{self.name} must hold lines like '{example}', with that space.")
+            raise self.error(f"{self.name} must hold lines like '{example}', with that space.")
         found: dict[str, Entry] = {}
         for key, value in self.node.value:
             line = key.start_mark.line + 1
@@ -105,7 +105,7 @@ class Entry:
         return list(found.values())
 
     def repeats(self, earlier: "Entry") -> BadInput:
-        return self.mistake(f"'{self.name}' was already given on line {earlier.line}. Keep one.")
+        return self.error(f"'{self.name}' was already given on line {earlier.line}. Keep one.")
 
     def choose(self, names: dict[str, str], what: str, choices: str) -> str:
         """What this entry's name means. `names` maps each accepted spelling to its meaning."""
@@ -116,7 +116,7 @@ class Entry:
             return names[spellings[plain_name(self.name)]]
         close = difflib.get_close_matches(plain_name(self.name)[:80], spellings, n=1)
         hint = f" Did you mean '{spellings[close[0]]}'?" if close else ""
-        raise self.mistake(f"unknown {what} '{self.name[:80]}'.{hint} {choices}")
+        raise self.error(f"unknown {what} '{self.name[:80]}'.{hint} {choices}")
 
     def fields(
         self, names: Iterable[str], what: str, example: str, aliases: dict[str, str] | None = None
@@ -160,9 +160,9 @@ def load(path: Path) -> Entry:
         mark = (error.context_mark if unclosed else None) or error.problem_mark
         advice = next((v for k, v in _ADVICE.items() if k in str(error.problem)), _OTHER_ADVICE)
         place = Entry(path, "", mark.line + 1 if mark else 1, None)
-        raise place.mistake(f"this is not YAML: {error.problem}. {advice}") from error
+        raise place.error(f"this is not YAML: {error.problem}. {advice}") from error
     except yaml.reader.ReaderError as error:
         place = Entry(path, "", text.count("\n", 0, error.position) + 1, None)
-        raise place.mistake("there is a control character. Save it as plain text.") from error
+        raise place.error("there is a control character. Save it as plain text.") from error
     except RecursionError as error:
         raise BadInput(f"{path} is nested too deeply to be a notes file.") from error

@@ -39,7 +39,7 @@ class Stated(NamedTuple):
 
 
 @dataclass(frozen=True)
-class OwnPrediction:
+class UserPrediction:
     """Either the two parts, of which one may be missing, or only their total."""
 
     hardware: Stated | None = None
@@ -51,7 +51,7 @@ class OwnPrediction:
 @dataclass(frozen=True)
 class HostNotes:
     hardware: dict[str, Stated] = field(default_factory=dict)
-    predictions: dict[tuple[str, str], OwnPrediction] = field(default_factory=dict)  # by row name
+    predictions: dict[tuple[str, str], UserPrediction] = field(default_factory=dict)  # by row name
 
 
 @dataclass(frozen=True)

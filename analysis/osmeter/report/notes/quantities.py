@@ -46,8 +46,8 @@ def _factor(unit: str, dimension: str) -> tuple[float, bool] | None:
     written = parse_unit(_ETHERNET.sub("bit/s", unit)) if unit else None
     if written is None or written.base != dimension:
         return None
-    if written.doubt:
-        raise BadInput(f"{written.doubt}.")
+    if written.ambiguity:
+        raise BadInput(f"{written.ambiguity}.")
     return written.factor, written.cycles
 
 

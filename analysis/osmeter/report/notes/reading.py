@@ -7,7 +7,7 @@ from osmeter.catalog.discovery import headlines, metric_of, specs
 from osmeter.errors import BadInput
 from osmeter.params import Params, format_params, parse_params
 from osmeter.report.notes.entries import Entry, load
-from osmeter.report.notes.model import HARDWARE, PROSE, HostNotes, Notes, OwnPrediction, Stated
+from osmeter.report.notes.model import HARDWARE, PROSE, HostNotes, Notes, Stated, UserPrediction
 from osmeter.report.notes.quantities import read_quantity
 from osmeter.report.wording import row_label
 
@@ -35,7 +35,7 @@ def _quantity(entry: Entry, dimension: str) -> Stated:
     try:
         return read_quantity(text, dimension)
     except BadInput as error:
-        raise entry.mistake(f"{entry.name}: {error}") from error
+        raise entry.error(f"{entry.name}: {error}") from error
 
 
 def _hardware(parent: Entry) -> dict[str, Stated]:
@@ -49,10 +49,10 @@ def _hardware(parent: Entry) -> dict[str, Stated]:
         figures[name] = figure = _quantity(entry, field.dimension)
         if figure.value <= 0 or figure.in_cycles:
             fault = "cannot be in cycles" if figure.in_cycles else "must be above zero"
-            raise entry.mistake(f"{entry.name} {fault}. Write it like {field.example}.")
+            raise entry.error(f"{entry.name} {fault}. Write it like {field.example}.")
         least, most = _BELIEVABLE.get(name, (0, figure.value))
         if not least <= figure.value <= most:
-            raise entry.mistake(
+            raise entry.error(
                 f"'{figure.text}' is no likely {entry.name}. Write it like {field.example}."
             )
     return figures
@@ -75,31 +75,31 @@ def _row_names(bundle: Bundle) -> dict[str, str]:
     return names
 
 
-def _prediction(entry: Entry, unit: str) -> OwnPrediction:
+def _prediction(entry: Entry, unit: str) -> UserPrediction:
     parts = {"total": entry}
     if not entry.is_text:
         parts = entry.fields(_PARTS, "part of a prediction", "hardware: 100 cycles", _PART_ALIASES)
     reason = parts.pop("reason").text() if "reason" in parts else ""
     if "total" in parts and len(parts) > 1:
-        raise parts["total"].mistake("give hardware and software, or their total, but not both.")
+        raise parts["total"].error("give hardware and software, or their total, but not both.")
     if reason and not parts:
-        raise entry.mistake(f"'{entry.name}' has a reason but no figure. Add hardware or software.")
+        raise entry.error(f"'{entry.name}' has a reason but no figure. Add hardware or software.")
     figures = {name: _quantity(part, unit) for name, part in parts.items()}
     for name, figure in figures.items():
         # Only the overhead on a rate or a size takes something away.
         if figure.value < 0 and (name != "software" or unit == "ns"):
-            raise parts[name].mistake(f"'{figure.text}' is below zero. Remove the minus sign.")
+            raise parts[name].error(f"'{figure.text}' is below zero. Remove the minus sign.")
     hardware, software, total = map(figures.get, ("hardware", "software", "total"))
     limit = hardware.value if hardware else 0
     if software and unit in ("B", "B/s") and not -limit <= software.value <= 0:
-        raise parts["software"].mistake(
+        raise parts["software"].error(
             "on a rate or a size, software is the part of hardware that is lost. "
             "Give both, with a minus sign before the smaller, or give a total."
         )
-    return OwnPrediction(hardware, software, total, reason)
+    return UserPrediction(hardware, software, total, reason)
 
 
-def _predictions(parent: Entry, names: dict[str, str]) -> dict[tuple[str, str], OwnPrediction]:
+def _predictions(parent: Entry, names: dict[str, str]) -> dict[tuple[str, str], UserPrediction]:
     predictions = {}
     seen: dict[str, Entry] = {}
     choices = "Name a row as the report does, or as 'METRIC PARAMS' from summary.csv."
@@ -108,7 +108,7 @@ def _predictions(parent: Entry, names: dict[str, str]) -> dict[tuple[str, str], 
         name, _, params = row.partition(" ")
         metric = metric_of(name, parse_params(params))
         prediction = _prediction(entry, metric.unit if metric else "ns")
-        if prediction != OwnPrediction():
+        if prediction != UserPrediction():
             if row in seen:
                 raise entry.repeats(seen[row])
             seen[row], predictions[name, params] = entry, prediction

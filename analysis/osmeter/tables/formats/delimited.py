@@ -46,7 +46,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
     line = 1
     try:
         for cells in reader:
-            if sum(cell.count("\n") for cell in cells) > 2 and _swallows(cells, separator):
+            if sum(cell.count("\n") for cell in cells) > 2 and _holds_rows(cells, separator):
                 raise BadInput(f"line {line} opens a quote that it does not close. Close it.")
             yield make_row(f"line {line}", cells)
             line = reader.line_num + 1
@@ -54,7 +54,7 @@ def _rows(lines: list[str], separator: str) -> Iterator[Row]:
         raise BadInput(f"line {line} is not CSV ({error}). Look for an unclosed quote.") from error
 
 
-def _swallows(cells: list[str], separator: str) -> bool:
+def _holds_rows(cells: list[str], separator: str) -> bool:
     """Whether a quoted cell holds what look like further rows of the table."""
     inner = [line for cell in cells for line in cell.split("\n")[1:] if line]
     return all(separator in line for line in inner)

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from osmeter.tables.cells import BOUND, PLACEHOLDER, PLUS_MINUS, is_placeholder, looks_like_figure
 from osmeter.tables.columns import is_header_cell
 from osmeter.tables.sheet import Row, Sheet, make_row, tidy
+from osmeter.tables.terms import parse_terms
 from osmeter.tables.unit_names import leading_unit
-from osmeter.tables.wording import read_wording
 
 _LONGEST_LINE = 1000
 _NUMBER = r"[.,]?\d[\d.,']*(?<![.,])(?:[eE][-+]?\d+| ?[x×] ?10\^-?\d+)?"
@@ -58,7 +58,7 @@ def read_sheet(text: str) -> Sheet:
 
 def _ends_name_above(line: str, above: Row) -> bool:
     """A narrow cell wraps, and leaves `(thread)` on a line of its own below the figures."""
-    bracketed = re.fullmatch(r"\s*\([^()]*\)\s*", line) and read_wording(line).meanings
+    bracketed = re.fullmatch(r"\s*\([^()]*\)\s*", line) and parse_terms(line).meanings
     return bool(bracketed) and any(map(looks_like_figure, above.cells[2:]))
 
 
@@ -67,7 +67,7 @@ def _clauses(text: str) -> Iterator[tuple[int, str]]:
     for number, whole in enumerate(text.split("\n"), start=1):
         line = whole[:_LONGEST_LINE]
         parts = _NEXT_NAME.split(line)
-        named = [read_wording(_LEADER.split(part)[0]) for part in parts if _LEADER.search(part)]
+        named = [parse_terms(_LEADER.split(part)[0]) for part in parts if _LEADER.search(part)]
         several = len(named) == len(parts) and all(w.meanings - w.foreign for w in named)
         yield from ((number, part) for part in (parts if several else [line]))
 
@@ -84,9 +84,9 @@ def _joined_lines(text: str) -> list[tuple[int, str]]:
         plain = tidy(line)
         if plain != "-" and not plain.strip("-=_+ `"):
             continue
-        wording = read_wording(plain)
-        heads = is_header_cell(plain) and wording.meanings == wording.foreign
-        name, figures, _ = _peel(plain)
+        terms = parse_terms(plain)
+        heads = is_header_cell(plain) and terms.meanings == terms.foreign
+        name, figures, _ = _split_figures(plain)
         if joined and ((heads and in_header) or (figures and not name)):
             joined[-1] = (joined[-1][0], f"{tidy(joined[-1][1])} {plain}")
         else:
@@ -102,7 +102,7 @@ def _header(spans: list[_Span]) -> list[str]:
         return []
     if len(cells) > 1:
         return cells if any(map(is_header_cell, cells)) else []
-    if _peel(cells[0])[1] or re.match(r"(?i)\W*units?\b", cells[0]):
+    if _split_figures(cells[0])[1] or re.match(r"(?i)\W*units?\b", cells[0]):
         return []
     headings: list[str] = []
     for part in _COLUMN_START.split(cells[0]):
@@ -143,7 +143,11 @@ def _align(spans: list[_Span], header: list[_Span], figure_columns: int) -> list
 
 
 def _is_value(cell: str) -> bool:
-    return bool(_peel(cell)[1]) and not _peel(cell)[0] and not read_wording(cell).meanings
+    return (
+        bool(_split_figures(cell)[1])
+        and not _split_figures(cell)[0]
+        and not parse_terms(cell).meanings
+    )
 
 
 def _two_names(spans: list[_Span]) -> list[str]:
@@ -155,7 +159,7 @@ def _two_names(spans: list[_Span]) -> list[str]:
 
 def _by_figures(where: str, spans: list[_Span], figure_columns: int) -> Row:
     line = " ".join(span.text for span in spans)
-    name, figures, tail = _peel(line)
+    name, figures, tail = _split_figures(line)
     if not name or not figures:
         return make_row(where, [line])
     if figure_columns == 1 and re.fullmatch(r"\d{1,3}(?: \d{3})+\D*", " ".join(figures)):
@@ -177,7 +181,7 @@ def _ends_of_name(figures: list[str]) -> int:
     return int(len(figures) == 2 and (figures[0] == "-" or bool(unit and unit.base == "B")))
 
 
-def _peel(line: str) -> tuple[str, list[str], str]:
+def _split_figures(line: str) -> tuple[str, list[str], str]:
     """A line's name, its longest run of figures, and whatever follows those."""
     best: tuple[tuple[int, bool], int, list[str], int] = ((0, False), len(line), [], len(line))
     position = 0

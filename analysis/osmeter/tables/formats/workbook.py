@@ -77,7 +77,7 @@ def _text(value: object, number_format: str) -> str:
     # Each comma after the last digit shows the value a thousand times smaller.
     scaling = re.search(r"[0#](,+)(?![0#,?])", _LITERAL.sub("", number_format))
     numeral = f"{value / 1000 ** len(scaling[1] if scaling else ''):.15g}"
-    # A stored number is never in doubt, so it must not look like a grouped one.
+    # A stored number is never ambiguous, so it must not look like a grouped one.
     numeral += "0" * Convention.needed_for(numeral.lstrip("-"))
     # A format such as 0.0 "ns" shows a unit that the value lacks.
     shown = "".join(map("".join, _LITERAL.findall(number_format))).strip()

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from osmeter.compare.differences import Difference
-from osmeter.history.judging import Track
+from osmeter.history.judging import HostHistory
 from osmeter.history.nights import Night
 from osmeter.history.tracker import LASTING_NIGHTS, Alert
 from osmeter.history.trend import Trend
@@ -25,7 +25,7 @@ def when(night: Night) -> str:
     return night.started.strftime("%Y-%m-%d %H:%M")
 
 
-def track_title(track: Track) -> str:
+def track_title(track: HostHistory) -> str:
     host, profile, server, limit_bytes, tuned = track.configuration
     parts = [f"{host} with {server}" if server else host, profile, "tuned" if tuned else ""]
     parts.append(f"cache limit {format_size(limit_bytes)}" if limit_bytes else "")
@@ -75,7 +75,7 @@ def _alert_text(trend: Trend, alert: Alert) -> str:
 
 
 def _doubt(trend: Trend) -> str:
-    if any(point.excused for point in trend.points[-2:]):
+    if any(point.explained_by_disturbance for point in trend.points[-2:]):
         return f"which a disturbance could explain; {LASTING_NIGHTS} such nights are an alert"
     return "on one night; the next decides"
 

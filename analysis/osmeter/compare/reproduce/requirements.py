@@ -7,23 +7,23 @@ from osmeter.catalog import estimate
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.spec import PROFILES
 from osmeter.compare.differences import Setup
-from osmeter.compare.reproduce.recipe import Recipe
+from osmeter.compare.reproduce.settings import RunSettings
 from osmeter.run.review import in_words, uses_server
 from osmeter.units import format_size
 
 
-def outlook(recipe: Recipe, theirs: Setup) -> list[str]:
-    chosen = [specs()[name] for name in recipe.experiments]
-    which = "every experiment" if len(chosen) == len(specs()) else ", ".join(recipe.experiments)
-    limit = recipe.cache_limit_bytes
-    seconds = sum(estimate.seconds(s.name, recipe.profile, theirs.machine, limit) for s in chosen)
+def describe_requirements(settings: RunSettings, theirs: Setup) -> list[str]:
+    chosen = [specs()[name] for name in settings.experiments]
+    which = "every experiment" if len(chosen) == len(specs()) else ", ".join(settings.experiments)
+    limit = settings.cache_limit_bytes
+    seconds = sum(estimate.seconds(s.name, settings.profile, theirs.machine, limit) for s in chosen)
     limited = f", with a cache limit of {format_size(limit)}" if limit else ""
     return [
-        f"It runs the {recipe.profile} profile with seed {recipe.seed}{limited}: {which}.",
+        f"It runs the {settings.profile} profile with seed {settings.seed}{limited}: {which}.",
         f"Measuring takes about {in_words(seconds)}, besides preparing the hosts.",
         "For like figures it needs:",
-        *(f"  - {need}" for need in _needs(recipe, theirs)),
-        *_cautions(recipe, theirs),
+        *(f"  - {need}" for need in _needs(settings, theirs)),
+        *_warnings(settings, theirs),
     ]
 
 
@@ -31,9 +31,9 @@ def _listed(*facts: object) -> str:
     return ", ".join(str(fact) for fact in facts if fact)
 
 
-def _needs(recipe: Recipe, theirs: Setup) -> Iterator[str]:
+def _needs(settings: RunSettings, theirs: Setup) -> Iterator[str]:
     machine, disk, link = theirs.machine, theirs.machine.disk, theirs.machine.link
-    needs = [need for name in recipe.experiments for need in specs()[name].needs]
+    needs = [need for name in settings.experiments for need in specs()[name].needs]
     platform = {None: "", "none": "bare metal"}.get(machine.virtualization, "a guest or container")
     yield "A Linux host like theirs: " + _listed(
         machine.architecture,
@@ -46,7 +46,7 @@ def _needs(recipe: Recipe, theirs: Setup) -> Iterator[str]:
     if "data_dir" in needs:
         medium = {None: "", True: "rotating", False: "solid state"}[disk.rotational]
         like = _listed(disk.model, medium, disk.bus, disk.filesystem) or "not recorded"
-        yield f"A folder on a local disk (--data-dir){_space(recipe, machine)}. Theirs: {like}"
+        yield f"A folder on a local disk (--data-dir){_space(settings, machine)}. Theirs: {like}"
     if uses_server(needs) and theirs.server:
         speed = link.speed_bits_per_s and f"{link.speed_bits_per_s / 1e9:g} Gb/s"
         root = ", with root on both for NFS" if "nfs" in needs else ""
@@ -59,18 +59,18 @@ def _needs(recipe: Recipe, theirs: Setup) -> Iterator[str]:
         )
 
 
-def _space(recipe: Recipe, machine: Machine) -> str:
-    on_disk = [name for name in recipe.experiments if "data_dir" in specs()[name].needs]
-    needed = estimate.space_bytes(recipe.profile, on_disk, machine, recipe.cache_limit_bytes)
+def _space(settings: RunSettings, machine: Machine) -> str:
+    on_disk = [name for name in settings.experiments if "data_dir" in specs()[name].needs]
+    needed = estimate.space_bytes(settings.profile, on_disk, machine, settings.cache_limit_bytes)
     return f", with room for {format_size(needed)} of test files" if needed else ""
 
 
-def _cautions(recipe: Recipe, theirs: Setup) -> Iterator[str]:
+def _warnings(settings: RunSettings, theirs: Setup) -> Iterator[str]:
     manifest = theirs.manifest
     versions = manifest.method_versions
-    if changed := [n for n in recipe.experiments if versions.get(n) != specs()[n].method_version]:
+    if changed := [n for n in settings.experiments if versions.get(n) != specs()[n].method_version]:
         yield f"The method of {', '.join(changed)} has changed, so those rows are not comparable."
-    if manifest.parameters.rounds_per_pass != PROFILES[recipe.profile]:
+    if manifest.parameters.rounds_per_pass != PROFILES[settings.profile]:
         yield "They took another number of rounds than this version of the profile does."
     if not manifest.complete:
         yield "Their run is incomplete, so some rows have nothing to be compared with."

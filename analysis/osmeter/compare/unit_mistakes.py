@@ -13,7 +13,7 @@ _EXAMPLES = {
 }
 
 
-def unit_slip(ratio: float, unit: Unit) -> str:
+def unit_mistake_hint(ratio: float, unit: Unit) -> str:
     """Empty unless the gap is about 1,000, a million, or for a rate 8."""
     if ratio <= 0 or unit not in _EXAMPLES:
         return ""

@@ -30,16 +30,16 @@ def _prose(notes: Notes, name: str) -> list[Section]:
 
 
 def _machines(bundle: Bundle, hosts: list[Results], notes: Notes) -> Section:
-    own_words = paragraphs(notes.discussion.get("machine", ""))
+    discussion_blocks = paragraphs(notes.discussion.get("machine", ""))
     blocks = [machine_blocks(results, bundle.manifest) for results in hosts]
     if len(hosts) == 1:
         title = "Machines" if hosts[0].server else "Machine"
-        return Section(title, "machine", [*own_words, *blocks[0]])
+        return Section(title, "machine", [*discussion_blocks, *blocks[0]])
     each = [
         Section(r.machine.host, f"machine{r.suffix}", own)
         for r, own in zip(hosts, blocks, strict=True)
     ]
-    return Section("Machines", "machine", own_words, each)
+    return Section("Machines", "machine", discussion_blocks, each)
 
 
 def _areas(bundle: Bundle, hosts: list[Results], notes: Notes) -> list[Section]:

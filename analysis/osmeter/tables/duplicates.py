@@ -11,20 +11,20 @@ _SAME_WITHIN = 0.02
 _MOST_NAMED = 4
 
 
-def drop_repeats(results: list[Figure | Unused]) -> list[Figure | Unused]:
+def drop_duplicates(results: list[Figure | Unused]) -> list[Figure | Unused]:
     """At most one figure for each row of ours, in the order given."""
     groups: dict[tuple[str, str, str], list[Figure]] = defaultdict(list)
     for result in results:
         if isinstance(result, Figure):
             groups[result.host, result.metric, format_params(result.params)].append(result)
-    dropped = {id(figure): why for group in groups.values() for figure, why in _settle(group)}
+    dropped = {id(figure): why for group in groups.values() for figure, why in _duplicates(group)}
     return [
         Unused(where=r.where, text=r.text, reason=dropped[id(r)]) if id(r) in dropped else r
         for r in results
     ]
 
 
-def _settle(group: list[Figure]) -> Iterator[tuple[Figure, str]]:
+def _duplicates(group: list[Figure]) -> Iterator[tuple[Figure, str]]:
     """The figure that took the fewest assumptions wins, unless its equals contradict it."""
     fewest = min(len(figure.remarks) for figure in group)
     plainest = [figure for figure in group if len(figure.remarks) == fewest]

@@ -15,20 +15,20 @@ _SIZE = re.compile(
 )
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]?")
 _TOKEN = re.compile(r"[^\W_]+")
-_HUMP = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
+_CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
 _LONGEST_SPELLING = 3
-_SHORTEST_MENDED_WORD = 6
+_SHORTEST_CORRECTED_WORD = 6
 
 
 @dataclass
-class Wording:
+class Terms:
     meanings: set[str] = field(default_factory=set)
     filler: set[str] = field(default_factory=set)
     unknown: list[str] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     bracketed_numbers: list[int] = field(default_factory=list)
     asides: list[str] = field(default_factory=list)  # sizes, and unknown words in brackets
-    mended: list[str] = field(default_factory=list)  # "bandwith as bandwidth"
+    corrected: list[str] = field(default_factory=list)  # "bandwith as bandwidth"
 
     @property
     def foreign(self) -> set[str]:
@@ -55,16 +55,16 @@ def _known_form(phrase: str) -> str | None:
 
 
 @lru_cache(maxsize=8192)
-def _mend(word: str) -> str | None:
+def _correct_typo(word: str) -> str | None:
     """The known word of which this is a slip of the keys."""
-    if len(word) < _SHORTEST_MENDED_WORD:
+    if len(word) < _SHORTEST_CORRECTED_WORD:
         return None
     alike = [s for s in _spellings() if s[0] == word[0] and abs(len(s) - len(word)) <= 1]
     swapped = [spelling for spelling in alike if sorted(spelling) == sorted(word)]
     return next(iter(swapped or difflib.get_close_matches(word, alike, n=1, cutoff=0.85)), None)
 
 
-def _tokens(text: str, wording: Wording) -> list[str]:
+def _tokens(text: str, terms: Terms) -> list[str]:
     tokens: list[str] = []
     for token in _TOKEN.findall(text):
         if _known_form(token):
@@ -73,44 +73,44 @@ def _tokens(text: str, wording: Wording) -> list[str]:
             part.isdecimal() or _known_form(part) for part in parts
         ):
             tokens += parts  # 0args, arg3
-        elif mended := _mend(token):
-            wording.mended.append(f"'{token}' as '{mended}'")
-            tokens += mended.split()
+        elif corrected := _correct_typo(token):
+            terms.corrected.append(f"'{token}' as '{corrected}'")
+            tokens += corrected.split()
         else:
             tokens.append(token)
     return tokens
 
 
-def _add(text: str, wording: Wording, bracketed: bool) -> None:
-    tokens = _tokens(text, wording)
+def _add(text: str, terms: Terms, bracketed: bool) -> None:
+    tokens = _tokens(text, terms)
     while tokens:
         phrases = (" ".join(tokens[:length]) for length in range(_LONGEST_SPELLING, 0, -1))
         known = next(filter(None, map(_known_form, phrases)), None)
         words = _spellings()[known] if known else tokens[:1]
         if known and not words:
-            wording.filler.add(known)
+            terms.filler.add(known)
         elif words[0].isdecimal():
-            (wording.bracketed_numbers if bracketed else wording.numbers).append(int(words[0]))
+            (terms.bracketed_numbers if bracketed else terms.numbers).append(int(words[0]))
         elif known:
-            wording.meanings.update(words)
+            terms.meanings.update(words)
         else:
-            (wording.asides if bracketed else wording.unknown).append(words[0])
+            (terms.asides if bracketed else terms.unknown).append(words[0])
         del tokens[: len(known.split()) if known else 1]
 
 
-def _part_humps(word: re.Match[str]) -> str:
+def _split_camel_case(word: re.Match[str]) -> str:
     """`ThreadCreation` is two words, and `getPid` one."""
-    return word[0] if _known_form(word[0].casefold()) else _HUMP.sub(" ", word[0])
+    return word[0] if _known_form(word[0].casefold()) else _CAMEL_CASE.sub(" ", word[0])
 
 
 @lru_cache(maxsize=8192)
-def read_wording(name: str) -> Wording:
-    text = unicodedata.normalize("NFKD", _TOKEN.sub(_part_humps, name).casefold())
+def parse_terms(name: str) -> Terms:
+    text = unicodedata.normalize("NFKD", _TOKEN.sub(_split_camel_case, name).casefold())
     text = "".join(character for character in text if not unicodedata.combining(character))
     text = re.sub(r"\^\w\b|'s\b", "", _NUMBERING.sub("", text))
-    wording = Wording(asides=_SIZE.findall(text))
+    terms = Terms(asides=_SIZE.findall(text))
     text = re.sub(r"/ ?(?=byte|arg|param)", " per ", _SIZE.sub(" ", text))
-    _add(_BRACKETS.sub(" ", text), wording, bracketed=False)
+    _add(_BRACKETS.sub(" ", text), terms, bracketed=False)
     for aside in _BRACKETS.findall(text):
-        _add(aside, wording, bracketed=True)
-    return wording
+        _add(aside, terms, bracketed=True)
+    return terms

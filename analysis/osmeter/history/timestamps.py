@@ -13,7 +13,7 @@ _SHORTEST_BREAK = timedelta(days=14)
 _BREAK_IN_GAPS = 5  # for a job that runs less often than nightly
 
 
-def newest_believed(nights: list[Night], now: datetime) -> datetime:
+def newest_plausible(nights: list[Night], now: datetime) -> datetime:
     """Nights are believed up to one that leaps into the future. `nights` are oldest first."""
     for before, after in itertools.pairwise(night.started for night in nights):
         if nights[0].started <= now + _SLACK < after and after - before > _NEXT_NIGHT:

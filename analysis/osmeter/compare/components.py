@@ -5,9 +5,9 @@ from typing import Literal
 from osmeter.catalog.discovery import spec_of
 from osmeter.params import Params
 
-Part = Literal["cpu", "kernel", "memory", "disk", "link"]
+Component = Literal["cpu", "kernel", "memory", "disk", "link"]
 
-ROWS_OF: dict[Part, str] = {
+ROWS_OF: dict[Component, str] = {
     "cpu": "any row",
     "kernel": "rows that enter the kernel",
     "memory": "memory rows and the file cache",
@@ -16,11 +16,11 @@ ROWS_OF: dict[Part, str] = {
 }
 
 
-def parts_of(metric: str, params: Params) -> set[Part]:
+def components_of(metric: str, params: Params) -> set[Component]:
     spec = spec_of(metric, params)
     if spec is None:
         return {"cpu"}
-    uses: dict[Part, bool] = {
+    uses: dict[Component, bool] = {
         "cpu": True,
         "kernel": spec.enters_kernel,
         "memory": spec.section == "memory" or spec.metrics[metric].unit == "B",

@@ -57,15 +57,15 @@ it cleaned up after hearing nothing
 
 
 @dataclass
-class OwnWords:
+class Allowlist:
     """A word counts beside the neighbour that it has in the source, or if it stands alone there."""
 
     pairs: set[tuple[str, str]] = field(default_factory=set)
     alone: set[str] = field(default_factory=set)
 
-    def learn(self, texts: Iterable[str]) -> "OwnWords":
+    def learn(self, texts: Iterable[str]) -> "Allowlist":
         """These words, and those of `texts`."""
-        more = OwnWords(set(self.pairs), set(self.alone))
+        more = Allowlist(set(self.pairs), set(self.alone))
         for text in texts:
             parts = WORD.split(text)
             phrases: list[list[str]] = []
@@ -79,14 +79,14 @@ class OwnWords:
 
 
 @cache
-def own_words() -> OwnWords:
+def source_allowlist() -> Allowlist:
     package = Path(__file__).parents[1]
     patterns = ["[!.]*.py", *(f"{name}/**/[!.]*.*" for name in _PACKAGES_THAT_WRITE)]
     files = [path for pattern in patterns for path in package.glob(pattern)]
     files = [path for path in files if not path.name.startswith(("test_", "conftest"))]
     files += [path for pattern in _PROJECT_FILES for path in project_root().glob(pattern)]
     system = [*map(os.strerror, errno.errorcode), *(each.name for each in signal.Signals)]
-    return OwnWords().learn([_QUOTED, *system, *(text for f in files for text in _strings(f))])
+    return Allowlist().learn([_QUOTED, *system, *(text for f in files for text in _strings(f))])
 
 
 def _strings(path: Path) -> Iterator[str]:

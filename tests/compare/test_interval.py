@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from osmeter.catalog.spec import PROFILES
-from osmeter.compare.widening import difference_between, log_ratio_between, rounds_of
+from osmeter.compare.interval import difference_between, log_ratio_between, rounds_of
 from osmeter.derive.stats.ratio import judge, log_ratio
 
 PAIRS = 1500

@@ -13,12 +13,12 @@ _ACCEPTABLE = ("regression", "drift", "warning", "missing", "improved", "changed
 
 
 class _Option(Entry):
-    def mistake(self, text: str) -> BadInput:
+    def error(self, text: str) -> BadInput:
         return BadInput(f"--accept: {text}")
 
 
 def _has_moved(trend: Trend) -> bool:
-    return trend.state in _ACCEPTABLE or trend.has_lapsed
+    return trend.state in _ACCEPTABLE or trend.is_long_unjudged
 
 
 def acceptances_for(history: History, names: list[str], reason: str) -> list[Acceptance]:

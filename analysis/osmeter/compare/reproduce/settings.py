@@ -19,7 +19,7 @@ _LONGEST_NAME = 40
 
 
 @dataclass(frozen=True)
-class Recipe:
+class RunSettings:
     profile: str
     experiments: list[str]
     seed: int
@@ -37,7 +37,7 @@ class Recipe:
         )
 
 
-def recipe_of(manifest: Manifest, only: Sequence[str] = ()) -> Recipe:
+def settings_of(manifest: Manifest, only: Sequence[str] = ()) -> RunSettings:
     """Raises BadInput unless each parameter is one that `osmeter run` would accept."""
     limit = manifest.parameters.cache_limit_bytes
     given = {"profile": manifest.profile or "?", "seed": manifest.seed, "cache_limit": limit}
@@ -48,7 +48,7 @@ def recipe_of(manifest: Manifest, only: Sequence[str] = ()) -> Recipe:
     except BadInput as error:
         raise BadInput(f"The bundle's parameters cannot be run. {error}") from None
     experiments = _experiments(manifest, read_variables({"osmeter_only": list(only) or None}).only)
-    return Recipe(manifest.profile, experiments, manifest.seed, checked.cache_limit)
+    return RunSettings(manifest.profile, experiments, manifest.seed, checked.cache_limit)
 
 
 def _experiments(manifest: Manifest, only: list[str] | None) -> list[str]:
