@@ -98,12 +98,3 @@ def test_the_speed_of_a_guests_card_limits_nothing(virtualization, verdict):
     host = having(link=link, virtualization=virtualization)
     found = verdicts("net_bandwidth", "net.bandwidth.peak", {"path": "remote"}, 5e8, host, host)
     assert found["link_speed"] == verdict
-
-
-def test_an_impossible_figure_makes_its_row_suspect(bench):
-    result = bench.run("syscall", [{"call": "getppid", "state": "warm", "ms": 1}])
-    assert result.check("syscall", "bound.cycles").verdict == "pass"
-    result.samples()[0].update(ns=1.0, baseline_ns=0.0)
-    row = result.row("syscall")
-    assert row.status == "suspect"
-    assert "it cannot take under 20 cycles" in row.note

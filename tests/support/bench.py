@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from osmeter.bundle.machine import Machine
+from osmeter.bundle.machine import Cache, Machine
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import fit_series, plan_text
 from osmeter.derive.measured import Measured, Series
@@ -27,6 +27,16 @@ def built_binary():
 
 def plain_machine():
     return Machine(host="test", measuring_cpus=sorted(os.sched_getaffinity(0)))
+
+
+def machine_with(*sizes, virtualization="none"):
+    """With caches of these sizes."""
+    machine = plain_machine()
+    machine.virtualization = virtualization
+    machine.cpu.caches = [
+        Cache(level=level, kind="Unified", size_bytes=size) for level, size in enumerate(sizes, 1)
+    ]
+    return machine
 
 
 @dataclass
@@ -76,6 +86,9 @@ class Result:
         checks = (c for c in self.tables().checks if (c.metric, c.against) == (metric, against))
         (check,) = (c for c in checks if includes(c.params, params))
         return check
+
+    def verdicts(self, against):
+        return {check.verdict for check in self.tables().checks if check.against == against}
 
 
 @dataclass

@@ -6,6 +6,7 @@ import pytest
 from osmeter.bundle.machine import Machine
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import fit_series
+from tests.support.recording import recording
 
 CPUS = sorted(os.sched_getaffinity(0))
 PAIR = {"first": 0, "second": 1, "ms": 20}
@@ -29,28 +30,31 @@ def test_the_line_comes_back_every_time_and_the_row_names_the_cpus(bench):
 
 
 @needs_two_cpus
+@recording
+def two_rallies(bench):
+    return bench.run("core_latency", [PAIR], rounds=2)
+
+
 @pytest.mark.parametrize(
     ("spoiled", "words"),
     [
         ({"returns": 1}, "did not come back"),
-        ({"second_cpu": CPUS[0]}, "ran on another CPU"),
+        ({"second_cpu": 999}, "ran on another CPU"),
         ({"involuntary_switches": 10**9}, "did not run at the same time"),
     ],
 )
-def test_a_spoiled_rally_is_suspect(bench, spoiled, words):
-    result = bench.run("core_latency", [PAIR])
-    result.samples()[0]["involuntary_switches"] = 0  # whatever else this machine is doing
+def test_a_spoiled_rally_is_suspect(spoiled, words):
+    result = two_rallies.replay()
     assert result.row("core.latency").status == "ok"
-    result.samples()[0].update(spoiled)
+    for sample in result.samples():
+        sample.update(spoiled)
     row = result.row("core.latency")
     assert (row.status, words in row.note) == ("suspect", True)
 
 
-@needs_two_cpus
-def test_a_round_that_timed_the_scheduler_is_left_out_and_said_to_be(bench):
-    result = bench.run("core_latency", [PAIR], rounds=2)
+def test_a_round_that_timed_the_scheduler_is_left_out_and_said_to_be():
+    result = two_rallies.replay()
     calm, starved = result.samples()
-    calm.update(involuntary_switches=0, count=10**6)
     starved.update(involuntary_switches=5, count=5, ns=8e6)
     row = result.row("core.latency")
     assert (row.status, row.rounds, row.value) == ("ok", 1, calm["ns"] / 2)

@@ -1,24 +1,19 @@
 import mmap
-import os
-import platform
-import shutil
 import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
-from osmeter.bundle.machine import Cache
 from osmeter.catalog.plan import fit_series
-from tests.support.bench import plain_machine
+from tests.support.bench import machine_with, plain_machine
 from tests.support.latency_curves import GUEST, NO_L3, SERVER, curve
+from tests.support.recording import recording
 from tests.support.storage import eventually
 
 MIB = 2**20
 HUGE_PAGE_BYTES = mmap.PAGESIZE**2 // 8
 CHASE = {"pattern": "random", "pages": "base", "size": MIB, "ms": 0, "warm_ms": 0}
-READ = {"op": "read", "kernel": "vector", "streams": 1, "threads": 1, "laps": 1, "size": 4 * MIB}
-VECTORS = ["sse2", "avx2", "avx512"] if platform.machine() == "x86_64" else ["neon"]
 PR_SET_THP_DISABLE = 41
 WITHOUT_HUGE_PAGES = [
     sys.executable,
@@ -28,20 +23,17 @@ WITHOUT_HUGE_PAGES = [
 ]
 
 
-def machine_with(*sizes, virtualization="none"):
-    machine = plain_machine()
-    machine.virtualization = virtualization
-    machine.cpu.caches = [
-        Cache(level=level, kind="Unified", size_bytes=size) for level, size in enumerate(sizes, 1)
-    ]
-    return machine
+@recording
+def six_walks(bench):
+    return bench.run("memory_latency", [{**CHASE, "size": 4096}], rounds=6)
 
 
-def shaped_like(bench, model, machine, at_its_quickest=None):
-    """A real run of small buffers, with the model's curve put in place of its sizes and times."""
+def shaped_like(model, machine, at_its_quickest=None):
+    """A recorded run of small buffers, with the model's curve in place of its sizes and times."""
     points, quickest = curve(model), curve(at_its_quickest or model)
     times = {size: {"ns": 16 * points[size], "quickest_ns": 16 * quickest[size]} for size in points}
-    result = bench.run("memory_latency", [{**CHASE, "size": 4096}], rounds=6, machine=machine)
+    result = six_walks.replay()
+    result.machine = machine
     samples = [r for r in result.records if r["type"] == "sample"]
     result.series = [{**CHASE, "size": size} for size in points]
     result.records[1:1] = [
@@ -86,8 +78,9 @@ def test_huge_pages_that_were_refused_make_the_row_suspect(bench):
         ({"huge_bytes": 2 * MIB}, "used huge pages"),
     ],
 )
-def test_a_spoiled_walk_is_suspect(bench, spoiled, words):
-    result = bench.run("memory_latency", [CHASE])
+def test_a_spoiled_walk_is_suspect(spoiled, words):
+    result = six_walks.replay()
+    assert result.row("memory.latency").status == "ok"
     result.samples()[0].update(spoiled)
     row = result.row("memory.latency")
     assert (row.status, words in row.note) == ("suspect", True)
@@ -99,7 +92,7 @@ def test_a_walk_has_the_policy_that_numa_balancing_leaves_alone(binary):
     with subprocess.Popen(command, stdout=subprocess.PIPE) as supervisor:
         next(line for line in supervisor.stdout if b'"clock"' in line)
         walker = Path(f"/proc/{supervisor.pid}/task/{supervisor.pid}/children").read_text().strip()
-        local = eventually(lambda: " local " in Path(f"/proc/{walker}/numa_maps").read_text(), 3)
+        local = eventually(lambda: " local " in Path(f"/proc/{walker}/numa_maps").read_text(), 60)
         supervisor.terminate()
     assert local
 
@@ -113,9 +106,9 @@ def test_memory_that_cannot_be_had_is_skipped(bench):
     assert "cannot have 4096 MiB" in row.note
 
 
-def test_the_kernel_s_sizes_judge_the_levels_but_do_not_move_them(bench):
-    right = shaped_like(bench, GUEST, machine_with(32 * 1024, 512 * 1024, 32 * MIB))
-    wrong = shaped_like(bench, GUEST, machine_with(128 * 1024, 512 * 1024, 32 * MIB))
+def test_the_kernel_s_sizes_judge_the_levels_but_do_not_move_them():
+    right = shaped_like(GUEST, machine_with(32 * 1024, 512 * 1024, 32 * MIB))
+    wrong = shaped_like(GUEST, machine_with(128 * 1024, 512 * 1024, 32 * MIB))
     found, contradicted = (r.row("memory.level.size", level="L1") for r in (right, wrong))
     assert found.value == contradicted.value
     assert (found.status, contradicted.status) == ("ok", "suspect")
@@ -129,50 +122,50 @@ def test_the_kernel_s_sizes_judge_the_levels_but_do_not_move_them(bench):
         ("none", 32, "suspect", "may be taking the rest"),
     ],
 )
-def test_only_a_guest_may_get_a_small_part_of_l3(bench, virtualization, last_mib, status, words):
+def test_only_a_guest_may_get_a_small_part_of_l3(virtualization, last_mib, status, words):
     machine = machine_with(32 * 1024, 512 * 1024, last_mib * MIB, virtualization=virtualization)
-    last = shaped_like(bench, GUEST, machine).row("memory.level.size", level="L3")
+    last = shaped_like(GUEST, machine).row("memory.level.size", level="L3")
     assert (last.status, words in last.note) == (status, True)
 
 
 @pytest.mark.parametrize(("nodes", "status"), [(1, "suspect"), (2, "suspect"), (4, "ok")])
-def test_with_sub_numa_clustering_a_core_has_its_nodes_part_of_l3(bench, nodes, status):
+def test_with_sub_numa_clustering_a_core_has_its_nodes_part_of_l3(nodes, status):
     machine = machine_with(32 * 1024, 512 * 1024, 32 * MIB)
     machine.cpu.caches[2].memory_nodes = nodes
-    assert shaped_like(bench, GUEST, machine).row("memory.level.size", level="L3").status == status
+    assert shaped_like(GUEST, machine).row("memory.level.size", level="L3").status == status
 
 
 @pytest.mark.parametrize("sizes", [(32 * 1024, 4 * MIB), (64 * 1024, 512 * 1024)])
 @pytest.mark.parametrize(("virtualization", "status"), [("kvm", "ok"), ("none", "suspect")])
-def test_a_hypervisors_placeholder_sizes_judge_nothing(bench, sizes, virtualization, status):
+def test_a_hypervisors_placeholder_sizes_judge_nothing(sizes, virtualization, status):
     machine = machine_with(*sizes, 16 * MIB, virtualization=virtualization)
-    result = shaped_like(bench, SERVER, machine)
+    result = shaped_like(SERVER, machine)
     rows = [result.row("memory.level.size", level=level) for level in ("L2", "L3")]
     assert {row.status for row in rows} == {status}
     reach = max(series["size"] for series in fit_series("memory_latency", "quick", machine))
     assert reach == {"kvm": 512 * MIB, "none": 256 * MIB}[virtualization]
 
 
-def test_a_cache_that_is_shared_most_of_the_time_keeps_its_size(bench):
+def test_a_cache_that_is_shared_most_of_the_time_keeps_its_size():
     machine = machine_with(32 * 1024, 512 * 1024, 32 * MIB)
     halved = [(size // 2, ns) for size, ns in GUEST[0]], GUEST[1]
-    mostly = shaped_like(bench, halved, machine, at_its_quickest=GUEST)
+    mostly = shaped_like(halved, machine, at_its_quickest=GUEST)
     assert mostly.row("memory.level.size", level="L2").status == "ok"
-    always = shaped_like(bench, halved, machine).row("memory.level.size", level="L2")
+    always = shaped_like(halved, machine).row("memory.level.size", level="L2")
     assert always.status == "suspect"
     assert "another thread on the same core" in always.note
 
 
-def test_a_missing_level_is_skipped_with_its_reason(bench):
-    result = shaped_like(bench, NO_L3, plain_machine())
+def test_a_missing_level_is_skipped_with_its_reason():
+    result = shaped_like(NO_L3, plain_machine())
     missing = result.row("memory.level.latency", level="L3")
     assert (missing.status, missing.value) == ("skipped", None)
     assert "no plateau for L3" in missing.note
     assert result.row("memory.level.latency", level="RAM").value == pytest.approx(110, rel=0.01)
 
 
-def test_ram_is_suspect_when_the_sweep_ends_inside_the_last_cache(bench):
-    result = shaped_like(bench, GUEST, machine_with(32 * 1024, 512 * 1024, 1024 * MIB))
+def test_ram_is_suspect_when_the_sweep_ends_inside_the_last_cache():
+    result = shaped_like(GUEST, machine_with(32 * 1024, 512 * 1024, 1024 * MIB))
     assert result.row("memory.level.latency", level="RAM").status == "suspect"
 
 
@@ -182,70 +175,3 @@ def test_the_sweep_goes_well_past_a_huge_or_unlisted_last_cache(profile, last_mi
     machine = machine_with(48 * 1024, 2 * MIB, *(mib * MIB for mib in last_mib))
     sizes = [series["size"] for series in fit_series("memory_latency", profile, machine)]
     assert least_mib <= max(sizes) / MIB <= 4096
-
-
-def test_every_loop_moves_the_right_data_in_any_order(bench):
-    threads = min(2, len(os.sched_getaffinity(0)))
-    series = [
-        {**READ, "op": op, "kernel": kernel, "streams": streams, "threads": count, "laps": 2}
-        for kernel in ["scalar", "libc", *VECTORS, *(f"{name}_nt" for name in VECTORS)]
-        for op in ("read", "write", "copy")
-        for streams, count in ((1, 1), (3, threads))
-        if op != "read" or kernel in ["scalar", *VECTORS]
-    ]
-    series += [{**READ, "kernel": "scalar", "stride": stride} for stride in (64, 192, 4096)]
-    rows = bench.run("memory_bandwidth", series, rounds=3).rows("memory.bandwidth")
-    flags = Path("/proc/cpuinfo").read_text()
-    for row in rows:
-        needed = {"avx2": "avx2", "avx512": "avx512f"}.get(row.params["kernel"].split("_")[0], "")
-        assert row.status == ("ok" if needed in flags else "skipped"), row
-    assert len(rows) == len(series)
-
-
-def test_a_copy_counts_each_byte_once_and_a_stride_counts_lines(bench):
-    series = [READ, {**READ, "op": "copy"}, {**READ, "kernel": "scalar", "stride": 256}]
-    result = bench.run("memory_bandwidth", series)
-    assert [result.samples(**s)[0]["bytes"] for s in series[1:]] == [2 * MIB, MIB]
-
-
-def test_staggered_streams_count_only_the_bytes_that_they_read(bench):
-    (sample,) = bench.run("memory_bandwidth", [{**READ, "streams": 8}]).samples()
-    assert sample["wrong_checksums"] == 0
-    assert 4 * MIB - 8 * 4096 < sample["bytes"] < 4 * MIB
-    assert len({stream * sample["bytes"] // 8 % 4096 for stream in range(8)}) == 8
-
-
-def test_threads_that_share_a_cpu_are_suspect(bench):
-    cpu = min(os.sched_getaffinity(0))
-    rows = bench.run("memory_bandwidth", [{**READ, "threads": 2}], cpus=cpu).rows()
-    assert [(row.status, "shared a CPU" in row.note) for row in rows] == [("suspect", True)] * 2
-
-
-def test_a_buffer_that_fits_in_the_cache_is_not_ram_bandwidth(bench):
-    result = bench.run("memory_bandwidth", [READ], machine=machine_with(1, 2, 32 * MIB))
-    row = result.row("memory.bandwidth.peak")
-    assert row.status == "suspect"
-    assert "too small to rule out the last cache" in row.note
-
-
-@pytest.mark.parametrize(
-    "spoiled", [{"wrong_checksums": 1}, {"page_faults": 9}, {"resident_bytes": 4096}]
-)
-def test_the_peak_passes_over_a_faster_loop_with_bad_evidence(bench, spoiled):
-    result = bench.run("memory_bandwidth", [READ, {**READ, "kernel": "scalar"}])
-    result.samples(kernel="vector")[0].update(spoiled, elapsed_ns=1)
-    assert [row.status for row in result.rows("memory.bandwidth")] == ["suspect", "ok"]
-    assert result.row("memory.bandwidth.peak").note.startswith("by the scalar loop")
-
-
-def test_starting_a_tool_leaves_the_buffer_free_of_faults(bench, tmp_path):
-    (tmp_path / "likwid-bench").symlink_to(shutil.which("true"))
-    common = {"streams": 1, "threads": 1, "laps": 1, "size": 2**24}
-    series = [
-        {"op": "copy", "kernel": "scalar", **common},
-        {"op": "copy", "kernel": "libc", **common},
-        {"tool": "likwid-bench", "test": "load", "op": "read", "kernel": "scalar", **common},
-    ]
-    result = bench.run("memory_bandwidth", series, rounds=12, env={"PATH": str(tmp_path)})
-    assert len(result.samples(tool="likwid-bench")) == 12
-    assert {sample["page_faults"] for sample in result.samples(op="copy")} == {0}

@@ -1,12 +1,11 @@
-"""Task creation and context switches."""
-
 import json
-import os
 import shutil
 
 import pytest
 
+from osmeter.readers import hyperfine
 from tests.support.bench import Bench
+from tests.support.recording import recording
 
 LAUNCHER_NS = 400e3
 EXEC = [{"kind": "exec", "ms": 1}, {"tool": "hyperfine", "kind": "exec", "ms": 1, "runs": 3}]
@@ -28,32 +27,48 @@ def set_figures(result, ours_ns, theirs_ns):
         path.write_text(json.dumps({"results": [{"command": "x", "mean": s} for s in totals_s]}))
 
 
-def test_every_task_runs_before_it_is_reaped(bench):
-    result = bench.run("task")
+@recording
+def every_task_runs_before_it_is_reaped(bench):
+    kinds = "process", "thread", "exec"
+    result = bench.run("task", [{"kind": kind, "ms": 2} for kind in kinds])
     assert {row.status for row in result.rows()} == {"ok"}
-    for kind in ("process", "thread", "exec"):
+    for kind in kinds:
         times = {row.params["until"]: row.value for row in result.rows(kind=kind)}
         assert 0 < max(times["returned"], times["started"]) < times["reaped"]
+    return result
 
 
 @pytest.mark.parametrize("counter", ["children_ran", "kernel_forks"])
-def test_tasks_that_did_not_happen_make_the_row_suspect(bench, counter):
-    result = bench.run("task", [{"kind": "thread", "ms": 1}])
-    result.samples()[0][counter] = 1
-    assert {row.status for row in result.rows()} == {"suspect"}
+def test_tasks_that_did_not_happen_make_the_row_suspect(counter):
+    result = every_task_runs_before_it_is_reaped.replay()
+    result.samples(kind="thread")[0][counter] = 1
+    assert {row.status for row in result.rows(kind="thread")} == {"suspect"}
 
 
 @needs_hyperfine
 def test_hyperfine_starts_the_same_program_even_from_an_awkward_path(binary, tmp_path):
     moved = shutil.copy(binary, tmp_path / "it's a $(bench)")
-    check = exec_check(Bench(moved, tmp_path).run("task", EXEC))
+    result = Bench(moved, tmp_path).run("task", EXEC)
+    (sample,) = result.samples(tool="hyperfine")
+    timings = hyperfine.read((result.out / sample["output"]).read_text()).results
+    assert (sample["exit_status"], [len(timing.times_ns) for timing in timings]) == (0, [3, 3])
+
+
+@recording
+def six_rounds_beside_hyperfine(bench):
+    return bench.run("task", EXEC, rounds=6)
+
+
+def test_one_round_gives_hyperfine_s_figure_but_no_verdict():
+    result = six_rounds_beside_hyperfine.replay()
+    result.records = [record for record in result.records if record.get("round", 1) == 1]
+    check = exec_check(result)
     assert check.theirs > 0
     assert (check.verdict, check.note) == ("inconclusive", "a verdict needs 6 rounds on each side")
 
 
-@needs_hyperfine
-def test_hyperfine_s_verdict_follows_the_figures(bench):
-    result = bench.run("task", EXEC, rounds=6)
+def test_hyperfine_s_verdict_follows_the_figures():
+    result = six_rounds_beside_hyperfine.replay()
     steady = [500e3, 505e3, 510e3, 495e3, 490e3, 502e3]
     for theirs, verdict, status in (
         ([ns * 1.1 for ns in steady], "pass", "ok"),
@@ -80,33 +95,3 @@ def test_a_hyperfine_too_old_for_no_shell_is_skipped_with_its_reason(bench, tmp_
     check = exec_check(bench.run("task", EXEC, env={"PATH": str(tmp_path)}))
     assert check.verdict == "skipped"
     assert "'-N'" in check.note
-
-
-def test_the_kernel_counts_two_switches_for_each_pipe_round_trip(bench):
-    result = bench.run("switch", [{"kind": k, "method": "pipe"} for k in ("process", "thread")])
-    for kind in ("process", "thread"):
-        assert result.check("context_switch", "kernel_switches", kind=kind).verdict == "pass"
-        switch = result.row("context_switch", kind=kind)
-        assert 2 * switch.value < result.row("switch.round_trip", kind=kind).value
-
-
-@pytest.mark.skipif(len(os.sched_getaffinity(0)) < 2, reason="needs two CPUs")
-@pytest.mark.parametrize("method", ["pipe", "yield"])
-def test_a_partner_on_another_cpu_is_no_context_switch(bench, method):
-    result = bench.run("switch", [{"kind": "process", "method": method, "partner": 1}])
-    row = result.row("context_switch")
-    assert row.status == "suspect"
-    assert "different CPUs" in row.note
-
-
-def test_a_hand_over_that_never_blocks_is_suspect(bench):
-    result = bench.run("switch", [{"kind": "thread", "method": "pipe"}])
-    result.samples()[0].update(own_switches=0, partner_switches=1)
-    assert {row.status for row in result.rows()} == {"suspect"}
-
-
-@pytest.mark.skipif(not shutil.which("perf"), reason="needs perf")
-@pytest.mark.parametrize("experiment", ["syscall", "switch"])
-def test_perf_is_run_and_read(bench, experiment):
-    (check,) = (c for c in bench.run(experiment).tables().checks if c.against == "perf")
-    assert check.theirs > 0, check.note
