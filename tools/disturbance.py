@@ -24,8 +24,9 @@ MOST_FLAGGED = 1 / 20
 
 @contextmanager
 def busy_loop(cpu: int) -> Iterator[None]:
-    with subprocess.Popen(["taskset", "-c", str(cpu), "sh", "-c", "while :; do :; done"]) as loop:
+    with subprocess.Popen(["sh", "-c", "while :; do :; done"]) as loop:
         try:
+            os.sched_setaffinity(loop.pid, {cpu})  # from here, so that it is there before we go on
             yield
         finally:
             loop.kill()

@@ -19,6 +19,23 @@ SPOILED = {
     "memory_bandwidth": {"page_faults"},
     "page_fault": {"device_read_bytes", "major_faults", "minor_faults"},
 }
+# Evidence that other work can spoil: it rests on a time, a difference of times or a shared count.
+NEEDS_IDLE = {
+    "call": {"bound.cycles"},
+    "switch": {"bound.cycles", "kernel_switches"},
+    "core_latency": {"involuntary_switches"},
+    "net_rtt": {"replies"},
+    "net_connect": {"time_wait"},
+    "file_cache": {
+        "cached_bytes",
+        "device_bytes_above_knee",
+        "device_bytes_below_knee",
+        "device_read_bytes",
+        "memory_limit",
+    },
+    "file_read": {"device_read_bytes"},
+    "contention": {"device_read_bytes"},
+}
 
 pytestmark = pytest.mark.skipif(not shutil.which(EMULATOR), reason=f"needs {EMULATOR}")
 
@@ -36,9 +53,9 @@ def test_it_is_an_aarch64_program_with_the_same_experiments(arm_binary, binary):
     assert listed == subprocess.check_output([binary, "list"])
 
 
-@pytest.mark.parametrize("experiment", specs())
-def test_the_smoke_series_run_and_their_evidence_holds(arm_binary, experiment, tmp_path):
-    result = Bench(arm_binary, tmp_path, EMULATOR).run(experiment)
+def failed_evidence(arm_binary, experiment, folder):
+    """Of the smoke series, less what the emulator spoils."""
+    result = Bench(arm_binary, folder, EMULATOR).run(experiment)
     tables = result.tables()
     assert result.status == 0
     assert not [row for row in tables.summary if row.status == "failed"]
@@ -47,7 +64,19 @@ def test_the_smoke_series_run_and_their_evidence_holds(arm_binary, experiment, t
     evidence = [check for check in tables.checks if check.kind == "evidence"]
     assert any(check.verdict == "pass" for check in evidence)
     spoiled = ABOUT_PACE | SPOILED.get(experiment, set())
-    assert not [c for c in evidence if c.verdict == "fail" and c.against not in spoiled]
+    return {check.against for check in evidence if check.verdict == "fail"} - spoiled
+
+
+@pytest.mark.parametrize("experiment", specs())
+def test_the_smoke_series_run_and_their_evidence_holds(arm_binary, experiment, tmp_path):
+    assert failed_evidence(arm_binary, experiment, tmp_path) <= NEEDS_IDLE.get(experiment, set())
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("experiment", NEEDS_IDLE)
+def test_the_rest_of_their_evidence_holds_too(arm_binary, experiment, tmp_path):
+    """Needs an idle machine."""
+    assert not failed_evidence(arm_binary, experiment, tmp_path)
 
 
 def test_the_vector_kernel_is_neon_and_moves_the_right_data(arm_binary, tmp_path):

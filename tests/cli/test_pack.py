@@ -21,7 +21,7 @@ from osmeter.derive.seal import ANALYSIS_VERSION, seal
 from osmeter.derive.verify import verify
 from osmeter.errors import BadInput, Finding
 from osmeter.readers import fio, iperf3, ping
-from tests.support.bench import Bench
+from tests.support.recording import recording
 from tests.support.redaction import contents, figures
 from tests.support.tool_texts import FIO, IPERF3, PING
 
@@ -29,9 +29,14 @@ SERVER, SERIAL, UUID = "birch-09", "S4EWNX0R771234", "0b6f2c1e-7a44-4c5d-9e0f-11
 ADDRESSES = ["198.51.100.7", "198.51.100.8", "2001:db8::c:8", "02:00:5e:10:20:30", "02005e102030"]
 
 
-@pytest.fixture(scope="module")
-def measured(binary, tmp_path_factory):
-    return Bench(binary, tmp_path_factory.mktemp("bench")).run("syscall")
+@recording
+def system_calls(bench):
+    return bench.run("syscall")
+
+
+@pytest.fixture
+def measured():
+    return system_calls.replay()
 
 
 def described(host, user):

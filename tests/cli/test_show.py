@@ -1,3 +1,4 @@
+import shutil
 import subprocess
 import sys
 
@@ -14,9 +15,14 @@ def osmeter(*arguments):
     return done
 
 
+@pytest.fixture(scope="module")
+def original(binary, tmp_path_factory):
+    return sealed_bundle(binary, tmp_path_factory.mktemp("bundle"), host="[bold]a\x1b[2J")
+
+
 @pytest.fixture
-def bundle(binary, tmp_path):
-    return sealed_bundle(binary, tmp_path / "bundle", host="[bold]a\x1b[2J")
+def bundle(original, tmp_path):
+    return shutil.copytree(original, tmp_path / "bundle")
 
 
 def test_show_lists_headline_rows_and_all_lists_the_rest(bundle):

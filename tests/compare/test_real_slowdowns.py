@@ -1,4 +1,7 @@
-"""The real binary, measuring the same link or disk before and after it is slowed."""
+"""The real binary, measuring the same link or disk before and after it is slowed.
+
+These need an idle machine. test_bundles.py holds the verdicts on figures that meet no noise.
+"""
 
 import pytest
 
