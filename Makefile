@@ -62,7 +62,7 @@ check-nix: setup ## Check that Nix and make build the same bytes
 	@$(BIN)/python -m tools.nix
 
 bench: build ## Measure beside other tools, against the targets (ONLY=, LMBENCH=, BUNDLES=, TURNS=)
-	@scripts/packages.sh run perf bed bench >&2 || echo "osmeter: going on; rows will say what is missing." >&2
+	@scripts/packages.sh run perf likwid-bench bed bench >&2 || echo "osmeter: going on; rows will say what is missing." >&2
 	@$(BIN)/python -m tools.peers --only '$(ONLY)' --lmbench '$(LMBENCH)' --bundles '$(BUNDLES)' $(TURNS:%=--turns %)
 
 lock: ## Pin the Python packages again, by hash (needs uv)

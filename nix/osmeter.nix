@@ -1,9 +1,7 @@
 # The `osmeter` command, with Ansible and the cross-check tools beside it.
 {
   lib,
-  fio,
-  hyperfine,
-  iperf3,
+  pkgs,
   python3,
   writeShellScriptBin,
   source,
@@ -27,6 +25,6 @@ let
   python = python3.withPackages (_: [ package ]);
 in
 writeShellScriptBin "osmeter" ''
-  export PATH=${lib.makeBinPath [ python fio hyperfine iperf3 ]}:"$PATH"
+  export PATH=${lib.makeBinPath ([ python ] ++ import ./tools.nix { inherit pkgs; })}:"$PATH"
   exec ${python}/bin/osmeter "$@"
 ''

@@ -1,11 +1,9 @@
 # The development shell. Its `osmeter` runs the code of the checkout that the shell was opened in.
 {
   lib,
-  fio,
   gnumake,
-  hyperfine,
-  iperf3,
   mkShellNoCC,
+  pkgs,
   python3,
 }:
 let
@@ -18,7 +16,7 @@ let
 in
 # mkShell would set CC, and osmeter would then build with that in place of the pinned compiler.
 mkShellNoCC {
-  packages = [ fio gnumake hyperfine iperf3 python ];
+  packages = [ gnumake python ] ++ import ./tools.nix { inherit pkgs; };
   shellHook = ''
     export OSMETER_CHECKOUT="$(git rev-parse --show-toplevel 2>/dev/null || pwd)"
     # make and the playbook use these in place of .venv, whose wheels do not load on NixOS.

@@ -1,9 +1,10 @@
 #!/bin/sh
 # Installs the system packages that a purpose needs and this machine lacks.
-# Usage: packages.sh PURPOSE...   (the purposes are in packages.tsv)
+# Usage: packages.sh PURPOSE...   (those of packages.tsv, a cross-check tool's program, or `run`
+# for the tools that a run installs)
 # Exits 1, printing the command that would do it, when it may not install them.
 set -eu
-table="$(dirname "$0")/packages.tsv"
+tools="$(dirname "$0")/../analysis/osmeter/crosscheck_tools"
 PATH="$PATH:/usr/sbin:/sbin"
 [ "$(uname -s)" = Linux ] || exit 0
 
@@ -15,10 +16,22 @@ else
     column=3 install=""
 fi
 
+table() {
+    cat "$(dirname "$0")/packages.tsv"
+    for tool in "$tools"/*.yml; do
+        awk -v OFS='\t' '{ field[$1] = $2 } END {
+            row = "command -v " field["program:"] OFS field["apt:"]
+            row = row OFS (field["epel:"] == "true" ? "-" : field["dnf:"])
+            print field["program:"], row
+            if (field["installed_by_run:"] == "true") print "run", row
+        }' "$tool"
+    done
+}
+
 missing=$(
     for purpose in "$@"; do
-        awk -F '\t' -v purpose="$purpose" -v column="$column" \
-            '$1 == purpose && $column != "-" { print $column "\t" $2 }' "$table"
+        table | awk -F '\t' -v purpose="$purpose" -v column="$column" \
+            '$1 == purpose && $column != "-" { print $column "\t" $2 }'
     done | while IFS="$(printf '\t')" read -r package probe; do
         sh -c "$probe" >/dev/null 2>&1 </dev/null || echo "$package"
     done | sort -u | xargs
@@ -43,7 +56,7 @@ trap 'rm -f "$log"' EXIT
 if [ "$column" = 3 ]; then
     install="$install -o DPkg::Lock::Timeout=300"
     $as_root apt-get update >"$log" 2>&1 || true # one dead source must not stop the rest
-    echo "iperf3 iperf3/start_daemon boolean false" | $as_root debconf-set-selections
+    sed -n 's/^debconf: //p' "$tools"/*.yml | $as_root debconf-set-selections
 fi
 # shellcheck disable=SC2086 # both are lists of words
 if ! $as_root DEBIAN_FRONTEND=noninteractive $install $missing >>"$log" 2>&1 </dev/null; then

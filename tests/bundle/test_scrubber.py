@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from osmeter.bundle.allowlist import Allowlist, source_allowlist
 from osmeter.bundle.cmdline import public_arguments
 from osmeter.bundle.scrubber import Scrubber, version
-from osmeter.readers import likwid, perf, ping
+from osmeter.crosscheck_tools import likwid, perf, ping
 from tests.support.tool_texts import LIKWID, PERF, PING
 
 

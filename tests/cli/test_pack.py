@@ -17,10 +17,10 @@ from osmeter.bundle.redact import write_redacted
 from osmeter.bundle.writing import host_folder_name, write_machine, write_manifest
 from osmeter.catalog.discovery import specs
 from osmeter.cli.commands.pack import command as pack
+from osmeter.crosscheck_tools import fio, iperf3, ping
 from osmeter.derive.seal import ANALYSIS_VERSION, seal
 from osmeter.derive.verify import verify
 from osmeter.errors import BadInput, Finding
-from osmeter.readers import fio, iperf3, ping
 from tests.support.recording import recording
 from tests.support.redaction import contents, figures
 from tests.support.tool_texts import FIO, IPERF3, PING

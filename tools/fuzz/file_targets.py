@@ -7,8 +7,8 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from osmeter.readers.decoding import decode
-from osmeter.readers.recognition import read_tool_output
+from osmeter.crosscheck_tools.recognition import read_tool_output
+from osmeter.decoding import decode
 from tests.support import tool_texts
 from tools.fuzz.target import Target
 
@@ -17,7 +17,7 @@ _PARTS = ("xl/worksheets/sheet1.xml", "xl/sharedStrings.xml")
 
 
 def tool(name: str) -> Target:
-    reader = import_module(f"osmeter.readers.{name}")
+    reader = import_module(f"osmeter.crosscheck_tools.{name}")
 
     def read(data: bytes) -> None:
         text = decode(data)
@@ -25,7 +25,7 @@ def tool(name: str) -> Target:
         assert reading is None or all(0 < row.value < math.inf for row in reading.rows)
         reader.read(text)
 
-    return Target(read, [getattr(tool_texts, name.upper()).encode()])
+    return Target(read, [getattr(tool_texts, name.upper(), name).encode()])
 
 
 def _inspect(scratch: Path) -> Callable[[bytes], None]:

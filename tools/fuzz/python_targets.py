@@ -2,9 +2,10 @@
 
 from pathlib import Path
 
+from osmeter.catalog.tools import tools
 from tools.fuzz.target import Target
 
-_TOOLS = ("fio", "iperf3", "hyperfine", "ping", "perf", "likwid")
+_TOOLS = tuple(tool.module for tool in tools().values())
 _TEXT_TABLES = ("csv", "markdown", "latex", "pasted")
 _BUNDLE_FILES = {
     "bundle_csv": ("*.csv", "SHA256SUMS"),

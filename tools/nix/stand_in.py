@@ -1,5 +1,6 @@
 """Runs Nix with no network: a store in a folder, and a small stand-in for nixpkgs."""
 
+import json
 import shutil
 import subprocess
 import tempfile
@@ -7,6 +8,7 @@ from pathlib import Path
 
 from osmeter.build.toolchain import Toolchain
 from osmeter.build.zig import pip_command, write_requirement
+from osmeter.catalog.tools import tools
 from osmeter.errors import BadInput, BrokenRun
 
 
@@ -17,6 +19,8 @@ def prepare_stand_in(work: Path) -> list[str]:
         raise BadInput("The stand-in for nixpkgs needs a static busybox. Install busybox-static.")
     nixpkgs = work / "nixpkgs"
     shutil.copytree(Path(__file__).with_name("stand-in"), nixpkgs)
+    packages = [tool.nixpkgs for tool in tools().values() if tool.nixpkgs]
+    (nixpkgs / "tools.json").write_text(json.dumps(packages))
     (nixpkgs / "busybox").mkdir()
     shutil.copy(busybox, nixpkgs / "busybox" / "busybox")
     return [*store_options(work), "--override-input", "nixpkgs", f"path:{nixpkgs}"]

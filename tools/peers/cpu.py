@@ -4,8 +4,8 @@ import shlex
 from collections.abc import Iterator
 from functools import partial
 
+from osmeter.crosscheck_tools import hyperfine, perf
 from osmeter.params import Params
-from osmeter.readers import hyperfine, perf
 from tools.peers.contender import Contender
 from tools.peers.duel import Contest, Peer, duel
 from tools.peers.outcome import Outcome

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from functools import partial
 
 from osmeter.catalog.discovery import specs
+from osmeter.crosscheck_tools import fio
 from osmeter.params import Params, includes
-from osmeter.readers import fio
 from tools.peers.contender import Contender
 from tools.peers.duel import NO_MORE, Contest, Peer, duel
 from tools.peers.outcome import Outcome

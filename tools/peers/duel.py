@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from osmeter.bundle.rows import DISTURBED, SummaryRow
+from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.derive.stats.signed_rank import centre
 from osmeter.params import Params
-from osmeter.readers.refusal import Refused
 from osmeter.units import format_quantity
 from tools.peers.contender import Contender
 from tools.peers.outcome import Outcome, Target, Unmeasurable, from_logs

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
-from osmeter.readers import likwid
+from osmeter.crosscheck_tools import likwid
 from tools.peers.contender import Contender
 from tools.peers.duel import NO_LESS, Contest, Peer, duel
 from tools.peers.outcome import Outcome, Target

@@ -5,9 +5,9 @@ import re
 from collections.abc import Iterator
 from functools import partial
 
+from osmeter.crosscheck_tools import iperf3, ping
+from osmeter.crosscheck_tools.printed import last_words
 from osmeter.params import Params
-from osmeter.readers import iperf3, ping
-from osmeter.readers.printed import last_words
 from tools.peers.contender import Contender
 from tools.peers.duel import NO_LESS, NO_MORE, Contest, Peer, duel
 from tools.peers.outcome import Outcome, Target, Unmeasurable

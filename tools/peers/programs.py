@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from osmeter.readers.printed import last_words
+from osmeter.crosscheck_tools.printed import last_words
 from tools.peers.outcome import Unmeasurable
 
 LOOPBACK = "127.0.0.1"

@@ -20,7 +20,15 @@ _LETTER = r"[^\s!-.:-@\[-^`{-~]"  # all but space and ASCII's punctuation, with 
 # A path, an address, a login or a domain is one word.
 WORD = re.compile(rf"({_LETTER}+(?:[.:@+-]+{_LETTER}+)*)")
 
-_PACKAGES_THAT_WRITE = ("build", "bundle", "catalog", "derive", "experiments", "readers", "run")
+_PACKAGES_THAT_WRITE = (
+    "build",
+    "bundle",
+    "catalog",
+    "derive",
+    "experiments",
+    "crosscheck_tools",
+    "run",
+)
 # Not all that is there: a user's group_vars or an editor's compile_commands.json hold their paths.
 _PROJECT_FILES = (
     "bench-src/**/[!.]*.[ch]",
@@ -33,7 +41,7 @@ _PROJECT_FILES = (
 _C_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"(?:\s*"(?:[^"\\\n]|\\.)*")*')
 _FILLED_IN = re.compile(r"%[-.*\d]*[lz]*[a-z]|\\[a-z]")
 
-# What other programs and earlier releases say, where it explains a row or a reader needs it.
+# What the system and earlier releases say, where it explains a row.
 _QUOTED = """
 I/O error; Input/output error; Out of memory; Quota exceeded; Disk quota exceeded; Address in use
 Address not available; Operation timed out; Connection timed out; Host is unreachable; Bus error
@@ -42,13 +50,7 @@ ssh: connect to host; Could not resolve hostname; Name or service not known; pub
 Shared connection to; closed by remote host; Connection closed by; Timeout, server; not responding
 Connection timed out during banner exchange; Host key verification failed; a password is required
 access denied by server while mounting; mount.nfs; fork: retry; Cannot fork; start new thread
-unable to connect to server; the server is busy running a test
-control socket has closed unexpectedly; PING; bytes of data; data bytes; bytes from; ping statistics
-packets transmitted; packets received; received; errors; duplicates; packet loss; time
-rtt min/avg/max/mdev; round-trip min/avg/max; ipg/ewma; Destination Host Unreachable; Running
-sched/pipe; syscall/basic; benchmark; Executed; getppid() calls
-pipe operations between two processes; pipe operations between two threads; Total time; sec
-usecs/op; ops/sec; MByte/s; MFlops/s; Cycles; Iterations; Test; Size (Byte); Data volume; TCP; Linux
+Linux
 performance; powersave; schedutil; ondemand; conservative; userspace; cubic; bbr; reno; stream(s)
 xfs; btrfs; f2fs; overlay; ramfs; vfat; exfat; ntfs3; fuseblk; fuse.sshfs; virtiofs
 the core clock moved by; no one device; the curve ends within; the host went down

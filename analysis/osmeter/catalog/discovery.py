@@ -4,6 +4,7 @@ import importlib
 from functools import cache
 from pathlib import Path
 from types import ModuleType
+from typing import TypeVar
 
 import msgspec
 import yaml
@@ -14,14 +15,18 @@ from osmeter.params import Params
 
 _FOLDER = Path(__file__).resolve().parents[1] / "experiments"
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+Schema = TypeVar("Schema")
+
+
+def load_yaml(path: Path, schema: type[Schema], **more: str) -> Schema:
+    try:
+        return msgspec.convert({**yaml.load(path.read_bytes(), Loader=_LOADER), **more}, schema)
+    except (yaml.YAMLError, msgspec.ValidationError, TypeError) as error:
+        raise BadInput(f"{path} is not a valid spec: {error}") from error
 
 
 def load_spec(path: Path) -> Spec:
-    try:
-        fields = yaml.load(path.read_text(encoding="utf-8"), Loader=_LOADER)
-        return msgspec.convert({**fields, "name": path.parent.name}, Spec)
-    except (yaml.YAMLError, msgspec.ValidationError, TypeError) as error:
-        raise BadInput(f"{path} is not a valid spec: {error}") from error
+    return load_yaml(path, Spec, name=path.parent.name)
 
 
 @cache

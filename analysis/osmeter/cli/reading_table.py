@@ -10,7 +10,7 @@ from rich.text import Text
 
 from osmeter.errors import printable
 from osmeter.params import format_params
-from osmeter.readers.figures import Figure, LevelFigure, Reading
+from osmeter.readings import Figure, LevelFigure, Reading
 from osmeter.units import format_quantity, scale_for
 
 

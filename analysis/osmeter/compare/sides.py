@@ -12,7 +12,7 @@ from osmeter.compare.differences import Setup, setup_of
 from osmeter.compare.interval import Passes
 from osmeter.errors import BadInput, OsmeterError, unknown_choice
 from osmeter.params import Params, format_params
-from osmeter.readers.figures import Reading
+from osmeter.readings import Reading
 from osmeter.units import Unit
 
 Key = tuple[str, str]

@@ -5,11 +5,11 @@ import statistics
 from collections.abc import Callable
 from dataclasses import replace
 
+from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.derive.figure import Check, Figure
 from osmeter.derive.measured import Sample, Series
 from osmeter.derive.stats.interval import FEWEST_ROUNDS
 from osmeter.derive.stats.ratio import Estimate, judge, log_ratio
-from osmeter.readers.refusal import Refused
 
 _SIGNALLED = 128  # plus the signal's number, as a shell reports it
 

@@ -9,11 +9,11 @@ import statistics
 from collections import defaultdict
 from dataclasses import replace
 
+from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.derive.crosscheck import crosscheck, verdict_on
 from osmeter.derive.figure import Figure, Reading
 from osmeter.derive.measured import RoundId, Series
 from osmeter.derive.stats.signed_rank import centre
-from osmeter.readers.refusal import Refused
 
 
 def crosscheck_in_pairs(

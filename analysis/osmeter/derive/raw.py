@@ -7,8 +7,8 @@ import msgspec
 from msgspec import Struct, field
 
 from osmeter.bundle.limits import MAX_RECORDS, MAX_ROUNDS, read_limited
+from osmeter.crosscheck_tools.embedded_json import Count
 from osmeter.params import Params
-from osmeter.readers.embedded_json import Count
 
 RAW_FORMAT = 1
 

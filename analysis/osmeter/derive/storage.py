@@ -1,11 +1,11 @@
 """What the experiments on files share: time per block, proof that the file was real, and fio."""
 
+from osmeter.crosscheck_tools import fio
 from osmeter.derive.evidence import attest, expect
 from osmeter.derive.figure import Figure, figure_of
 from osmeter.derive.measured import Measured, Sample, Series
 from osmeter.derive.paired import crosscheck_in_pairs
 from osmeter.params import Params
-from osmeter.readers import fio
 
 _NETWORK_FILESYSTEMS = frozenset(
     {"nfs", "nfs4", "cifs", "smb3", "9p", "afs", "beegfs", "ceph", "gpfs", "lustre", "virtiofs"}

@@ -11,10 +11,10 @@ import yaml
 
 from osmeter.bundle.writing import write_atomically
 from osmeter.catalog.discovery import headline_of, headlines, spec_of
+from osmeter.decoding import decode
 from osmeter.errors import BadInput
 from osmeter.history.nights import Night, RowName, format_time, parse_time
 from osmeter.params import format_params, parse_params
-from osmeter.readers.decoding import decode
 from osmeter.report.notes.entries import Entry, load
 
 _FIELDS = ("night", "rows", "host", "reason")

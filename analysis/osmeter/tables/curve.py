@@ -5,10 +5,10 @@ import statistics
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from osmeter.crosscheck_tools.recognition import read_tool_output
+from osmeter.decoding import decode, read_bytes
 from osmeter.errors import BadInput
-from osmeter.readers.decoding import decode, read_bytes
-from osmeter.readers.figures import Unused
-from osmeter.readers.recognition import read_tool_output
+from osmeter.readings import Unused
 from osmeter.tables.cells import NoFigure, looks_like_figure, parse_cell
 from osmeter.tables.formats.detection import sheets_of_binary, sheets_of_text
 from osmeter.tables.numerals import AmbiguousNumber, Convention, find_convention

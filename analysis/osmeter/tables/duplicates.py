@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from osmeter.params import format_params
-from osmeter.readers.figures import Figure, Unused
+from osmeter.readings import Figure, Unused
 
 _SAME_WITHIN = 0.02
 _MOST_NAMED = 4

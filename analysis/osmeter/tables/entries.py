@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from osmeter.readers.figures import Unused
+from osmeter.readings import Unused
 from osmeter.tables.cells import NoFigure, is_placeholder, looks_like_figure
 from osmeter.tables.columns import Columns, find_columns, is_measured, qualifier_of
 from osmeter.tables.layout import Table

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from osmeter.catalog.discovery import metric_of
 from osmeter.params import format_params
-from osmeter.readers.figures import Figure, Unused
+from osmeter.readings import Figure, Unused
 from osmeter.tables.cells import NoFigure, Written, parse_cell
 from osmeter.tables.entries import Entry
 from osmeter.tables.names import Match, Name, UnknownName, identify

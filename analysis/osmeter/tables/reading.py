@@ -3,10 +3,11 @@
 from itertools import groupby
 from pathlib import Path
 
+from osmeter.catalog.tools import tools
+from osmeter.crosscheck_tools.recognition import read_tool_output
+from osmeter.decoding import decode, read_bytes
 from osmeter.errors import BadInput
-from osmeter.readers.decoding import decode, read_bytes
-from osmeter.readers.figures import Figure, Reading, Unused
-from osmeter.readers.recognition import read_tool_output
+from osmeter.readings import Figure, Reading, Unused
 from osmeter.tables import summary
 from osmeter.tables.duplicates import drop_duplicates
 from osmeter.tables.entries import Entry, read_contents
@@ -117,5 +118,5 @@ def _nothing_known(reading: Reading) -> str:
     return (
         f"no row names an operation that osmeter measures and gives its figure.{example} "
         "Give a table with rows like 'System call, 110 ns', a latency curve under the header "
-        "'size_bytes,latency_ns', or the output of fio, iperf3, hyperfine (each as JSON) or ping."
+        f"'size_bytes,latency_ns', or the output of one of {', '.join(tools())}."
     )

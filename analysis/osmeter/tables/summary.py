@@ -7,7 +7,7 @@ from functools import cache
 from osmeter.catalog.discovery import headlines, metric_of
 from osmeter.errors import BadInput
 from osmeter.params import Params, includes, parse_param
-from osmeter.readers.figures import Figure, Unused
+from osmeter.readings import Figure, Unused
 from osmeter.tables.cells import NoFigure, parse_cell
 from osmeter.tables.names import Match, UnknownName
 from osmeter.tables.numerals import AmbiguousNumber, Convention

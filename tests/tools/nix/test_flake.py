@@ -27,7 +27,8 @@ needs_nix = pytest.mark.skipif(
 def flake(tmp_path):
     root = tmp_path / "flake"
     copy_flake(project_root(), root)
-    (root / "analysis/osmeter").mkdir(parents=True)
+    tools = "analysis/osmeter/crosscheck_tools"
+    shutil.copytree(project_root() / tools, root / tools)
     for name in ("pyproject.toml", "analysis/osmeter/__init__.py"):
         shutil.copy(project_root() / name, root / name)
     return root
@@ -72,6 +73,13 @@ def test_the_package_takes_its_version_from_the_source(flake):
     assert nix(flake, "eval", "--raw", "--impure", "--expr", expression, *options).stdout == (
         __version__
     )
+
+
+@needs_nix
+@pytest.mark.parametrize("output", ["packages", "devShells"])
+def test_a_new_tools_package_is_asked_of_nixpkgs(flake, output):
+    (flake / "analysis/osmeter/crosscheck_tools/new.yml").write_text("nixpkgs: unheard-of\n")
+    assert "attribute 'unheard-of' missing" in evaluate(flake, output).stderr
 
 
 @needs_nix

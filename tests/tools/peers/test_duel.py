@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from osmeter.bundle.rows import SummaryRow
-from osmeter.readers import likwid
+from osmeter.crosscheck_tools import likwid
 from tests.support.bench import plain_machine
 from tests.support.network import require
 from tools.peers import disk, memory, network

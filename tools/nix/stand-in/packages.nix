@@ -65,8 +65,8 @@ let
       { pname, version, root, dependencies, scripts }@given: inert "${pname}-${version}" given;
   };
 
-  pkgs = inertSet [ "fio" "gnumake" "hyperfine" "iperf3" ] // {
-    inherit fetchPypi lib runCommand;
+  pkgs = inertSet ([ "gnumake" ] ++ lib.importJSON ./tools.json) // {
+    inherit fetchPypi lib pkgs runCommand;
     callPackage =
       path: given: import path (intersectAttrs (functionArgs (import path)) pkgs // given);
     mkShellNoCC = { packages, shellHook }@given: inert "nix-shell" given;

@@ -12,8 +12,8 @@ def command(
         Path,
         typer.Argument(
             help="A table (CSV, TSV, xlsx, Markdown, LaTeX, pasted text), a latency curve "
-            "(size_bytes,latency_ns), or the output of fio, iperf3, hyperfine, ping, perf bench "
-            "or likwid-bench."
+            "(size_bytes,latency_ns), or the output of a cross-check tool such as fio, iperf3, "
+            "hyperfine, ping or perf bench."
         ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,

@@ -4,13 +4,13 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 
+from osmeter.crosscheck_tools import likwid
 from osmeter.derive.crosscheck import crosscheck
 from osmeter.derive.evidence import attest, expect, expect_none
 from osmeter.derive.figure import Figure, figure_of
 from osmeter.derive.measured import Measured, Series
 from osmeter.experiments.memory_bandwidth.plan import last_cache_bytes
 from osmeter.params import format_params
-from osmeter.readers import likwid
 from osmeter.units import format_size
 
 _FEWEST_CACHES = 2

@@ -1,19 +1,19 @@
 """The levels in someone's curve, found as they would be in a run of one round."""
 
+from osmeter import readings
 from osmeter.catalog.discovery import specs
 from osmeter.derive.figure import Figure
 from osmeter.derive.measured import RoundId
 from osmeter.derive.tabulate import note_of, status_of
 from osmeter.experiments.memory_latency.level_figures import Setting, level_figures
 from osmeter.experiments.memory_latency.levels import Caches
-from osmeter.readers import figures
 from osmeter.tables.curve import CurveFile
 from osmeter.units import format_size
 
 _ROUND = RoundId(1, 1)
 
 
-def inspect_curve(curve: CurveFile, caches: Caches) -> figures.Reading:
+def inspect_curve(curve: CurveFile, caches: Caches) -> readings.Reading:
     """`caches` are the kernel's sizes on bare metal. A level that is not shown is `unused`."""
     spec = specs()["memory_latency"]
     points = {
@@ -21,7 +21,7 @@ def inspect_curve(curve: CurveFile, caches: Caches) -> figures.Reading:
         for size, ns in curve.points.items()
     }
     span = f"{len(points)} sizes from {format_size(min(points))} to {format_size(max(points))}"
-    reading = figures.Reading(
+    reading = readings.Reading(
         source=f"a latency curve in {curve.source}, {span}",
         rows=[],
         unused=[*curve.unused],
@@ -32,7 +32,7 @@ def inspect_curve(curve: CurveFile, caches: Caches) -> figures.Reading:
     for figure in level_figures(points, points, Setting(caches), spec):
         level, note = str(figure.params["level"]), note_of(figure, [])
         if figure.rounds:
-            row = figures.LevelFigure(
+            row = readings.LevelFigure(
                 metric=figure.metric,
                 params=figure.params,
                 value=figure.rounds[_ROUND],
@@ -43,5 +43,5 @@ def inspect_curve(curve: CurveFile, caches: Caches) -> figures.Reading:
             )
             reading.rows.append(row)
         else:
-            reading.unused.append(figures.Unused(where=level, text=figure.metric, reason=note))
+            reading.unused.append(readings.Unused(where=level, text=figure.metric, reason=note))
     return reading

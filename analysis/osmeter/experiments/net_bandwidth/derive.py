@@ -4,11 +4,11 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 
+from osmeter.crosscheck_tools import iperf3
 from osmeter.derive.evidence import expect, unavailable
 from osmeter.derive.figure import Figure, combine, figure_of
 from osmeter.derive.measured import Measured, Sample, Series
 from osmeter.derive.paired import crosscheck_in_pairs
-from osmeter.readers import iperf3
 
 
 def derive(measured: Measured) -> Iterator[Figure]:

@@ -4,7 +4,7 @@ import subprocess
 import pytest
 
 from osmeter.bundle.machine import Link, Machine
-from osmeter.readers import iperf3
+from osmeter.crosscheck_tools import iperf3
 from tests.support.bench import plain_machine
 from tests.support.long_link import lengthen
 from tests.support.network import IPV4, require, wait_until

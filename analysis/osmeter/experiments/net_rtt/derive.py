@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from osmeter.crosscheck_tools import ping
 from osmeter.derive.evidence import expect, unavailable
 from osmeter.derive.figure import Check, Figure, figure_of, inherited_checks
 from osmeter.derive.measured import Measured, Sample, Series
 from osmeter.derive.paired import crosscheck_in_pairs
-from osmeter.readers import ping
 
 # ping cuts its mean down to whole microseconds, of which a loopback echo takes only a few.
 _PING_ROUNDING_NS = 500

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import partial
 
+from osmeter.crosscheck_tools import perf
+from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.derive.evidence import expect
 from osmeter.derive.figure import Figure, figure_of, inherited_checks
 from osmeter.derive.measured import Measured, Sample, Series
 from osmeter.derive.paired import crosscheck_in_pairs
-from osmeter.readers import perf
-from osmeter.readers.refusal import Refused
 
 _FEWEST_SWITCHES = 0.9  # for each of perf's operations
 

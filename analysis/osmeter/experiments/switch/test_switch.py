@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from osmeter.readers import perf
+from osmeter.crosscheck_tools import perf
 from tests.support.recording import recording
 
 KINDS = "process", "thread"

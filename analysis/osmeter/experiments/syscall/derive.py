@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from osmeter.crosscheck_tools import perf
 from osmeter.derive.evidence import expect, unavailable
 from osmeter.derive.figure import Figure, figure_of
 from osmeter.derive.measured import Measured
 from osmeter.derive.paired import crosscheck_in_pairs
-from osmeter.readers import perf
 
 
 def derive(measured: Measured) -> Iterator[Figure]:

@@ -3,12 +3,12 @@
 from collections.abc import Iterator
 from operator import itemgetter
 
+from osmeter.crosscheck_tools import hyperfine
+from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.derive.evidence import expect, unavailable
 from osmeter.derive.figure import Figure, figure_of
 from osmeter.derive.measured import Measured, Sample, Series
 from osmeter.derive.paired import crosscheck_in_pairs
-from osmeter.readers import hyperfine
-from osmeter.readers.refusal import Refused
 
 
 def _creation(series: Series, until: str) -> Figure:

@@ -3,7 +3,7 @@ import shutil
 
 import pytest
 
-from osmeter.readers import hyperfine
+from osmeter.crosscheck_tools import hyperfine
 from tests.support.bench import Bench
 from tests.support.recording import recording
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import yaml
 
+from osmeter.decoding import decode
 from osmeter.errors import BadInput, printable
-from osmeter.readers.decoding import decode
 
 MAX_BYTES = 256 * 1024
 _MOST_BRACKETS = 16

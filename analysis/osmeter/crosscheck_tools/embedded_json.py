@@ -6,7 +6,7 @@ from typing import Annotated, TypeVar
 
 import msgspec
 
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools.refusal import Refused
 
 Report = TypeVar("Report")
 

@@ -6,9 +6,17 @@ Translations change the words but keep the layout, so only the layout is relied 
 import re
 from dataclasses import dataclass
 
-from osmeter.readers.printed import NUMBER, last_words, to_float
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools.printed import NUMBER, last_words, to_float
+from osmeter.crosscheck_tools.recognition import COMPLAINS, figure, network_path, signature
+from osmeter.crosscheck_tools.refusal import Refused
+from osmeter.params import Params
+from osmeter.readings import Reading
 
+SIGNATURE = signature(
+    r"^[ \t]*PING6? \S{1,255} ?\([^)\n]{0,300}[.:]",
+    r"^[ \t]*--- .{0,400}\bping6?\b.{0,400} ---",
+    rf"^ping6?{COMPLAINS}",
+)
 _HEADING = re.compile(r"^[ \t]*---[ \t].{1,400}---[ \t]*$", re.MULTILINE)
 _TARGET = re.compile(r"^[ \t]*PING6?[ \t]+([^\s(]{1,255}) ?(?:\((\S{1,300})\))?(.*)", re.MULTILINE)
 _PAYLOAD = re.compile(r"(?<![\d.])(\d{1,5})(?:\(\d{1,5}\)| [^\d\s])")
@@ -77,3 +85,20 @@ def _request(text: str) -> tuple[str | None, int | None]:
         return None, None
     payload = _PAYLOAD.search(first[3])
     return first[2] or first[1], int(payload[1]) if payload else None
+
+
+def figures(text: str) -> Reading:
+    reading = read(text)
+    params: Params = {**network_path(reading.target), "proto": "icmp"}
+    if reading.payload_bytes is not None:
+        params["bytes"] = reading.payload_bytes
+    times_ns = {
+        "net.rtt": reading.mean_ns,
+        "ping.min": reading.min_ns,
+        "ping.max": reading.max_ns,
+        "ping.mdev": reading.mdev_ns,
+    }
+    rows = [figure(metric, params, ns, "ns") for metric, ns in times_ns.items() if ns]
+    counts = {"sent": reading.sent, "received": reading.received, "loss": round(reading.loss, 6)}
+    loss = f"{reading.loss:.1%} of the requests got no reply; the times are those of the rest."
+    return Reading(source="ping", rows=rows, notes=[loss] if reading.loss else [], counts=counts)

@@ -3,9 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from osmeter.readers.printed import NUMBER, last_words, to_float
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools.printed import NUMBER, last_words, to_float
+from osmeter.crosscheck_tools.recognition import figure, signature
+from osmeter.crosscheck_tools.refusal import Refused
+from osmeter.params import Params
+from osmeter.readings import Reading
 
+SIGNATURE = signature(r"^# Running '[\w/-]+' benchmark", r"^[ \t]*[\d.,]+ usecs/op$")
 _BENCHMARK = re.compile(r"# Running '([\w/-]{1,40})' benchmark")
 # perf groups the count's digits as the locale does.
 _EXECUTED = re.compile(r"# Executed (\d[\d.,'’\u00a0\u202f]{0,24}) (.{1,80})")
@@ -35,3 +39,19 @@ def read(text: str) -> PerfReading:
     return PerfReading(
         benchmark[1] if benchmark else "", executed[2].strip(), operations, ns_per_op
     )
+
+
+def figures(text: str) -> Reading:
+    reading = read(text)
+    metric = "perf.operation"
+    params: Params = {"operation": reading.operation}
+    notes = []
+    if reading.operation.startswith("getppid()"):
+        metric, params = "syscall", {"call": "getppid", "state": "warm"}
+    elif reading.operation.startswith("pipe operations"):
+        metric = "switch.round_trip"
+        params = {"kind": "thread" if "threads" in reading.operation else "process"}
+        notes = ["From perf 6.15 an operation may hold one switch, where a round trip has two."]
+    rows = [figure(metric, params, reading.ns_per_op, "ns")]
+    counts: dict[str, float] = {"operations": reading.operations}
+    return Reading(source="perf bench", rows=rows, notes=notes, counts=counts)

@@ -6,8 +6,12 @@ from typing import Literal
 
 from msgspec import Struct, field
 
-from osmeter.readers.embedded_json import Amount, convert, split_json, without_json
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools.embedded_json import Amount, convert, split_json, without_json
+from osmeter.crosscheck_tools.recognition import figure, signature
+from osmeter.crosscheck_tools.refusal import Refused
+from osmeter.readings import Reading
+
+SIGNATURE = signature(r'"results"\s*:\s*\[', r"^Benchmark #?1: ", r"^Error: Command terminated")
 
 
 @dataclass(frozen=True)
@@ -91,3 +95,11 @@ def _timing(result: _Result) -> Timing:
         raise Refused("hyperfine", f"'{result.command}' took 0 s, {cause}")
     median = result.median or result.mean
     return Timing(result.command, result.mean * 1e9, median * 1e9, [t * 1e9 for t in result.times])
+
+
+def figures(text: str) -> Reading:
+    results = read(text).results
+    rows = [figure("hyperfine.mean", {"command": r.command}, r.mean_ns, "ns") for r in results]
+    counts: dict[str, float] = {"runs": sum(len(result.times_ns) for result in results)}
+    notes = ["Each time covers a command's fork, exec, work and exit."]
+    return Reading(source="hyperfine", rows=rows, notes=notes, counts=counts)

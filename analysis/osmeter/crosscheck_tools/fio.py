@@ -1,13 +1,19 @@
 """`fio --output-format=json` or `json+`, from fio 2.x and 3.x."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from msgspec import Struct, field
 
-from osmeter.readers.embedded_json import Amount, Count, convert, split_json, without_json
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools.embedded_json import Amount, Count, convert, split_json, without_json
+from osmeter.crosscheck_tools.recognition import COMPLAINS, figure, signature
+from osmeter.crosscheck_tools.refusal import Refused
+from osmeter.params import Params
+from osmeter.readings import Figure, Reading
 
+SIGNATURE = signature(r'"fio version"', rf"^fio{COMPLAINS}", r"^fio-\d+\.\d+\S*$")
+_BLOCK_BYTES = 4096
 _TROUBLE = re.compile(r"terminating on signal|\berr=\s*[1-9]|io_u error|got signal", re.IGNORECASE)
 _DURATION = re.compile(r"(\d{1,12})(us|usec|ms|msec|s|sec|m|h|d|)", re.IGNORECASE)
 _SECONDS = {"us": 1e-6, "usec": 1e-6, "ms": 1e-3, "msec": 1e-3, "m": 60, "h": 3600, "d": 86400}
@@ -160,3 +166,54 @@ def _check_finished(job: Job) -> None:
         raise Refused("fio", f"job '{job.name}' stopped after {ran_s:g} s of its {limit_s:g} s")
     if size_bytes and moved_bytes < _SHARE_THAT_IS_WHOLE * size_bytes:
         raise Refused("fio", f"job '{job.name}' stopped after {moved_bytes} of {size_bytes} bytes")
+
+
+def figures(text: str) -> Reading:
+    reading = read(text)
+    names = [job.name for job in reading.jobs]
+    rows: list[Figure] = []
+    for index, job in enumerate(reading.jobs):
+        params: Params = {"job": job.name}
+        if names.count(job.name) > 1:
+            params["index"] = index
+        found = [*_own_read(job, clones=names.count(job.name)), *_transfers(job, params)]
+        for row in found:
+            row.where = f"job {job.name}"
+        rows += found
+    return Reading(source=reading.version, rows=rows, notes=reading.notes.splitlines())
+
+
+def _transfers(job: Job, params: Params) -> Iterator[Figure]:
+    for name, transfer in (("read", job.read), ("write", job.write)):
+        if transfer is None:
+            continue
+        rows = (
+            figure(f"fio.{name}.bandwidth", params, transfer.bytes_per_s, "B/s"),
+            figure(f"fio.{name}.latency", params, transfer.latency_ns, "ns"),
+            figure(f"fio.{name}.completion_latency", params, transfer.completion_ns, "ns"),
+            figure(f"fio.{name}.iops", params, transfer.iops, "Hz"),
+        )
+        # A job run with disable_lat or gtod_reduce reports 0 for what it did not time.
+        yield from (row for row in rows if row.value)
+
+
+def _own_read(job: Job, clones: int) -> Iterator[Figure]:
+    """The job's reads as one of our metrics, if it read as our experiment does."""
+    options = job.options
+    order = {"read": "sequential", "randread": "random"}.get(options.get("rw", ""))
+    block_bytes = job.option_bytes("bs") if "bs" in options else _BLOCK_BYTES
+    alike = order and block_bytes == _BLOCK_BYTES and options.get("iodepth", "1") == "1"
+    if not (alike and order and job.read and job.read.latency_ns) or clones > 1:
+        return
+    latency_ns, readers = job.read.latency_ns, job.option_bytes("numjobs") or 1
+    if options.get("ioengine") == "mmap":
+        if readers == 1 and job.major_faults >= 0.9 * job.read.io_bytes / _BLOCK_BYTES:
+            yield figure("page_fault", {"kind": "major"}, latency_ns, "ns")
+    elif options.get("direct") == "1" and readers > 1:
+        yield figure("file.contention", {"order": order, "readers": readers}, latency_ns, "ns")
+    elif options.get("direct") == "1":
+        params: Params = {"order": order, "where": "local"}
+        if size_bytes := job.option_bytes("size"):
+            params["size"] = size_bytes
+        remark = "fio does not say where the file was; taken as local"
+        yield figure("file.read", params, latency_ns, "ns", remark)

@@ -4,9 +4,17 @@ from dataclasses import dataclass
 
 from msgspec import Struct, field
 
-from osmeter.readers.embedded_json import Amount, Count, convert, split_json, without_json
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools.embedded_json import Amount, Count, convert, split_json, without_json
+from osmeter.crosscheck_tools.recognition import COMPLAINS, figure, network_path, signature
+from osmeter.crosscheck_tools.refusal import Refused
+from osmeter.params import Params
+from osmeter.readings import Reading
 
+SIGNATURE = signature(
+    r'"(?:sum_received|test_start|connected|intervals)"\s*:',
+    r'"event"\s*:\s*"(?:error|end)"',
+    rf"^iperf3{COMPLAINS}|^\[ ID\] Interval",
+)
 _SHARE_THAT_IS_WHOLE = 0.9
 
 
@@ -115,3 +123,22 @@ def _report(text: str) -> _Report:
     if len(objects) > 1:
         raise Refused("iperf3", f"it holds {len(objects)} tests; give each its own file")
     return convert("iperf3", objects[0], _Report)
+
+
+def figures(text: str) -> Reading:
+    reading = read(text)
+    to_itself = reading.local_address and reading.local_address == reading.remote_address
+    params: Params = {
+        **({"path": "loopback"} if to_itself else network_path(reading.remote_address)),
+        "direction": "down" if reading.reverse else "up",
+        "payload": reading.block_bytes,
+        **({"streams": reading.streams} if reading.streams != 1 else {}),
+    }
+    rows = [figure("net.bandwidth", params, reading.bytes_per_s, "B/s")]
+    if reading.sent_bytes_per_s:
+        rows.append(figure("iperf3.sent", params, reading.sent_bytes_per_s, "B/s"))
+    counts: dict[str, float] = {"streams": reading.streams, "reverse": int(reading.reverse)}
+    if reading.retransmits is not None:
+        counts["retransmits"] = reading.retransmits
+    notes = ["net.bandwidth is counted at the receiver; the sender's figure runs high."]
+    return Reading(source=reading.version or "iperf3", rows=rows, notes=notes, counts=counts)

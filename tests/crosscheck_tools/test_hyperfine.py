@@ -3,8 +3,8 @@ import statistics
 
 import pytest
 
-from osmeter.readers import hyperfine
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools import hyperfine
+from osmeter.crosscheck_tools.refusal import Refused
 from tests.support.tool_runs import needs, output_of
 from tests.support.tool_texts import HYPERFINE
 

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from osmeter.readers import iperf3
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools import iperf3
+from osmeter.crosscheck_tools.refusal import Refused
 from tests.support.tool_runs import (
     free_port,
     interrupted,

@@ -3,9 +3,13 @@
 import re
 from dataclasses import dataclass
 
-from osmeter.readers.printed import NUMBER, last_words, to_float
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools.printed import NUMBER, last_words, to_float
+from osmeter.crosscheck_tools.recognition import figure, signature
+from osmeter.crosscheck_tools.refusal import Refused
+from osmeter.params import Params
+from osmeter.readings import Reading
 
+SIGNATURE = signature(r"^LIKWID MICRO BENCHMARK")
 _FAILURE = re.compile(r"^(?:error|fatal)\b.*", re.IGNORECASE | re.MULTILINE)
 _KERNEL = re.compile(r"^Test:[ \t]+(\w{1,80})", re.MULTILINE)
 _THREADS = re.compile(r"^Using (\d{1,6}) threads", re.MULTILINE)
@@ -35,3 +39,15 @@ def read(text: str) -> LikwidReading:
     if not bytes_per_s:
         raise Refused("likwid-bench", "it moved no data")
     return LikwidReading(kernel[1], int(threads[1]), int(size[1]), bytes_per_s)
+
+
+def figures(text: str) -> Reading:
+    reading = read(text)
+    params: Params = {
+        "kernel": reading.kernel,
+        "size": reading.size_bytes,
+        "threads": reading.threads,
+    }
+    rows = [figure("likwid.bandwidth", params, reading.bytes_per_s, "B/s")]
+    notes = ["likwid-bench counts loads and stores, so a copy counts each byte twice."]
+    return Reading(source="likwid-bench", rows=rows, notes=notes)

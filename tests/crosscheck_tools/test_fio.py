@@ -3,8 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from osmeter.readers import fio
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools import fio
+from osmeter.crosscheck_tools.refusal import Refused
 from tests.support.tool_runs import interrupted, needs, output_of
 from tests.support.tool_texts import FIO
 

@@ -7,9 +7,9 @@ import random
 import pytest
 from hypothesis import given
 
-from osmeter.readers import fio, hyperfine, iperf3, likwid, perf, ping
-from osmeter.readers.recognition import read_tool_output
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools import fio, hyperfine, iperf3, likwid, perf, ping
+from osmeter.crosscheck_tools.recognition import read_tool_output
+from osmeter.crosscheck_tools.refusal import Refused
 from tests.support import tool_texts
 from tests.support.mutation import fuzzing_rounds, mutated, randoms
 

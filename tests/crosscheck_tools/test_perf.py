@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from osmeter.readers import perf
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools import perf
+from osmeter.crosscheck_tools.refusal import Refused
 from tests.support.tool_runs import needs, output_of
 from tests.support.tool_texts import PERF
 

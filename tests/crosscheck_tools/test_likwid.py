@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from osmeter.readers import likwid
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools import likwid
+from osmeter.crosscheck_tools.refusal import Refused
 from tests.support.tool_runs import needs, output_of
 
 

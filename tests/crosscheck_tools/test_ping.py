@@ -1,7 +1,7 @@
 import pytest
 
-from osmeter.readers import ping
-from osmeter.readers.refusal import Refused
+from osmeter.crosscheck_tools import ping
+from osmeter.crosscheck_tools.refusal import Refused
 from tests.support.tool_runs import needs, output_of
 from tests.support.tool_texts import PING
 

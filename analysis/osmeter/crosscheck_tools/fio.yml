@@ -1,0 +1,5 @@
+program: fio
+apt: fio
+dnf: fio
+nixpkgs: fio
+installed_by_run: true

@@ -1,0 +1,6 @@
+program: hyperfine
+apt: hyperfine
+dnf: hyperfine
+nixpkgs: hyperfine
+epel: true
+installed_by_run: true
