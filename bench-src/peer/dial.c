@@ -13,6 +13,7 @@
 #include "peer/wire.h"
 
 enum { RETRY_LIMIT_MS = 200, LONG_PAUSE_S = 2 };
+static const char NO_ANSWER[] = "no answer";
 
 static char *note_name(const Address *address) {
     return formatted("unreachable-%s-%u", address_text(address), address_port(address));
@@ -67,9 +68,9 @@ static const char *likely_cause(int error, const char *local) {
     case EINPROGRESS:
     case EALREADY:
     case ETIMEDOUT:
-        return formatted("no answer. The server is down, or a firewall drops the packets: "
+        return formatted("%s. The server is down, or a firewall drops the packets: "
                          "open that TCP port to %s, at the provider too",
-                         local);
+                         NO_ANSWER, local);
     case ECONNREFUSED:
         return "connection refused. The peer is not running, or a firewall rejects the port";
     case EHOSTUNREACH:
@@ -139,7 +140,13 @@ int dial(const Address *address, const Address *local) {
     int fd = dial_socket(local);
     if (earlier)
         wire_limit_silence(fd, RETRY_LIMIT_MS);
-    if (!dial_connect(fd, address) || !wire_receive_greeting(fd)) {
+    bool connected = dial_connect(fd, address);
+    // That reason no longer holds, so a peer that is slow to greet must not be given it.
+    if (connected && earlier && strstr(earlier, NO_ANSWER)) {
+        earlier = NULL;
+        wire_limit_silence(fd, SILENCE_LIMIT_MS);
+    }
+    if (!connected || !wire_receive_greeting(fd)) {
         if (earlier && took_long(errno))
             fail_and_remember(address, earlier);
         dial_failed(address, local);

@@ -1,11 +1,11 @@
 """What an experiment says, and how soon, when the peer cannot be used."""
 
-import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from tests.support.disturbances import stopped
 from tests.support.network import IPV4, IPV6, PORT, require, wait_until
 
 EXPERIMENTS = "net_rtt", "net_bandwidth", "net_connect"
@@ -45,19 +45,26 @@ def test_every_experiment_and_tool_works_over_ipv6(network, bench):
 
 
 def test_a_blocked_port_costs_a_whole_run_one_wait_and_is_tried_again(network, bench):
-    network.start_peer()
+    peer = network.start_peer()
     network.server.filter_input(f"tcp dport {PORT} drop")
-    plans = {"net_rtt": ECHO, "net_bandwidth": STREAM, "net_connect": CONNECT}
-    started = time.monotonic()
-    for _ in range(5):
-        for experiment, series in plans.items():
-            result = bench.run(experiment, [series, series | {"ms": 9}], **network.remote())
-            assert f"{AT_THE_PEER}: no answer" in failure(result)
-            assert f"firewall drops the packets: open that TCP port to {IPV4[0]}" in failure(result)
-    assert time.monotonic() - started < 15
+    plans = [("net_rtt", ECHO), ("net_bandwidth", STREAM), ("net_connect", CONNECT)] * 2
+    resent = []
+    for experiment, series in plans:
+        result = bench.run(experiment, [series, series | {"ms": 9}], **network.remote())
+        assert f"{AT_THE_PEER}: no answer" in failure(result)
+        assert f"firewall drops the packets: open that TCP port to {IPV4[0]}" in failure(result)
+        resent.append(network.client.count("TcpExtTCPSynRetrans"))
+    assert network.client.count("TcpActiveOpens") == len(plans)
+    # A whole wait resends its SYN at least twice.
+    assert resent[0] >= 2
+    assert resent[-1] - resent[0] < len(plans) - 1
 
     network.server.run("nft", "flush", "ruleset")
-    assert bench.run("net_rtt", [ECHO], **network.remote()).row("net.rtt").status == "ok"
+    with ThreadPoolExecutor() as pool, stopped([peer.pid]):
+        running = pool.submit(bench.run, "net_rtt", [ECHO], **network.remote())
+        wait_until(lambda: network.server.count("TcpPassiveOpens"))
+        time.sleep(0.4)  # a busy server: slower to greet than a second try waits to connect
+    assert running.result().row("net.rtt").status == "ok"
     assert not list((bench.folder / "data").iterdir())
 
 
@@ -97,8 +104,8 @@ def test_another_program_on_the_port_is_named(network, bench):
 
 @pytest.mark.slow
 def test_a_stopped_peer_is_named(network, bench):
-    network.start_peer().send_signal(signal.SIGSTOP)
-    note = failure(bench.run("net_rtt", [ECHO], **network.remote()))
+    with stopped([network.start_peer().pid]):
+        note = failure(bench.run("net_rtt", [ECHO], **network.remote()))
     assert f"{AT_THE_PEER}: the port is open but silent" in note
 
 

@@ -25,7 +25,7 @@ def require(*tools):
             pytest.skip(f"needs {tool}")
 
 
-def wait_until(condition, limit_s=20):
+def wait_until(condition, limit_s=60):
     give_up = time.monotonic() + limit_s
     while not condition():
         assert time.monotonic() < give_up, "it never happened"
@@ -76,6 +76,10 @@ class Host:
     def shape(self, rate, burst):
         tbf = ["tbf", "rate", rate, "burst", burst, "latency", "50ms"]
         self.run("tc", "qdisc", "add", "dev", "wire", "root", *tbf)
+
+    def count(self, name):
+        """One of the kernel's network counters, by the name that nstat gives it."""
+        return int(self.run("nstat", "-asz", name).split()[2])
 
     def pids(self):
         listed = subprocess.check_output(["ip", "netns", "pids", self.namespace], text=True)
