@@ -1,6 +1,7 @@
 """A pause is counted against the round, and is never blamed on the disk, the peer or a hang."""
 
 import os
+import re
 import signal
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -9,33 +10,60 @@ from pathlib import Path
 
 import pytest
 
-from tests.support.disturbances import again_and_again, family, noting_pid, stopped
+from tests.support.disturbances import await_sleeps, cpu_ticks, family, noting_pid, stopped
 from tests.support.network import PORT, require, wait_until
+from tests.support.storage import MIB, disk_bench  # noqa: F401
 
-READS = [{"order": "random", "size": 2**23, "ms": 100}]
-
-
-def assert_paused(result):
-    result.audited = True
-    assert "the run was paused for" in result.row("file.read").note
+READER = {"readers": 1, "files": "separate", "order": "random", "size": MIB, "ms": 60_000}
+# Large, or a round would soon have made the most trips that it can hold.
+ECHOES = {"path": "loopback", "proto": "tcp", "bytes": MIB, "ms": 60_000}
+BEAT_S = 0.01  # how often the supervisor looks, and so how much of a pause it can miss
 
 
 def stop_everything(supervisor):
     return stopped(family(supervisor))
 
 
+@contextmanager
 def stop_the_round(supervisor):
-    return stopped(family(supervisor)[1:])
+    with stopped(family(supervisor)[1:]):
+        await_sleeps(supervisor, 2)
+        yield
+
+
+@contextmanager
+def round_under_way(bench, experiment, series, prefix=(), **settings):
+    """Yields the supervisor's pid and the future result."""
+    pid_file = bench.folder / "pid"
+    prefix = [*prefix, *noting_pid(pid_file)]
+    with ThreadPoolExecutor() as pool:
+        running = pool.submit(bench.run, experiment, [series], prefix=prefix, **settings)
+        wait_until(pid_file.exists)
+        supervisor = int(pid_file.read_text())
+        wait_until(lambda: len(family(supervisor)) > 2)  # the round has its peer or its reader
+        yield supervisor, running
+
+
+def assert_short_pauses_are_counted(bench, pause, prefix=()):
+    pauses, pause_s = 5, 0.04
+    with round_under_way(bench, "contention", READER, prefix) as (supervisor, running):
+        for _ in range(pauses):
+            with pause(supervisor):
+                time.sleep(pause_s)
+            await_sleeps(supervisor, 2)
+        os.kill(supervisor, signal.SIGTERM)
+    (audit,) = (record for record in running.result().records if record["type"] == "audit")
+    assert audit["paused_ns"] >= pauses * (pause_s - BEAT_S) * 1e9
 
 
 @pytest.fixture
 def freezer():
     """A cgroup of the test's own, and what freezes it."""
     unified = Path("/sys/fs/cgroup/cgroup.procs").exists()
-    root, control, frozen, thawed = (
-        ("/sys/fs/cgroup", "cgroup.freeze", "1", "0")
+    root, control, frozen, thawed, state = (
+        ("/sys/fs/cgroup", "cgroup.freeze", "1", "0", "cgroup.events")
         if unified
-        else ("/sys/fs/cgroup/freezer", "freezer.state", "FROZEN", "THAWED")
+        else ("/sys/fs/cgroup/freezer", "freezer.state", "FROZEN", "THAWED", "freezer.state")
     )
     if not os.access(root, os.W_OK):
         pytest.skip("freezing needs a writable cgroup")
@@ -46,26 +74,24 @@ def freezer():
     def freeze(_):
         (group / control).write_text(frozen)
         try:
+            wait_until(lambda: {"frozen 1", "FROZEN"} & {*(group / state).read_text().splitlines()})
             yield
         finally:
             (group / control).write_text(thawed)
 
     yield ["sh", "-c", 'echo $$ >"$0" && exec "$@"', group / "cgroup.procs"], freeze
+    wait_until(lambda: not (group / "cgroup.procs").read_text())
     group.rmdir()
 
 
 @pytest.mark.parametrize("pause", [stop_everything, stop_the_round])
-def test_disk_reads_that_are_stopped_again_and_again_are_disturbed(bench, tmp_path, pause):
-    with again_and_again(pause, tmp_path / "pid"):
-        result = bench.run("file_read", READS, prefix=noting_pid(tmp_path / "pid"))
-    assert_paused(result)
+def test_disk_reads_that_are_stopped_again_and_again_are_counted_as_paused(bench, pause):
+    assert_short_pauses_are_counted(bench, pause)
 
 
-def test_a_freezer_is_noticed_though_it_sends_no_signal(bench, tmp_path, freezer):
+def test_a_freezer_is_noticed_though_it_sends_no_signal(bench, freezer):
     enter, freeze = freezer
-    with again_and_again(freeze, tmp_path / "pid"):
-        result = bench.run("file_read", READS, prefix=[*enter, *noting_pid(tmp_path / "pid")])
-    assert_paused(result)
+    assert_short_pauses_are_counted(bench, freeze, enter)
 
 
 def test_a_pause_does_not_break_a_connection_that_is_being_made(network, bench):
@@ -75,38 +101,25 @@ def test_a_pause_does_not_break_a_connection_that_is_being_made(network, bench):
     series = [{"path": "remote", "connections": 10}]
     with ThreadPoolExecutor() as pool:
         running = pool.submit(bench.run, "net_connect", series, **network.remote())
-        wait_until(lambda: network.client.run("ss", "-Htn", "state", "syn-sent"))
+        wait_until(lambda: network.client.run("ss", "-Htn", "state", "syn-sent", f"dport {PORT + 1}"))
         with stopped(network.client.pids()):
             network.server.run("nft", "flush", "ruleset")
         assert [r["reason"] for r in running.result().records if "reason" in r] == []
 
 
-@contextmanager
-def round_under_way(bench, tmp_path, *plan, **settings):
-    """Yields the supervisor's pid and the future result."""
-    pid_file = tmp_path / "pid"
-    with ThreadPoolExecutor() as pool:
-        running = pool.submit(bench.run, *plan, prefix=noting_pid(pid_file), **settings)
-        wait_until(pid_file.exists)
-        supervisor = int(pid_file.read_text())
-        wait_until(lambda: len(family(supervisor)) > 2)  # the round has started its peer
-        yield supervisor, running
+def test_a_pause_counts_towards_no_time_limit_and_breaks_no_connection(bench):
+    limit_s, pause_s = 3, 0.5
+    series = ECHOES | {"limit_s": limit_s}
+    started = time.monotonic()
+    under_way = round_under_way(bench, "net_rtt", series, deadline_s=limit_s)
+    with under_way as (supervisor, running), stop_everything(supervisor):
+        time.sleep(pause_s)
+    assert time.monotonic() - started >= limit_s + pause_s - BEAT_S
+    assert re.search("its time limit|its deadline", running.result().row("net.rtt").note)
 
 
-def echoes(**params):
-    return "net_rtt", [{"path": "loopback", "proto": "tcp", "bytes": 56, "ms": 60_000, **params}]
-
-
-def test_a_pause_counts_towards_no_time_limit(bench, tmp_path):
-    plan = echoes(ms=400, limit_s=1)
-    with round_under_way(bench, tmp_path, *plan, deadline_s=1) as (supervisor, running):
-        with stop_everything(supervisor):
-            time.sleep(1.2)
-        assert running.result().status == 0
-
-
-def test_a_round_that_is_never_continued_is_ended_and_says_so(bench, tmp_path):
-    under_way = round_under_way(bench, tmp_path, *echoes(), deadline_s=2)
+def test_a_round_that_is_never_continued_is_ended_and_says_so(bench):
+    under_way = round_under_way(bench, "net_rtt", ECHOES | {"limit_s": 0}, deadline_s=4)
     with under_way as (supervisor, running), stop_the_round(supervisor):
         row, *_ = running.result().rows()
     assert (row.status, row.note) == (
@@ -115,13 +128,12 @@ def test_a_round_that_is_never_continued_is_ended_and_says_so(bench, tmp_path):
     )
 
 
-def test_a_connection_that_ends_during_a_long_pause_is_not_blamed_on_the_peer(bench, tmp_path):
-    with round_under_way(bench, tmp_path, *echoes()) as (supervisor, running):
-        time.sleep(0.1)
+def test_a_connection_that_ends_during_a_long_pause_is_not_blamed_on_the_peer(bench):
+    with round_under_way(bench, "net_rtt", ECHOES) as (supervisor, running):
+        peer = family(supervisor)[-1]
+        wait_until(lambda: cpu_ticks(peer) > 2)  # it is echoing
         with stop_everything(supervisor):
-            os.kill(
-                family(supervisor)[-1], signal.SIGKILL
-            )  # as a server gives up on a suspended client
+            os.kill(peer, signal.SIGKILL)  # as a server gives up on a suspended client
             time.sleep(2.2)
         row, *_ = running.result().rows()
     assert row.note.startswith("this run was paused for ")

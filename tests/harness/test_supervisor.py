@@ -2,12 +2,13 @@ import json
 import os
 import signal
 import subprocess
-import time
 from pathlib import Path
 
 import pytest
 
 from osmeter.catalog.plan import plan_text
+from tests.support.disturbances import state_of
+from tests.support.network import wait_until
 
 CALLS = [{"args": n, "opt": "O2", "ms": 0} for n in range(8)]
 SLOW = {"clock": "counter", "ms": 600_000}
@@ -22,20 +23,6 @@ def orders(result):
 
 def problems(result):
     return [(r["type"], r["reason"]) for r in result.records if "reason" in r]
-
-
-def running(pid):
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
-    except OSError:
-        return False
-
-
-def eventually(condition):
-    deadline = time.monotonic() + 30
-    while not (value := condition()) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return value
 
 
 def start_slow_round(binary):
@@ -108,7 +95,7 @@ def test_a_stopped_run_leaves_no_process_and_no_end_record(binary, stop):
     supervisor.send_signal(stop)
     assert '"end"' not in supervisor.communicate()[0]
     assert supervisor.returncode != 0
-    assert eventually(lambda: not running(round_pid))
+    wait_until(lambda: state_of(round_pid) == "Z")
 
 
 def test_a_full_disk_is_an_error(binary):

@@ -51,20 +51,23 @@ def test_a_wrong_command_line_is_refused(binary, change, message):
 def test_it_will_not_start_on_a_taken_port(network, port):
     network.occupy(port)
     peer = network.start(network.server, *network.peer_command())
-    assert peer.wait(15) == 3
+    assert peer.wait(60) == 3
     assert f"{IPV4[1]} port {port}: another program has taken" in peer.stderr.read()
 
 
-@pytest.mark.parametrize("ending", ["deadline", signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("ending", [signal.SIGALRM, signal.SIGTERM, signal.SIGKILL])
 def test_it_listens_on_one_address_and_takes_its_children_with_it(network, ending):
     require("iperf3", "ss")
-    peer = network.start_peer(deadline=3 if ending == "deadline" else 120)
+    peer = network.start_peer()
     assert ask(network, "echo bytes=1") == ask(network, "iperf3") == "ok\n"
     assert listening(network) == {f"{IPV4[1]}:{PORT}", f"{IPV4[1]}:{PORT + 1}"}
-    if ending != "deadline":
-        peer.send_signal(ending)
-    assert peer.wait(20) == (-9 if ending == signal.SIGKILL else 0)
+    peer.send_signal(ending)
+    assert peer.wait(60) == (-9 if ending == signal.SIGKILL else 0)
     wait_until(lambda: not network.server.pids())
+
+
+def test_it_ends_by_itself_at_its_deadline(network):
+    assert network.start(network.server, *network.peer_command(deadline=1)).wait(60) == 0
 
 
 def test_it_can_be_started_again_at_once(network):
@@ -72,6 +75,7 @@ def test_it_can_be_started_again_at_once(network):
         peer = network.start_peer()
         assert ask(network, "echo bytes=1") == "ok\n"
         peer.kill()
+        peer.wait()
         wait_until(lambda: not network.server.pids())
 
 

@@ -1,11 +1,12 @@
 """Real disturbances, aimed only at processes that the test starts."""
 
 import os
+import re
 import signal
-import threading
-import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from tests.support.network import wait_until
 
 
 def family(pid):
@@ -23,10 +24,37 @@ def send(pids, number):
             os.kill(pid, number)
 
 
+def _stat(pid):
+    return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2].split()
+
+
+def state_of(pid):
+    """As ps shows it. A process that is gone counts as a zombie."""
+    with suppress(OSError):
+        return _stat(pid)[0]
+    return "Z"
+
+
+def cpu_ticks(pid):
+    return sum(map(int, _stat(pid)[11:13]))
+
+
+def await_sleeps(pid, count):
+    """Returns once the process has gone to sleep so many more times."""
+
+    def sleeps():
+        status = Path(f"/proc/{pid}/status").read_text()
+        return int(re.search(r"\svoluntary_ctxt_switches:\s+(\d+)", status)[1])
+
+    wanted = sleeps() + count
+    wait_until(lambda: sleeps() >= wanted)
+
+
 @contextmanager
 def stopped(pids):
     send(pids, signal.SIGSTOP)
     try:
+        wait_until(lambda: all(state_of(pid) in "TZ" for pid in pids))
         yield
     finally:
         send(pids, signal.SIGCONT)
@@ -35,23 +63,3 @@ def stopped(pids):
 def noting_pid(path):
     """A prefix for `bench.run` that leaves the supervisor's pid in the file."""
     return ["sh", "-c", 'echo $$ >"$0.new" && mv "$0.new" "$0" && exec "$@"', path]
-
-
-@contextmanager
-def again_and_again(pause, pid_file):
-    """Enters `pause(supervisor's pid)` over and over."""
-    done = threading.Event()
-
-    def repeat():
-        while not done.wait(0.02):
-            if pid_file.exists():
-                with pause(int(pid_file.read_text())):
-                    time.sleep(0.04)
-
-    thread = threading.Thread(target=repeat)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()
