@@ -101,7 +101,9 @@ def test_a_pause_does_not_break_a_connection_that_is_being_made(network, bench):
     series = [{"path": "remote", "connections": 10}]
     with ThreadPoolExecutor() as pool:
         running = pool.submit(bench.run, "net_connect", series, **network.remote())
-        wait_until(lambda: network.client.run("ss", "-Htn", "state", "syn-sent", f"dport {PORT + 1}"))
+        wait_until(
+            lambda: network.client.run("ss", "-Htn", "state", "syn-sent", f"dport {PORT + 1}")
+        )
         with stopped(network.client.pids()):
             network.server.run("nft", "flush", "ruleset")
         assert [r["reason"] for r in running.result().records if "reason" in r] == []

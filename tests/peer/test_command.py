@@ -8,7 +8,7 @@ from contextlib import suppress
 
 import pytest
 
-from tests.support.network import GREETING, IPV4, PORT, require, wait_until
+from tests.support.network import GREETING, IPV4, PORT, assert_measured, require, wait_until
 
 STRANGER = "192.0.2.9"
 OPTIONS = {"--listen": "127.0.0.1", "--port": "7400", "--client": "127.0.0.1", "--deadline": "1"}
@@ -142,7 +142,7 @@ def test_junk_on_both_ports_spoils_no_measurement(network, bench):
                     connection.close()
             with suppress(TimeoutError):
                 measuring.result(0.003)
-    rows = [row for result in measuring.result() for row in result.rows()]
-    assert {row.status for row in rows} == {"ok"}, [row.note for row in rows]
+    for result in measuring.result():
+        assert_measured(result)
     assert visits > 1
     assert peer.poll() is None

@@ -4,7 +4,7 @@ import pytest
 
 from osmeter.build.compile import build_binary
 from tests.support.bench import Bench
-from tests.support.network import require
+from tests.support.network import assert_measured, require
 
 
 @pytest.mark.slow
@@ -14,5 +14,4 @@ def test_the_network_experiments_run_on_aarch64(network, tmp_path):
     network.start_peer(launcher="qemu-aarch64")
     bench = Bench(network.binary, tmp_path, "qemu-aarch64")
     for experiment in ("net_rtt", "net_bandwidth", "net_connect"):
-        rows = bench.run(experiment, **network.remote()).rows()
-        assert {row.status for row in rows} == {"ok"}, rows
+        assert_measured(bench.run(experiment, **network.remote()))

@@ -5,8 +5,10 @@ import pytest
 from osmeter.build.compile import build_binary
 from tests.support.bench import Bench
 from tests.support.network import require
+from tests.support.recording import known_answer, recording
 from tests.support.storage import (
     MIB,
+    assert_throttled,
     disk_bench,  # noqa: F401
     file_in,
     fio_jobs,
@@ -16,7 +18,6 @@ from tests.support.storage import (
     throttle,
     tmpfs,
     with_fio,
-    without_tools,
 )
 
 SIZE = 16 * MIB
@@ -36,12 +37,28 @@ def metric_of(experiment):
     return CASES[experiment][0]
 
 
-@pytest.mark.parametrize("experiment", ["page_fault", "file_read"])
-def test_a_disk_throttled_to_5_ms_a_read_is_found_to_take_that(bench, experiment):
+def on_a_throttled_disk(bench, experiment):
     with loop_disk(bench.folder, 128 * MIB) as disk, throttle(disk, reads_per_s=200) as slow:
         series = [series_of(experiment, ms=700)]
         result = bench.run(experiment, series, rounds=3, data_dir=disk, prefix=slow.prefix)
-    row = result.row(metric_of(experiment))
+    assert_throttled(result, reads_per_s=200)
+    assert result.row(metric_of(experiment)).status == "ok"
+    return result
+
+
+@recording
+def throttled_faults(bench):
+    return on_a_throttled_disk(bench, "page_fault")
+
+
+@recording
+def throttled_reads(bench):
+    return on_a_throttled_disk(bench, "file_read")
+
+
+@known_answer(throttled_faults, throttled_reads)
+def test_a_disk_throttled_to_5_ms_a_read_is_found_to_take_that(result):
+    row = result.row(metric_of(result.experiment))
     assert row.status == "ok"
     assert row.value == pytest.approx(5e6, rel=0.10)
 
@@ -67,51 +84,37 @@ def test_another_file_in_place_of_ours_is_suspect_and_named(bench, experiment, k
         assert result.check(metric_of(experiment), "device_read_bytes").verdict == "fail"
 
 
-@pytest.mark.parametrize(
-    ("filesystem", "note"), [("zfs", "cache of its own"), ("nfs4", "not a local disk")]
-)
-def test_a_file_system_whose_counts_prove_nothing_is_suspect(bench, filesystem, note):
-    result = bench.run("file_read", [series_of("file_read")])
-    result.samples()[0]["filesystem"] = filesystem
-    assert result.row("file.read").status == "suspect"
-    assert note in result.row("file.read").note
+@recording
+def faults_beside_fio(bench):
+    return bench.run("page_fault", with_fio(series_of("page_fault", ms=50)))
 
 
-@pytest.mark.parametrize(("factor", "note"), [(0.5, "a cache took part"), (1.5, "metadata")])
-def test_too_many_bytes_from_the_disk_are_not_blamed_on_a_cache(bench, factor, note):
-    result = bench.run("file_read", [series_of("file_read")])
-    result.samples()[0]["device_read_bytes"] *= factor
-    assert result.row("file.read").status == "suspect"
-    assert note in result.row("file.read").note
+@recording
+def reads_beside_fio(bench):
+    return bench.run("file_read", with_fio(series_of("file_read", ms=50)))
 
 
-@each_experiment
-@pytest.mark.parametrize(
-    ("factor", "verdict", "status"), [(1.05, "pass", "ok"), (2, "fail", "suspect")]
-)
-def test_the_row_stands_or_falls_by_the_figure_of_fio(bench, experiment, factor, verdict, status):
-    result = bench.run(experiment, with_fio(series_of(experiment, ms=50)))
-    make_fio_report(result, factor)
-    assert result.check(metric_of(experiment), "fio").verdict == verdict
-    assert {row.status for row in result.rows()} == {status}
-
-
-def test_fio_reads_our_files_in_a_folder_with_an_awkward_name(bench):
+@recording
+def readers_beside_fio(bench):
+    """fio reads our files, though their folder has an awkward name."""
     folder = bench.folder / "a:b $pagesize ${HOME} ü"
     folder.mkdir()
     result = bench.run("contention", with_fio(series_of("contention", ms=50)), data_dir=folder)
     (jobs,) = fio_jobs(result)
     assert [job["read"]["total_ios"] > 0 for job in jobs] == [True, True]
     assert set(folder.iterdir()) == {file_in(folder, SIZE, 0), file_in(folder, SIZE, 1)}
+    return result
 
 
-def test_without_fio_the_row_stands_and_the_check_says_how_to_install_it(bench):
-    series = series_of("file_read")
-    env = without_tools(bench.folder)
-    result = bench.run("file_read", [series, {"tool": "fio", **series}], env=env)
-    assert result.row("file.read").status == "ok"
-    assert result.check("file.read", "fio").verdict == "skipped"
-    assert "install fio" in result.check("file.read", "fio").note
+@pytest.mark.parametrize("run", [faults_beside_fio, reads_beside_fio, readers_beside_fio])
+@pytest.mark.parametrize(
+    ("factor", "verdict", "status"), [(1.05, "pass", "ok"), (2, "fail", "suspect")]
+)
+def test_the_row_stands_or_falls_by_the_figure_of_fio(run, factor, verdict, status):
+    result = run.replay()
+    make_fio_report(result, factor)
+    assert result.check(metric_of(result.experiment), "fio").verdict == verdict
+    assert {row.status for row in result.rows()} == {status}
 
 
 @each_experiment

@@ -4,10 +4,10 @@ import os
 import subprocess
 import zlib
 
+from tests.support.network import wait_until
 from tests.support.storage import (
     MIB,
     disk_bench,  # noqa: F401
-    eventually,
     file_in,
     loop_disk,
     throttle,
@@ -62,7 +62,7 @@ def test_too_little_space_skips_only_the_file_that_does_not_fit(bench):
 
 
 def test_a_disk_too_slow_for_a_large_file_skips_it_and_does_not_hang(bench):
-    series = [READ, {**READ, "size": 100 * MIB}]
+    series = [READ, {**READ, "size": 100 * MIB, "limit_s": 0}]
     with (
         loop_disk(bench.folder, 256 * MIB) as disk,
         throttle(disk, written_bytes_per_s=8 * MIB) as slow,
@@ -71,6 +71,7 @@ def test_a_disk_too_slow_for_a_large_file_skips_it_and_does_not_hang(bench):
     small, large = result.rows()
     assert (result.status, small.status, large.status) == (0, "ok", "skipped")
     assert "the disk is too slow" in large.note
+    assert "3 s are allowed" in large.note  # under the half of the deadline that counts as a hang
 
 
 def test_an_interrupted_write_leaves_no_file_under_the_real_name(bench):
@@ -82,7 +83,7 @@ def test_an_interrupted_write_leaves_no_file_under_the_real_name(bench):
             process = subprocess.Popen(
                 [*slow.prefix, *command, "--set", f"data_dir={disk}"], stdout=subprocess.DEVNULL
             )
-            assert eventually(partial.exists)
+            wait_until(partial.exists)
             process.kill()
             process.wait()
         assert not path.exists()

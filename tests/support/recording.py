@@ -42,6 +42,26 @@ def recording(measure):
     return pytest.mark.recording(has_the_recorded_shape)
 
 
+def known_answer(*recordings):
+    """Runs a test of `result` on each recording, and under `slow` live, for an idle machine."""
+
+    def decorate(check):
+        @pytest.mark.parametrize(
+            "source", ["recorded", pytest.param("live", marks=pytest.mark.slow)]
+        )
+        @pytest.mark.parametrize("run", recordings)
+        def test(request, run, source):
+            if source == "recorded":
+                check(run.replay())
+            else:
+                fixtures = inspect.signature(run).parameters
+                check(run.__wrapped__(**{name: request.getfixturevalue(name) for name in fixtures}))
+
+        return test
+
+    return decorate
+
+
 def save(result, path):
     run = {key: getattr(result, key) for key in ("experiment", "series", "status")}
     known, blank = map(msgspec.to_builtins, (result.machine, Machine(host="")))

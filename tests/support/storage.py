@@ -138,6 +138,13 @@ def throttle(folder, *, reads_per_s=None, written_bytes_per_s=None):
     return _cgroup("blkio", v1_setting, ("io.max", f"{device} {v2}={rate}"))
 
 
+def assert_throttled(result, reads_per_s, readers=1):
+    """No round is quicker than the throttle, which grants reads a tenth of a second at a time."""
+    assert result.samples()
+    for sample in result.samples():
+        assert 0 < sample["count"] <= reads_per_s * (sample["elapsed_ns"] / 1e9 / readers + 0.2)
+
+
 def with_fio(series):
     require("fio")
     return [series, {"tool": "fio", **series}]

@@ -2,7 +2,14 @@ import os
 
 import pytest
 
-from tests.support.storage import MIB, disk_bench, loop_disk, throttle  # noqa: F401
+from tests.support.recording import known_answer, recording
+from tests.support.storage import (
+    MIB,
+    assert_throttled,
+    disk_bench,  # noqa: F401
+    loop_disk,
+    throttle,
+)
 
 READERS = {"readers": 3, "order": "sequential", "files": "separate", "size": MIB, "ms": 20}
 
@@ -16,27 +23,41 @@ def test_readers_are_timed_together_and_each_block_comes_from_the_disk(bench, fi
     assert len(os.listdir(bench.folder / "data")) == made
 
 
-def test_four_readers_of_a_disk_that_does_1000_reads_a_second_wait_4_ms_each(bench):
+@recording
+def throttled_readers(bench):
     series = [{**READERS, "readers": 4, "order": "random", "ms": 800}]
     with loop_disk(bench.folder, 128 * MIB) as disk, throttle(disk, reads_per_s=1000) as slow:
         result = bench.run("contention", series, rounds=3, data_dir=disk, prefix=slow.prefix)
+    assert_throttled(result, reads_per_s=1000, readers=4)
+    return result
+
+
+@known_answer(throttled_readers)
+def test_four_readers_of_a_disk_that_does_1000_reads_a_second_wait_4_ms_each(result):
     assert result.row("file.contention").value == pytest.approx(4e6, rel=0.10)
+
+
+@recording
+def readers_on_one_cpu(bench):
+    result = bench.run("contention", [READERS], cpus=min(os.sched_getaffinity(0)))
+    assert result.samples()[0]["cpus"] == 1
+    return result
 
 
 @pytest.mark.parametrize(
     ("counter", "change", "note"),
     [("overlap_ns", -1000, "another was not reading"), ("misplaced_readers", 1, "off its CPU")],
 )
-def test_readers_that_did_not_run_as_planned_are_suspect(bench, counter, change, note):
-    result = bench.run("contention", [READERS])
+def test_readers_that_did_not_run_as_planned_are_suspect(counter, change, note):
+    result = readers_on_one_cpu.replay()
     result.samples()[0][counter] += change
     assert result.row("file.contention").status == "suspect"
     assert note in result.row("file.contention").note
 
 
 @pytest.mark.parametrize(("busy", "says_so"), [(0.2, False), (0.9, True)])
-def test_the_row_says_when_readers_queue_for_a_cpu(bench, busy, says_so):
-    result = bench.run("contention", [READERS], cpus=min(os.sched_getaffinity(0)))
+def test_the_row_says_when_readers_queue_for_a_cpu(busy, says_so):
+    result = readers_on_one_cpu.replay()
     (sample,) = result.samples()
     sample["cpu_ns"] = int(busy * sample["elapsed_ns"] / 3)
     assert ("3 readers kept 1 CPU" in result.row("file.contention").note) == says_so

@@ -1,4 +1,3 @@
-import copy
 import os
 import re
 import signal
@@ -13,12 +12,13 @@ from osmeter.bundle.machine import Machine, Memory
 from osmeter.catalog.plan import fit_series
 from osmeter.report.wording import row_label
 from tests.support.bench import plain_machine
+from tests.support.network import wait_until
+from tests.support.recording import known_answer, recording
 from tests.support.storage import (
     CGROUPS,
     MIB,
     as_nobody,
     disk_bench,  # noqa: F401
-    eventually,
     file_in,
     loop_disk,
     memory_cgroup,
@@ -77,24 +77,45 @@ def our_cgroups(container):
     return [*container.children(), *CGROUPS.glob("osmeter-[0-9]*")]
 
 
-def test_the_limit_that_the_user_names_is_found_from_timing(bench, container):
+def assert_the_cache_filled(result, size_bytes, tolerance=0.10):
+    """By the kernel's count. The timing, which gives the figure, takes a delayed hit for a miss."""
+    held = (s["cached_bytes"] + s.get("ballast_resident_bytes", 0) for s in result.samples())
+    assert (1 - tolerance) * size_bytes <= max(held) <= size_bytes
+
+
+@recording
+def named_limit(bench, container):
     result = bench.run(
         "file_cache", [WHOLE], rounds=3, cache_limit=70 * MIB, prefix=container.prefix
     )
+    assert_the_cache_filled(result, 70 * MIB)
+    assert (known_row(result).rounds, known_row(result).params["limit"]) == (3, 70 * MIB)
+    assert not our_cgroups(container)
+    return result
+
+
+@known_answer(named_limit)
+def test_the_limit_that_the_user_names_is_found_from_timing(result):
     row = known_row(result)
-    assert (row.status, row.rounds, row.headline) == ("ok", 3, False)
-    assert row.params["limit"] == 70 * MIB
+    assert (row.status, row.headline) == ("ok", False)
     assert "osmeter_cache_limit is set" in size_row(result).note
     assert row.value == pytest.approx(70 * MIB, rel=0.10)
     assert "under a memory limit of 70 MiB" in row.note
     repeated = [r.params["size"] for r in result.rows("file.cache.read") if r.rounds == 3]
     assert len(repeated) == 2
     assert repeated[0] < row.value < repeated[1]
-    assert not our_cgroups(container)
 
 
-def test_a_limit_of_the_runs_own_never_gives_the_headline(bench, container):
+@recording
+def own_limit(bench, container):
     result = bench.run("file_cache", [LIMITED], prefix=container.prefix)
+    left_in_the_cache = ["fincore", "-bno", "RES", file_in(bench.folder / "data", 60 * MIB)]
+    assert int(subprocess.check_output(left_in_the_cache)) == 0
+    return result
+
+
+def test_a_limit_of_the_runs_own_never_gives_the_headline():
+    result = own_limit.replay()
     (headline,) = (row for row in result.rows() if row.headline)
     assert (headline.status, headline.value) == ("skipped", None)
     assert "--profile full --only file_cache" in headline.note
@@ -102,16 +123,27 @@ def test_a_limit_of_the_runs_own_never_gives_the_headline(bench, container):
     assert all(r.params["check"] == "known-answer" for r in result.rows() if r.value)
 
 
-def test_a_ballast_is_added_back_and_spares_the_disk(bench):
+@recording
+def beside_a_ballast(bench):
     with memory_cgroup(400 * MIB) as container:
         result = bench.run("file_cache", [BALLAST], rounds=2, prefix=container.prefix)
         assert not holders(container)
+    assert_the_cache_filled(result, 400 * MIB, tolerance=0.03)
+    assert [p.stat().st_size for p in bench.folder.glob("data/osmeter-blocks-*")] == [96 * MIB]
+    return result
+
+
+@known_answer(beside_a_ballast)
+def test_a_ballast_is_added_back(result):
     row = size_row(result)
     assert (row.status, row.headline, row.rounds) == ("ok", True, 2)
     assert row.value == pytest.approx(400 * MIB, rel=0.03)
     assert result.row("file.cache.size", beside="ballast").value < 64 * MIB
-    assert [p.stat().st_size for p in bench.folder.glob("data/osmeter-blocks-*")] == [96 * MIB]
 
+
+def test_a_ballast_that_was_swapped_out_makes_the_size_suspect():
+    result = beside_a_ballast.replay()
+    row = size_row(result)
     for sample in result.samples():
         sample["ballast_resident_bytes"] -= 100 * MIB
     assert size_row(result).value == pytest.approx(row.value - 100 * MIB)
@@ -124,7 +156,7 @@ def test_the_ballast_is_the_first_to_be_killed_and_dies_with_the_run(bench, cont
         (holder,) = holders(container)
         assert (holder / "oom_score_adj").read_text() == "1000\n"
         assert not re.search(r"VmLck:\s+0 kB", (holder / "status").read_text())
-    assert eventually(lambda: not holders(container))
+    wait_until(lambda: not holders(container))
 
 
 def test_the_ballast_lets_go_when_another_program_needs_the_memory(bench, container):
@@ -169,36 +201,57 @@ def test_the_window_grows_with_the_memory_but_its_file_stays_within_16_gib(memor
     assert 2 * series["window"] * 1.25 < 16 << 30
 
 
-def test_full_finds_a_containers_limit_and_searches_only_once(bench, container):
-    first, second = (
-        bench.run("file_cache", [WHOLE], rounds=2, prefix=container.prefix) for _ in range(2)
-    )
-    for result in first, second:
-        assert size_row(result).status == "ok"
-        assert size_row(result).value == pytest.approx(150 * MIB, rel=0.10)
-        assert "container or cgroup that is limited to 150 MiB" in size_row(result).note
-    assert [sample["stage"] for sample in second.samples()] == ["below", "above"] * 2
+@recording
+def first_pass(bench, container):
+    result = bench.run("file_cache", [WHOLE], rounds=2, prefix=container.prefix)
+    assert_the_cache_filled(result, 150 * MIB)
+    return result
 
 
-def test_the_knee_rests_on_many_reads_even_when_the_time_allows_few(bench, container):
+@recording
+def second_pass(bench, container):
+    """It does not search again."""
+    bench.run("file_cache", [WHOLE], prefix=container.prefix)
+    result = bench.run("file_cache", [WHOLE], rounds=2, prefix=container.prefix)
+    assert [sample["stage"] for sample in result.samples()] == ["below", "above"] * 2
+    return result
+
+
+@known_answer(first_pass, second_pass)
+def test_full_finds_a_containers_limit(result):
+    assert size_row(result).status == "ok"
+    assert size_row(result).value == pytest.approx(150 * MIB, rel=0.10)
+    assert "container or cgroup that is limited to 150 MiB" in size_row(result).note
+
+
+@recording
+def no_time_to_read(bench, container):
+    """The knee rests on many reads even so."""
     result = bench.run("file_cache", [{**LIMITED, "ms": 0}], prefix=container.prefix)
-    *_, knee, below, above = result.samples()
+    *_, knee, _, above = result.samples()
     assert knee["count"] > 4 * above["count"]
+    return result
+
+
+@known_answer(no_time_to_read)
+def test_the_repeated_sizes_lie_on_either_side_of_what_the_kernel_holds(result):
+    *_, knee, below, above = result.samples()
     assert below["size"] < knee["cached_bytes"] < above["size"]
 
 
-def test_another_file_in_use_does_not_hide_part_of_the_cache(bench, container):
+@recording
+def beside_another_file(bench, container):
     other = bench.folder / "other"
     fill = f"head -c {90 * MIB} /dev/urandom > $0 && sync $0 && cat $0 $0 $0 > /dev/null"
     subprocess.run([*container.prefix, "sh", "-c", fill, other], check=True)
     result = bench.run("file_cache", [WHOLE], prefix=container.prefix)
+    assert_the_cache_filled(result, 150 * MIB)
+    return result
+
+
+@known_answer(beside_another_file)
+def test_another_file_in_use_does_not_hide_part_of_the_cache(result):
     assert size_row(result).value == pytest.approx(150 * MIB, rel=0.10)
-
-
-def test_the_file_is_not_left_in_the_cache(bench, container):
-    bench.run("file_cache", [LIMITED], prefix=container.prefix)
-    command = ["fincore", "-bno", "RES", file_in(bench.folder / "data", 60 * MIB)]
-    assert int(subprocess.check_output(command)) == 0
 
 
 def test_a_disk_too_small_for_the_whole_cache_is_measured_under_a_limit(bench, container):
@@ -233,7 +286,7 @@ def test_the_cgroup_is_removed_when_the_run_is_killed(bench, container, ending):
         next(line for line in process.stdout if b'"sample"' in line)
         assert our_cgroups(container)
         process.send_signal(ending)
-    assert eventually(lambda: not our_cgroups(container))
+    wait_until(lambda: not our_cgroups(container))
 
 
 def test_a_user_who_cannot_set_a_limit_is_told_what_would_work(bench):
@@ -244,12 +297,19 @@ def test_a_user_who_cannot_set_a_limit_is_told_what_would_work(bench):
     assert "--profile full --only file_cache" in row.note
 
 
-def test_a_user_with_a_delegated_cgroup_is_measured(bench, container):
+@recording
+def delegated_cgroup(bench, container):
     if not (container.folder / "memory.limit_in_bytes").exists():
         pytest.skip("needs cgroup v1, where owning the folder is all that delegation takes")
     unprivileged, prefix = as_nobody(bench)
     os.chown(container.folder, 65534, 65534)
     result = unprivileged.run("file_cache", [LIMITED], prefix=[*container.prefix, *prefix])
+    assert_the_cache_filled(result, 40 * MIB)
+    return result
+
+
+@known_answer(delegated_cgroup)
+def test_a_user_with_a_delegated_cgroup_is_measured(result):
     assert known_row(result).value == pytest.approx(40 * MIB, rel=0.10)
 
 
@@ -274,27 +334,36 @@ def test_a_file_without_data_gives_no_good_row(bench, container, kind):
     assert all(row.status != "ok" and kind in row.note for row in rows if not row.headline)
 
 
-def test_counters_that_contradict_the_timing_make_the_size_suspect(bench, container):
-    measured = bench.run("file_cache", [LIMITED], prefix=container.prefix)
-    assert known_row(measured).status == "ok"
-    for stage, counter, value, against in [
+@pytest.mark.parametrize(
+    ("stage", "counter", "value", "against"),
+    [
         ("above", "device_read_bytes", 0, "device_bytes_above_knee"),
         ("below", "device_read_bytes", MIB, "device_bytes_below_knee"),
         ("above", "cached_bytes", 20 * MIB, "cached_bytes"),
         ("above", "memory_bytes", 60 * MIB, "memory_limit"),
-    ]:
-        result = copy.deepcopy(measured)
-        next(s for s in result.samples() if s["stage"] == stage)[counter] = value
-        assert result.check("file.cache.size", against).verdict == "fail"
-        assert known_row(result).status == "suspect"
-        assert known_row(result).value == known_row(measured).value
+    ],
+)
+def test_counters_that_contradict_the_timing_make_the_size_suspect(stage, counter, value, against):
+    result = own_limit.replay()
+    unspoiled = known_row(result)
+    assert unspoiled.status == "ok"
+    next(s for s in result.samples() if s["stage"] == stage)[counter] = value
+    assert result.check("file.cache.size", against).verdict == "fail"
+    assert (known_row(result).status, known_row(result).value) == ("suspect", unspoiled.value)
 
 
-def test_a_curve_without_a_knee_gives_no_size(bench, container):
+@recording
+def cached_elsewhere(bench, container):
     bench.run("file_cache", [LIMITED], prefix=container.prefix)
-    path = file_in(bench.folder / "data", 60 * MIB)
     next((bench.folder / "data").glob("osmeter-note-knee-*")).unlink()
-    with pinned_in_cache(path):
-        row = known_row(bench.run("file_cache", [LIMITED], prefix=container.prefix))
+    with pinned_in_cache(file_in(bench.folder / "data", 60 * MIB)):
+        result = bench.run("file_cache", [LIMITED], prefix=container.prefix)
+    assert all(sample["cached_bytes"] == sample["size"] for sample in result.samples())
+    return result
+
+
+@known_answer(cached_elsewhere)
+def test_a_curve_without_a_knee_gives_no_size(result):
+    row = known_row(result)
     assert (row.status, row.value) == ("skipped", None)
     assert "did not slow down up to 60 MiB" in row.note

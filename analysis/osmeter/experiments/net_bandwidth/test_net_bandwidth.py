@@ -8,23 +8,34 @@ from osmeter.crosscheck_tools import iperf3
 from tests.support.bench import plain_machine
 from tests.support.long_link import lengthen
 from tests.support.network import IPV4, require, wait_until
+from tests.support.recording import known_answer, recording
 
 UP = {"path": "remote", "direction": "up", "payload": 131072, "ms": 10}
 LOOPBACK = UP | {"path": "loopback"}
 IPERF3 = UP | {"tool": "iperf3"}
+SHAPES = {"up": (100 * 10**6, 256 * 1024), "down": (40 * 10**6, 128 * 1024)}  # bit/s, burst bytes
 
 
-def test_a_shaped_link_is_found_within_five_percent_without_being_told(network, bench):
-    bits_per_s = {"up": 100e6, "down": 40e6}
-    network.client.shape("100mbit", "256kb")
-    network.server.shape("40mbit", "128kb")
+@recording
+def shaped_link(network, bench):
+    network.client.shape(*SHAPES["up"])
+    network.server.shape(*SHAPES["down"])
     network.start_peer()
-    series = [UP | {"direction": direction, "ms": 500} for direction in bits_per_s]
+    window_s = 0.5
+    series = [UP | {"direction": direction, "ms": int(window_s * 1000)} for direction in SHAPES]
     result = bench.run("net_bandwidth", series, rounds=3, **network.remote())
-    payload_share = 1448 / 1514
-    for direction, rate in bits_per_s.items():
+    for direction, (bits_per_s, burst_bytes) in SHAPES.items():
         row = result.row("net.bandwidth", direction=direction)
-        assert row.value == pytest.approx(rate / 8 * payload_share, rel=0.05)
+        assert 0 < row.value <= bits_per_s / 8 + burst_bytes / window_s
+    return result
+
+
+@known_answer(shaped_link)
+def test_a_shaped_link_is_found_within_five_percent_without_being_told(result):
+    payload_share = 1448 / 1514
+    for direction, (bits_per_s, _) in SHAPES.items():
+        row = result.row("net.bandwidth", direction=direction)
+        assert row.value == pytest.approx(bits_per_s / 8 * payload_share, rel=0.05)
     peak = result.row("net.bandwidth.peak")
     assert peak.value == result.row("net.bandwidth", direction="up").value
     assert (peak.status, peak.headline) == ("ok", True)
@@ -52,11 +63,19 @@ def test_both_ends_and_the_kernel_count_the_same_bytes(bench, direction, how):
     assert sample["window_ns"] >= 10e6
 
 
+@recording
+def long_and_short_window(network, bench):
+    network.start_peer()
+    return bench.run("net_bandwidth", [UP, UP | {"payload": 512, "ms": 5}], **network.remote())
+
+
 @pytest.mark.parametrize("counter", ["received_bytes", "kernel_bytes"])
-def test_bytes_that_did_not_arrive_make_the_rows_suspect(bench, counter):
-    result = bench.run("net_bandwidth", [LOOPBACK])
-    result.samples()[0][counter] -= 1
-    assert result.check("net.bandwidth", counter).verdict == "fail"
+def test_bytes_that_did_not_arrive_make_the_rows_suspect(counter):
+    result = long_and_short_window.replay()
+    assert {row.status for row in result.rows()} == {"ok"}
+    for sample in result.samples():
+        sample[counter] -= 1
+    assert result.check("net.bandwidth", counter, payload=131072).verdict == "fail"
     assert {row.status for row in result.rows()} == {"suspect"}
 
 
@@ -69,10 +88,9 @@ def test_a_lossy_link_makes_the_row_suspect(network, bench):
     assert "the link loses packets" in row.note
 
 
-def test_a_figure_above_either_end_of_a_physical_link_is_suspect(network, bench):
-    network.start_peer()
-    result = bench.run("net_bandwidth", [UP], **network.remote())
-    result.samples()[0].update(window_bytes=10**9, window_ns=10**9, retransmits=0)
+def test_a_figure_above_either_end_of_a_physical_link_is_suspect():
+    result = long_and_short_window.replay()
+    result.samples(payload=131072)[0].update(window_bytes=10**9, window_ns=10**9)
 
     def verdict(driver, bits_per_s):
         result.machine.link = Link(driver="mlx5_core", speed_bits_per_s=10**13)
@@ -86,37 +104,44 @@ def test_a_figure_above_either_end_of_a_physical_link_is_suspect(network, bench)
     assert result.check("net.bandwidth.peak", "bound.link_speed").verdict == "skipped"
 
 
-def test_a_short_window_is_never_the_peak(bench):
-    result = bench.run("net_bandwidth", [LOOPBACK, LOOPBACK | {"payload": 512, "ms": 5}])
+def test_a_short_window_is_never_the_peak():
+    result = long_and_short_window.replay()
     result.samples(payload=512)[0]["window_bytes"] = 10**15
     assert (
         result.row("net.bandwidth.peak").value == result.row("net.bandwidth", payload=131072).value
     )
 
 
-def test_iperf3_runs_like_our_stream_and_a_wrong_figure_fails(network, bench):
+@recording
+def beside_iperf3(network, bench):
     require("iperf3")
     network.start_peer()
     down = {"direction": "down", "payload": 65536}
     result = bench.run("net_bandwidth", [UP | down, IPERF3 | down], rounds=6, **network.remote())
-
-    def let_iperf3_report(factor):
-        for sample in result.samples():
-            sample |= {"window_bytes": 10**9, "window_ns": 10**9, "retransmits": 0}
-        for sample in result.samples(tool="iperf3"):
-            path = result.out / sample["output"]
-            run = iperf3.read(path.read_text())
-            assert (run.streams, run.reverse, run.block_bytes) == (1, True, 65536)
-            assert (run.local_address, run.remote_address) == IPV4
-            report = json.loads(path.read_text())
-            report["end"]["sum_received"]["bits_per_second"] = 8e9 * factor
-            path.write_text(json.dumps(report))
-        verdicts = {c.verdict for c in result.tables().checks if c.against == "iperf3"}
-        return verdicts, [row.status for row in result.rows()]
-
-    assert let_iperf3_report(1.1) == ({"pass"}, ["ok", "ok"])
-    assert let_iperf3_report(2) == let_iperf3_report(0.5) == ({"fail"}, ["suspect", "suspect"])
+    runs = [
+        iperf3.read((result.out / s["output"]).read_text()) for s in result.samples(tool="iperf3")
+    ]
+    assert [(run.streams, run.reverse, run.block_bytes) for run in runs] == [(1, True, 65536)] * 6
+    assert {(run.local_address, run.remote_address) for run in runs} == {IPV4}
     wait_until(lambda: len(network.server.pids()) <= 2)  # the peer and its last child: no iperf3
+    return result
+
+
+@pytest.mark.parametrize(
+    ("factor", "verdict", "status"),
+    [(1.1, "pass", "ok"), (2, "fail", "suspect"), (0.5, "fail", "suspect")],
+)
+def test_the_rows_stand_or_fall_by_the_figure_of_iperf3(factor, verdict, status):
+    result = beside_iperf3.replay()
+    for sample in result.samples():
+        sample |= {"window_bytes": 10**9, "window_ns": 10**9, "retransmits": 0}
+    for sample in result.samples(tool="iperf3"):
+        path = result.out / sample["output"]
+        report = json.loads(path.read_text())
+        report["end"]["sum_received"]["bits_per_second"] = 8e9 * factor
+        path.write_text(json.dumps(report))
+    assert {c.verdict for c in result.tables().checks if c.against == "iperf3"} == {verdict}
+    assert [row.status for row in result.rows()] == [status] * 2
 
 
 @pytest.mark.parametrize("lacking", ["client", "server"])

@@ -1,21 +1,18 @@
 import pytest
 
 from tests.support.network import IPV4, PORT
+from tests.support.recording import known_answer, recording
 
 SERIES = {"path": "remote", "connections": 40, "ms": 10000}
-
-
-def tcp_counts(host):
-    lines = host.run("cat", "/proc/net/snmp").splitlines()
-    names, values = (line.split()[1:] for line in lines if line.startswith("Tcp:"))
-    return dict(zip(names, map(int, values), strict=True))
 
 
 def narrow_ports(network, count):
     network.client.run("sysctl", "-w", f"net.ipv4.ip_local_port_range=40000 {39999 + count}")
 
 
-def test_both_kernels_count_each_connection_and_none_is_reset(network, bench):
+@recording
+def forty_connections(network, bench):
+    """Both kernels count each of them, and none is reset."""
     network.start_peer()
     result = bench.run("net_connect", [SERIES], **network.remote())
     (sample,) = result.samples()
@@ -24,24 +21,30 @@ def test_both_kernels_count_each_connection_and_none_is_reset(network, bench):
     assert [row.status for row in result.rows()] == ["ok"] * 3
     # Not OutRsts: on a busy machine, the answer to a loss probe may find its socket gone.
     for host in (network.client, network.server):
-        assert tcp_counts(host)["EstabResets"] == tcp_counts(host)["AttemptFails"] == 0
+        assert host.count("TcpEstabResets") == host.count("TcpAttemptFails") == 0
+    return result
 
 
-def test_setup_and_teardown_wait_for_the_server_and_close_does_not(network, bench):
+@recording
+def slow_server(network, bench):
     # The bucket holds one short packet, and the link takes over 4 ms to carry each.
     network.server.run(
         *["tc", "qdisc", "add", "dev", "wire", "root", "tbf"],
         *["rate", "100kbit", "burst", "150", "limit", "100000"],
     )
     network.start_peer()
-    result = bench.run("net_connect", [SERIES | {"connections": 12}], **network.remote())
+    return bench.run("net_connect", [SERIES | {"connections": 12}], **network.remote())
+
+
+@known_answer(slow_server)
+def test_setup_and_teardown_wait_for_the_server_and_close_does_not(result):
     setup, teardown, close = (row.value for row in result.rows())
     assert min(setup, teardown) > 2e6 > close
 
 
 @pytest.mark.parametrize("counter", ["accepted", "active_opens", "passive_opens"])
-def test_a_connection_that_was_not_counted_makes_the_rows_suspect(network, bench, counter):
-    result = bench.run("net_connect", [SERIES | {"path": "loopback"}], **network.remote())
+def test_a_connection_that_was_not_counted_makes_the_rows_suspect(counter):
+    result = forty_connections.replay()
     result.samples()[0][counter] -= 1
     assert result.check("net.setup", counter).verdict == "fail"
     assert {row.status for row in result.rows()} == {"suspect"}

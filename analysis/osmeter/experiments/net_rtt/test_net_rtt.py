@@ -5,10 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.support.network import GREETING, IPV4, PORT, require
+from tests.support.recording import known_answer, recording
 
 TCP = {"path": "remote", "proto": "tcp", "bytes": 56, "ms": 5}
 ICMP = TCP | {"proto": "icmp"}
 PING = ICMP | {"tool": "ping", "pairs": 2}
+ON_THE_WIRE_NS = {
+    "tcp": (1000 + 66) * 8000,
+    "icmp": (1000 + 42) * 8000,
+}  # with headers, at 1 Mbit/s
 
 
 def without_raw_sockets(network):
@@ -29,14 +34,23 @@ def test_every_reply_matches(network, bench, series):
     assert {row.status for row in result.rows()} == {"ok"}
 
 
-@pytest.mark.parametrize("series", [TCP, ICMP])
-def test_a_slow_link_is_found_without_being_told(network, bench, series):
+@recording
+def slow_link(network, bench):
     # The bucket holds one packet, so each message waits for the link to have carried the last.
     network.client.shape("1mbit", "1200")
     network.start_peer()
-    result = bench.run("net_rtt", [series | {"bytes": 1000}], rounds=3, **network.remote())
-    headers = 66 if series is TCP else 42
-    assert result.row("net.rtt").value == pytest.approx((1000 + headers) * 8000, rel=0.1)
+    series = [each | {"bytes": 1000} for each in (TCP, ICMP)]
+    result = bench.run("net_rtt", series, rounds=3, **network.remote())
+    # Not the median: a trip that is held up lets the bucket fill, and the next one is quick.
+    for proto, wire_ns in ON_THE_WIRE_NS.items():
+        assert max(sample["mean_ns"] for sample in result.samples(proto=proto)) > 0.9 * wire_ns
+    return result
+
+
+@known_answer(slow_link)
+def test_a_slow_link_is_found_without_being_told(result):
+    for proto, wire_ns in ON_THE_WIRE_NS.items():
+        assert result.row("net.rtt", proto=proto).value == pytest.approx(wire_ns, rel=0.1)
 
 
 def test_a_peer_that_garbles_its_echo_makes_the_rows_suspect(network, bench):
@@ -53,15 +67,23 @@ def test_a_peer_that_garbles_its_echo_makes_the_rows_suspect(network, bench):
         assert "not the message that was sent" in row.note
 
 
-def test_bytes_that_the_kernel_did_not_see_make_the_row_suspect(bench):
-    result = bench.run("net_rtt", [TCP | {"path": "loopback"}])
+@recording
+def fewest_trips(bench):
+    result = bench.run("net_rtt", [TCP | {"path": "loopback", "ms": 0}])
+    assert result.samples()[0]["replies"] == 20
     assert result.check("net.rtt", "kernel_bytes").verdict == "pass"
+    return result
+
+
+def test_bytes_that_the_kernel_did_not_see_make_the_row_suspect():
+    result = fewest_trips.replay()
+    assert result.row("net.rtt").status == "ok"
     result.samples()[0]["kernel_bytes"] -= 56
     assert result.row("net.rtt").status == "suspect"
 
 
-def test_the_rows_say_when_a_tail_has_few_trips_or_the_ends_share_a_cpu(bench):
-    result = bench.run("net_rtt", [TCP | {"path": "loopback", "ms": 0}])
+def test_the_rows_say_when_a_tail_has_few_trips_or_the_ends_share_a_cpu():
+    result = fewest_trips.replay()
     assert "slowest of 20 trips" in result.row("net.rtt.p99").note
     for cpus in ([0], [0, 1]):
         result.machine.measuring_cpus = cpus
@@ -97,27 +119,39 @@ def test_without_privilege_icmp_is_skipped_with_the_command_that_enables_it(netw
     )
 
 
-def test_ping_gets_our_size_and_count_and_a_wrong_figure_fails(network, bench):
+@recording
+def beside_ping(network, bench):
     require("ping")
     network.start_peer()
     result = bench.run("net_rtt", [ICMP, PING], rounds=6, **network.remote())
+    assert len(result.samples(tool="ping")) >= 6
+    for sample in result.samples(tool="ping"):
+        text = (result.out / sample["output"]).read_text()
+        assert f"56(84) bytes of data.\n\n--- {IPV4[1]}" in text
+        assert f" {sample['sent']} received" in text
+    return result
 
-    def let_ping_report(factor, ours_ns=100_000):
-        for sample in result.samples(proto="icmp"):
-            sample["mean_at_ping_pace_ns"] = ours_ns
-        for sample in result.samples(tool="ping"):
-            path = result.out / sample["output"]
-            text = path.read_text()
-            assert f"56(84) bytes of data.\n\n--- {IPV4[1]}" in text
-            assert f" {sample['sent']} received" in text
-            path.write_text(re.sub(r"= [\d./]+ ms", f"= 0.001/{0.1 * factor:.3f}/9.0/0.1 ms", text))
-        return result.check("net.rtt", "ping").verdict, result.row("net.rtt").status
 
-    assert let_ping_report(1.1) == ("pass", "ok")
-    assert let_ping_report(2) == let_ping_report(0.5) == ("fail", "suspect")
-    # What ping prints as 2 µs is anything from 2 to 3.
-    assert let_ping_report(0.02, ours_ns=1900) == ("inconclusive", "ok")
-    assert let_ping_report(0.02, ours_ns=1500) == ("fail", "suspect")
+@pytest.mark.parametrize(
+    ("ours_ns", "ping_ms", "verdict", "status"),
+    [
+        (100_000, "0.110", "pass", "ok"),
+        (100_000, "0.200", "fail", "suspect"),
+        (100_000, "0.050", "fail", "suspect"),
+        # What ping prints as 2 µs is anything from 2 to 3.
+        (1900, "0.002", "inconclusive", "ok"),
+        (1500, "0.002", "fail", "suspect"),
+    ],
+)
+def test_the_row_stands_or_falls_by_the_figure_of_ping(ours_ns, ping_ms, verdict, status):
+    result = beside_ping.replay()
+    for sample in result.samples(proto="icmp"):
+        sample["mean_at_ping_pace_ns"] = ours_ns
+    for sample in result.samples(tool="ping"):
+        path = result.out / sample["output"]
+        path.write_text(re.sub(r"= [\d./]+ ms", f"= 0.001/{ping_ms}/9.0/0.1 ms", path.read_text()))
+    assert result.check("net.rtt", "ping").verdict == verdict
+    assert result.row("net.rtt").status == status
 
 
 def test_a_missing_ping_is_skipped_with_how_to_install_it(network, bench):

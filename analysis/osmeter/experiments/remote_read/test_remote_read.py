@@ -7,6 +7,7 @@ import subprocess
 import pytest
 
 from tests.support.network import two_hosts
+from tests.support.recording import recording
 from tests.support.storage import (
     MIB,
     disk_bench,  # noqa: F401
@@ -46,15 +47,19 @@ def server(binary, export, mount):
         yield {"nfs_dir": mount, **network.remote()}
 
 
-def test_the_server_evicts_for_cold_and_caches_for_warm(bench, server):
+@recording
+def cold_warm_and_on_the_server(bench, server):
+    """The server evicts for cold, and caches for warm."""
     result = bench.run("remote_read", [COLD, WARM, ON_SERVER], rounds=3, **server)
     assert {(row.status, row.rounds) for row in result.rows()} == {("ok", 3)}
     assert {s["server_cached_bytes"] for s in result.samples(server_cache="cold")} == {0}
     assert {s["server_cached_bytes"] for s in result.samples(server_cache="warm")} == {SIZE}
+    return result
 
 
-def test_the_penalty_is_the_cold_remote_time_less_the_servers_own(bench, server):
-    result = bench.run("remote_read", [COLD, WARM, ON_SERVER], **server)
+def test_the_penalty_is_the_cold_remote_time_less_the_servers_own():
+    result = cold_warm_and_on_the_server.replay()
+    result.records = [record for record in result.records if record.get("round", 1) == 1]
     remote = result.row("file.read", where="remote", server_cache="cold").value
     local = result.row("file.read", where="server").value
     assert result.row("file.penalty", order="random").value == pytest.approx(remote - local)
@@ -63,7 +68,7 @@ def test_the_penalty_is_the_cold_remote_time_less_the_servers_own(bench, server)
 def test_no_cold_random_read_brings_in_the_block_of_another(bench, server, export):
     size = 4 * MIB
     (sample,) = bench.run(
-        "remote_read", [ON_SERVER | {"size": size, "ms": 9000}], **server
+        "remote_read", [ON_SERVER | {"size": size, "ms": 60_000}], **server
     ).samples()
     assert sample["walked_count"] == size // mmap.PAGESIZE // 3
     assert sample["block_bytes"] == mmap.PAGESIZE
@@ -72,7 +77,9 @@ def test_no_cold_random_read_brings_in_the_block_of_another(bench, server, expor
 
 
 def test_fio_reads_each_cold_block_once_too(bench, server):
-    result = bench.run("remote_read", with_fio(COLD | {"size": 4 * MIB, "ms": 9000})[1:], **server)
+    result = bench.run(
+        "remote_read", with_fio(COLD | {"size": 4 * MIB, "ms": 60_000})[1:], **server
+    )
     ((job,),) = fio_jobs(result)
     assert job["read"]["total_ios"] == result.samples()[0]["walked_count"]
 
@@ -121,16 +128,23 @@ def test_a_sparse_file_on_the_server_is_named(bench, server, export):
         (WARM, {"voluntary_switches": 0, "involuntary_switches": 0}, "context_switches"),
     ],
 )
-def test_a_counter_that_falls_short_makes_the_row_suspect(bench, server, series, counts, against):
-    result = bench.run("remote_read", [series], **server)
-    result.samples()[0].update(counts)
-    assert result.check("file.read", against).verdict == "fail"
-    assert result.row("file.read").status == "suspect"
+def test_a_counter_that_falls_short_makes_the_row_suspect(series, counts, against):
+    result = cold_warm_and_on_the_server.replay()
+    for sample in result.samples(**series):
+        sample.update(counts)
+    which = {key: series[key] for key in ("where", "server_cache")}
+    assert result.check("file.read", against, **which).verdict == "fail"
+    assert result.row("file.read", **which).status == "suspect"
+
+
+@recording
+def cold_beside_fio(bench, server):
+    return bench.run("remote_read", with_fio(COLD), **server)
 
 
 @pytest.mark.parametrize(("factor", "status"), [(1.05, "ok"), (2, "suspect")])
-def test_the_row_stands_or_falls_by_the_figure_of_fio(bench, server, factor, status):
-    result = bench.run("remote_read", with_fio(COLD), **server)
+def test_the_row_stands_or_falls_by_the_figure_of_fio(factor, status):
+    result = cold_beside_fio.replay()
     make_fio_report(result, factor)
     assert result.row("file.read").status == status
 
