@@ -7,7 +7,6 @@ import secrets
 import shutil
 import subprocess
 import tempfile
-import time
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,7 +14,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.bench import Bench
-from tests.support.network import require
+from tests.support.network import require, wait_until
 
 MIB = 1 << 20
 CGROUPS = Path("/sys/fs/cgroup")
@@ -96,13 +95,6 @@ class Cgroup:
         return [path for path in self.folder.iterdir() if path.is_dir()]
 
 
-def eventually(holds, limit_s=10):
-    deadline = time.monotonic() + limit_s
-    while not holds() and time.monotonic() < deadline:
-        time.sleep(0.02)
-    return holds()
-
-
 @contextmanager
 def _cgroup(controller, v1_setting, v2_setting):
     require_root("cgroups")
@@ -121,7 +113,7 @@ def _cgroup(controller, v1_setting, v2_setting):
         (group.folder / name).write_text(value)
         yield group
     finally:
-        eventually(lambda: not (group.folder / "cgroup.procs").read_text())
+        wait_until(lambda: not (group.folder / "cgroup.procs").read_text())
         group.folder.rmdir()
 
 

@@ -8,8 +8,8 @@ import pytest
 from osmeter.catalog.plan import fit_series
 from tests.support.bench import machine_with, plain_machine
 from tests.support.latency_curves import GUEST, NO_L3, SERVER, curve
+from tests.support.network import wait_until
 from tests.support.recording import recording
-from tests.support.storage import eventually
 
 MIB = 2**20
 HUGE_PAGE_BYTES = mmap.PAGESIZE**2 // 8
@@ -92,9 +92,10 @@ def test_a_walk_has_the_policy_that_numa_balancing_leaves_alone(binary):
     with subprocess.Popen(command, stdout=subprocess.PIPE) as supervisor:
         next(line for line in supervisor.stdout if b'"clock"' in line)
         walker = Path(f"/proc/{supervisor.pid}/task/{supervisor.pid}/children").read_text().strip()
-        local = eventually(lambda: " local " in Path(f"/proc/{walker}/numa_maps").read_text(), 60)
-        supervisor.terminate()
-    assert local
+        try:
+            wait_until(lambda: " local " in Path(f"/proc/{walker}/numa_maps").read_text())
+        finally:
+            supervisor.terminate()
 
 
 def test_memory_that_cannot_be_had_is_skipped(bench):
