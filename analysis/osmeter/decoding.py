@@ -1,23 +1,16 @@
-"""A file's text, in whatever encoding it was saved."""
+"""The text of a file that a user saved."""
 
-import codecs
 import re
 from pathlib import Path
+
+from charset_normalizer import from_bytes
 
 from osmeter.errors import BadInput
 
 MAX_FILE_BYTES = 64 * 1024**2
-
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_LEGACY = ("cp1252", "cp437", "gbk", "cp932", "cp949", "cp950", "cp1253")
-_UNIT_SIGNS = re.compile(r"[µμ]s|[\ds] ?± ?\d")
+# Among more code pages, a short table's µ is taken for some other letter.
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,30}[A-Za-z]")
-_SAMPLE_BYTES = 256 * 1024
 
 
 def read_bytes(path: Path) -> bytes:
@@ -30,22 +23,12 @@ def read_bytes(path: Path) -> bytes:
     return data
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, name: Path | str = "it") -> str:
     """The text, with Unix line ends and without terminal colours."""
-    text = data.decode(_encoding(data), errors="replace").replace("\ufeff", "")
-    return _COLOUR.sub("", re.sub(r"\r+\n?", "\n", text))
-
-
-def _encoding(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return encoding
-    sample = data[:_SAMPLE_BYTES]
-    if sample.count(0) > len(sample) / 4:
-        return "utf-16-le" if sample[1::2].count(0) > sample[::2].count(0) else "utf-16-be"
-    try:
-        data.decode("utf-8")
-    except UnicodeDecodeError:
-        # Beyond ASCII only µ and ± bear on a figure, and detectors get them wrong in short files.
-        return max(_LEGACY, key=lambda e: len(_UNIT_SIGNS.findall(sample.decode(e, "replace"))))
-    return "utf-8"
+    # With no sample to judge, it takes the first that fits. Its judgement garbles short UTF-8.
+    text = from_bytes(
+        data, cp_isolation=_ENCODINGS, steps=1, chunk_size=0, preemptive_behaviour=False
+    ).best()
+    if text is None:
+        raise BadInput(f"{name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as UTF-8.")
+    return _COLOUR.sub("", re.sub(r"\r+\n?", "\n", str(text).replace("\ufeff", "")))

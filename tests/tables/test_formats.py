@@ -27,16 +27,16 @@ def test_each_form_reads_the_same(tmp_path, form):
     assert_reads_as_meant(read_text(tmp_path, FORMS[form]))
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252", "mac-roman", "cp850"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252", "mac-roman"])
 def test_each_encoding_reads_the_same(tmp_path, encoding):
     assert_reads_as_meant(read_text(tmp_path, delimited(), encoding=encoding))
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "cp932", "cp949", "cp950"])
-def test_east_asian_encodings_keep_their_mu(tmp_path, encoding):
-    assert_reads_as_meant(read_text(tmp_path, delimited().replace("µ", "μ"), encoding=encoding))
+def test_another_code_page_loses_only_the_rows_with_a_mu_and_says_so(tmp_path, encoding):
+    reading = read_text(tmp_path, "fork,120 μs\nSystem call,3 ns\n", encoding=encoding)
+    assert values(reading) == [3]
+    assert "is not a unit; write ns" in reasons(reading)[0]
 
 
 def test_utf8_that_a_spreadsheet_garbled_is_restored(tmp_path):

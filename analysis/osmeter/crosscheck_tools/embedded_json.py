@@ -14,7 +14,7 @@ Report = TypeVar("Report")
 Amount = Annotated[float, msgspec.Meta(ge=0, le=1e24)]
 Count = Annotated[int, msgspec.Meta(ge=0, le=2**63 - 1)]
 
-_OBJECT_START = re.compile(r"^\ufeff?[ \t]*(?=\{)", re.MULTILINE)
+_OBJECT_START = re.compile(r"^[ \t]*(?=\{)", re.MULTILINE)
 _DECODER = json.JSONDecoder(strict=False)
 
 

@@ -45,7 +45,7 @@ class PingReading:
 
 
 def read(text: str) -> PingReading:
-    text = "\n".join(text.lstrip("\ufeff").splitlines())
+    text = "\n".join(text.splitlines())
     _, *summaries = _HEADING.split(text)
     if not summaries:
         said = last_words(text)

@@ -9,5 +9,5 @@ def to_float(number: str) -> float:
 
 def last_words(text: str) -> str:
     """The end of a run's output, which is where a failing tool says why."""
-    lines = [line for line in text.splitlines() if line.strip("-# \t\ufeff")]
+    lines = [line for line in text.splitlines() if line.strip("-# \t")]
     return " ".join(lines[-2:])

@@ -152,7 +152,7 @@ def load(path: Path) -> Entry:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise BadInput(f"{path} is larger than the limit of {MAX_BYTES // 1024} KiB for notes.")
-    text = _FIXED_SPACES.sub(" ", decode(content)).expandtabs()
+    text = _FIXED_SPACES.sub(" ", decode(content, path)).expandtabs()
     try:
         return Entry(path, "The notes", 1, yaml.compose(text, Loader=_Loader))
     except yaml.MarkedYAMLError as error:
