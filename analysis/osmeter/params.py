@@ -14,6 +14,11 @@ def format_params(params: Mapping[str, Param]) -> str:
     return ";".join(f"{key}={params[key]}" for key in sorted(params))
 
 
+def row_name(metric: str, params: Mapping[str, Param]) -> str:
+    """`METRIC PARAMS`, as in summary.csv."""
+    return f"{metric} {format_params(params)}".strip()
+
+
 def parse_param(text: str) -> Param:
     return int(text) if _WHOLE_NUMBER.fullmatch(text) else text
 

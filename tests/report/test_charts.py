@@ -7,9 +7,9 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
-from osmeter.report.compose.report import compose
 from osmeter.report.document import COLUMN_WIDTH_IN, Picture
 from osmeter.report.style import draw_picture, styled
+from tests.support.report_text import report_of
 
 SMALLEST_POINTS = 6.5
 HAS_UNIT = re.compile(r"\((?:[nµm]?s|[kMG]?B/s)\)|\d (?:[nµm]?s|[KMG]i?B|B)\b")
@@ -49,7 +49,7 @@ def faults(figure, texts):
 
 @pytest.fixture(scope="module")
 def figures(pair):
-    return {picture.name: drawn(picture) for picture in compose(pair).pictures()}
+    return {picture.name: drawn(picture) for picture in report_of(pair).pictures()}
 
 
 def words_in(figures, name):

@@ -1,6 +1,7 @@
 """What the report says of bundles of each shape, whatever the format."""
 
 import re
+import shutil
 
 import msgspec
 import pytest
@@ -10,9 +11,10 @@ from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import DISTURBED, CheckRow, SummaryRow
 from osmeter.catalog.discovery import headlines, specs
 from osmeter.report.compose.report import compose
+from osmeter.report.loading import load_report
 from osmeter.report.page import render_page
 from tests.support.report_bundles import NO_SERVER, make_bundle
-from tests.support.report_text import line_of, text_of
+from tests.support.report_text import line_of, report_of, text_of
 
 FOUR_PAIRS = {f"client{n}": f"server{n}" for n in range(1, 5)}
 SHAPES = {
@@ -29,7 +31,7 @@ SHAPES = {
 @pytest.fixture(scope="module")
 def documents(tmp_path_factory):
     return {
-        shape: compose(Bundle(make_bundle(tmp_path_factory.mktemp("shape"), **arguments)))
+        shape: report_of(Bundle(make_bundle(tmp_path_factory.mktemp("shape"), **arguments)))
         for shape, arguments in SHAPES.items()
     }
 
@@ -113,9 +115,15 @@ def test_unknown_stays_unknown_and_tuning_is_what_was_found(documents):
     assert [cell.text for cell in turbo.values()] == ["turbo", "off", "on", "no"]
 
 
+def test_once_it_is_loaded_a_report_needs_no_file_of_the_bundle(tmp_path, documents):
+    data = load_report(Bundle(make_bundle(tmp_path / "bundle", **SHAPES["two hosts"])))
+    shutil.rmtree(tmp_path / "bundle")
+    assert text_of(compose(data)) == text_of(documents["two hosts"])
+
+
 def test_a_suspect_row_is_named_with_its_reason_on_the_first_screen(tmp_path):
     bundle = make_bundle(tmp_path, only=["task"], suspect={"task.create": "no child ran"})
-    document = compose(Bundle(bundle))
+    document = report_of(Bundle(bundle))
     assert re.search("Suspect: .*creation.* no child ran", text_of(document, "verdict"))
     assert text_of(document, "verdict").startswith("0 of ")
     assert "(suspect)" in text_of(document, "experiment-task")
@@ -133,7 +141,7 @@ def test_only_a_passed_check_of_the_row_itself_confirms_it(tmp_path, against, ve
     bundle = Bundle(make_bundle(tmp_path, only=["loop"]))
     name = "alpha", "loop.iteration", {"opt": "O2"}
     bundle.checks = [CheckRow(*name, kind="evidence", against=against, verdict=verdict)]
-    assert line_of(compose(bundle), "summary", "Loop iteration")["Status"].text == status
+    assert line_of(report_of(bundle), "summary", "Loop iteration")["Status"].text == status
 
 
 @pytest.mark.parametrize(
@@ -145,28 +153,28 @@ def test_a_counter_s_doubt_outweighs_another_s_pass_but_a_noisy_tool_s_does_not(
     bundle = Bundle(make_bundle(tmp_path, only=["loop"]))
     name = "alpha", "loop.iteration", {"opt": "O2"}
     bundle.checks.append(CheckRow(*name, kind=kind, against="other", verdict="inconclusive"))
-    assert line_of(compose(bundle), "summary", "Loop iteration")["Status"].text == status
+    assert line_of(report_of(bundle), "summary", "Loop iteration")["Status"].text == status
 
 
 def test_a_disturbed_row_is_marked_in_the_summary(tmp_path):
     bundle = Bundle(make_bundle(tmp_path, only=["loop"]))
     for row in bundle.summary:
         row.note = f"{DISTURBED}the hypervisor took 8% of the CPUs"
-    assert line_of(compose(bundle), "summary", "Loop iteration")["Status"].text == "disturbed"
+    assert line_of(report_of(bundle), "summary", "Loop iteration")["Status"].text == "disturbed"
 
 
 def test_a_note_that_every_row_shares_is_said_once(tmp_path):
     bundle = Bundle(make_bundle(tmp_path, only=["syscall"]))
     for row in bundle.summary:
         row.note = "under a limit"
-    assert text_of(compose(bundle), "experiment-syscall").count("under a limit") == 1
+    assert text_of(report_of(bundle), "experiment-syscall").count("under a limit") == 1
 
 
 def test_the_levels_explain_a_small_cache_and_a_missing_sweep_of_strides(tmp_path):
     bundle = Bundle(make_bundle(tmp_path, only=["memory_latency"]))
     bundle.summary = [row for row in bundle.summary if "stride" not in row.params]
     next(r for r in bundle.summary if r.key[1:] == ("memory.level.size", "level=L3")).note = "less"
-    text = text_of(compose(bundle), "experiment-memory_latency")
+    text = text_of(report_of(bundle), "experiment-memory_latency")
     assert "For L3, less." in text
     assert "fixed stride, which is part of the full profile" in text
 
@@ -174,7 +182,7 @@ def test_the_levels_explain_a_small_cache_and_a_missing_sweep_of_strides(tmp_pat
 def test_rows_from_a_newer_osmeter_are_listed(tmp_path):
     bundle = Bundle(make_bundle(tmp_path, only=["loop"]))
     bundle.summary.append(SummaryRow("alpha", "gpu.launch", {"n": 1}, unit="ns", value=4200))
-    assert line_of(compose(bundle), "other-measured", "gpu.launch")["Median"].text == "4.20 µs"
+    assert line_of(report_of(bundle), "other-measured", "gpu.launch")["Median"].text == "4.20 µs"
 
 
 @pytest.mark.parametrize("value", [0.0, -0.5])
@@ -184,4 +192,4 @@ def test_figures_at_or_below_zero_do_not_stop_the_report(tmp_path, value):
     bundle.summary = [
         msgspec.structs.replace(r, status="suspect", **figures) for r in bundle.summary
     ]
-    assert render_page(compose(bundle)).count("<figure") == 2
+    assert render_page(report_of(bundle)).count("<figure") == 2

@@ -4,11 +4,10 @@ import pytest
 
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import DISTURBED, SummaryRow
-from osmeter.report.compose.report import compose
 from osmeter.report.disturbances import causes
 from osmeter.report.terminal import print_summary
 from tests.support.report_bundles import make_bundle
-from tests.support.report_text import line_of, text_of
+from tests.support.report_text import line_of, report_of, text_of
 
 PAUSED = "the run was paused for 30% of the time"
 BUSY = "other work took 19 to 100% of the CPU"
@@ -41,7 +40,7 @@ def test_the_terminal_marks_each_row_and_says_each_cause_once(bundle, capsys):
 
 
 def test_the_report_marks_each_row_and_says_each_cause_once(bundle):
-    document = compose(bundle)
+    document = report_of(bundle)
     labels = "Loop iteration", "System call", "Process creation"
     cells = [line_of(document, "summary-1-alpha", label)["Status"] for label in labels]
     assert [(cell.text, cell.aside) for cell in cells] == [

@@ -2,9 +2,9 @@
 
 from osmeter.bundle.machine import Setting
 from osmeter.bundle.opening import Bundle
-from osmeter.report.compose.report import compose
 from osmeter.report.terminal import print_summary
 from tests.support.report_bundles import described_machine, make_bundle
+from tests.support.report_text import report_of
 
 REFUSED = "turbo: asked for off, found on (the firmware refused)"
 
@@ -20,7 +20,7 @@ def bundle_where_it_failed_on(folder, hosts):
 
 
 def warnings_at_the_top(bundle):
-    blocks = compose(bundle).sections[0].blocks
+    blocks = report_of(bundle).sections[0].blocks
     return [(b.lead, b.text) for b in blocks if "Tuning" in getattr(b, "lead", "")]
 
 

@@ -13,10 +13,10 @@ from markdown_it import MarkdownIt
 
 from osmeter.bundle.opening import Bundle
 from osmeter.report import html, latex, markdown, pdf
-from osmeter.report.compose.report import compose
 from osmeter.report.document import Cell, Column, Document, Paragraph, Row, Section, Table
 from osmeter.report.notes.reading import read_notes
 from tests.support.report_bundles import HOSTILE, make_bundle
+from tests.support.report_text import report_of
 
 PLACES = ("title", "author", "disk", "reason", "words", "note")
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
@@ -66,7 +66,7 @@ def hostile(tmp_path_factory):
         "discussion": {"syscall": text["words"]},
     }
     (folder / "notes.yml").write_text(json.dumps(notes))
-    return compose(bundle, read_notes(folder / "notes.yml", bundle))
+    return report_of(bundle, read_notes(folder / "notes.yml", bundle))
 
 
 def assert_all_is_text(shown):
@@ -154,4 +154,4 @@ def test_a_long_table_s_caption_is_on_the_page_of_its_first_row(tmp_path):
 @pytest.mark.slow
 @needs("pdflatex", "pdftotext")
 def test_a_whole_report_compiles_with_nothing_sticking_out(pair, tmp_path):
-    assert "Disk contention" in compiled(latex.write_document(compose(pair), tmp_path))
+    assert "Disk contention" in compiled(latex.write_document(report_of(pair), tmp_path))

@@ -1,7 +1,6 @@
 from osmeter.bundle.opening import Bundle
-from osmeter.report.compose.report import compose
 from tests.support.report_bundles import described_machine, make_bundle
-from tests.support.report_text import line_of
+from tests.support.report_text import line_of, report_of
 
 
 def test_the_uncore_clock_and_c1e_are_in_the_description(tmp_path):
@@ -11,6 +10,6 @@ def test_the_uncore_clock_and_c1e_are_in_the_description(tmp_path):
         machine.cpu.c1e = False
         return machine
 
-    document = compose(Bundle(make_bundle(tmp_path, only=["syscall"], machine=xeon)))
+    document = report_of(Bundle(make_bundle(tmp_path, only=["syscall"], machine=xeon)))
     assert line_of(document, "machine", "Uncore clock")["alpha"].text == "800 MHz to 2.4 GHz"
     assert line_of(document, "machine", "C1E")["alpha"].text == "off"

@@ -5,10 +5,9 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from osmeter.errors import BadInput
-from osmeter.report.compose.report import compose
 from osmeter.report.notes.entries import MAX_BYTES
 from osmeter.report.notes.template import template_text
-from tests.support.report_text import line_of, text_of
+from tests.support.report_text import line_of, report_of, text_of
 
 NOTES = """\
 title: Measuring a café’s server
@@ -36,7 +35,7 @@ hosts:
 
 
 def test_notes_reach_every_part_of_the_report(pair, notes_from):
-    document = compose(pair, notes_from(NOTES))
+    document = report_of(pair, notes_from(NOTES))
     assert document.title == "Measuring a café’s server"
     assert document.authors == ["First Author", "Second Author"]
     assert line_of(document, "summary", "RAM latency")["Predicted"].text == "80 ns †"
@@ -52,7 +51,7 @@ def test_notes_reach_every_part_of_the_report(pair, notes_from):
 
 
 def test_the_template_as_written_changes_nothing(pair, notes_from):
-    assert text_of(compose(pair, notes_from(template_text(pair)))) == text_of(compose(pair))
+    assert text_of(report_of(pair, notes_from(template_text(pair)))) == text_of(report_of(pair))
 
 
 def test_the_template_can_be_filled_in_where_it_stands(pair, notes_from):

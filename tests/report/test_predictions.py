@@ -1,26 +1,22 @@
+from copy import copy
 from dataclasses import replace
-from types import SimpleNamespace
 
 import msgspec
 import pytest
 
 from osmeter.bundle.machine import Machine
 from osmeter.catalog.discovery import specs
-from osmeter.report import prediction
-from osmeter.report.notes.model import Notes
+from osmeter.report.loading import load_report
 from osmeter.report.prediction import Prediction, Term, predicted
-from osmeter.report.results import results_of
 
 GETPPID = {"call": "getppid", "state": "warm"}
 
 
 def results_with(bundle, change=lambda row: row, notes=None):
     """The bundle's results after a change to its rows."""
-    rows = [change(row) for row in bundle.summary]
-    changed = SimpleNamespace(
-        summary=rows, checks=bundle.checks, manifest=bundle.manifest, machines=bundle.machines
-    )
-    return results_of(changed, notes or Notes())[0]
+    changed = copy(bundle)
+    changed.summary = [change(row) for row in bundle.summary]
+    return load_report(changed, notes).hosts[0]
 
 
 def slowed(row):
@@ -55,12 +51,11 @@ def test_no_prediction_moves_with_the_figures_of_its_own_experiment(pair, result
         assert predicted(changed, after) == predicted(results, before)
 
 
-def test_a_formula_that_asks_for_its_own_row_gets_no_prediction(pair, monkeypatch):
-    cheat = SimpleNamespace(
-        predict=lambda m, params, known: Prediction(known.measured(m, **params))
-    )
-    monkeypatch.setattr(prediction, "experiment_module", lambda *_: cheat)
-    results = results_with(pair)
+def test_a_formula_that_asks_for_its_own_row_gets_no_prediction(results):
+    def cheat(metric, params, known):
+        return Prediction(known.measured(metric, **params))
+
+    results = replace(results, formulas={"syscall": cheat})
     guess = predicted(results, results.row("syscall", **GETPPID))
     assert guess.total is None
     assert guess.basis.startswith("No prediction")
@@ -88,6 +83,9 @@ def test_a_formula_can_be_worked_by_hand(results):
 def test_many_threads_are_held_to_a_memory_bus_even_if_the_machine_names_none(results):
     one = results.row("memory.bandwidth.peak", op="read", threads=1)
     many = msgspec.structs.replace(one, params={"op": "read", "threads": 64})
+    results = replace(
+        results, by_experiment=results.by_experiment | {"memory_bandwidth": [one, many]}
+    )
     assert predicted(results, one).total > 15e9
     assert predicted(results, many).total == pytest.approx(2 * 25.6e9)
 

@@ -1,6 +1,12 @@
 """Looks things up in a report's document, apart from any format."""
 
+from osmeter.report.compose.report import compose
 from osmeter.report.document import Banner, Bullets, Gallery, Paragraph
+from osmeter.report.loading import load_report
+
+
+def report_of(bundle, notes=None):
+    return compose(load_report(bundle, notes))
 
 
 def _strings(block):

@@ -1,5 +1,6 @@
 """Opens a bundle, as a folder or packed. Each part is read when it is first used."""
 
+import statistics
 import tempfile
 from collections import Counter
 from collections.abc import Iterator
@@ -84,6 +85,20 @@ class Bundle:
     @cached_property
     def checks(self) -> list[CheckRow]:
         return self._rows("checks.csv", CheckRow)
+
+    def machine(self, host: str) -> Machine:
+        """With nothing but its name, if the run ended before it was described."""
+        return self.machines.get(host) or Machine(host=host)
+
+    def server(self, client: str) -> Machine | None:
+        name = self.manifest.clients.get(client)
+        return self.machine(name) if name else None
+
+    def core_hz(self, host: str) -> float | None:
+        """The clock by which the host's times were turned into cycles."""
+        rows = (row for row in self.summary if row.host == host)
+        clocks = [row.cycles / row.value * 1e9 for row in rows if row.cycles and row.value]
+        return statistics.median(clocks) if clocks else None
 
     def _rows(self, name: str, row_type: type[Row]) -> list[Row]:
         if self.manifest.finished is None:

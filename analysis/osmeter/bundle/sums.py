@@ -14,7 +14,7 @@ from osmeter.bundle.limits import (
     read_limited,
 )
 from osmeter.bundle.writing import write_atomically
-from osmeter.errors import BadInput, Finding
+from osmeter.errors import BadInput, Finding, OsmeterError
 
 SUMS = "SHA256SUMS"
 TABLES = ("checks.csv", "rounds.csv", "summary.csv")
@@ -76,6 +76,15 @@ def check_sums(folder: Path) -> int:
         advice = REPAIR if all(fault.startswith(TABLES) for fault in faults) else FRESH_COPY
         raise Finding(f"The bundle is damaged: {listed}{more}. {advice}")
     return len(present)
+
+
+def describe_damage(folder: Path) -> str:
+    """What `check_sums` would raise; empty if nothing."""
+    try:
+        check_sums(folder)
+    except OsmeterError as error:
+        return str(error).replace(f"{folder}/", "")
+    return ""
 
 
 def check_sums_of(folder: Path, names: tuple[str, ...]) -> None:

@@ -67,16 +67,15 @@ def show_comparison(
         status = {"exit_status": error.exit_status if error else 0}
         print(json.dumps(comparison.as_json() | status, indent=2))
     else:
-        from osmeter.cli.document_text import print_document
+        from osmeter.report.console import print_sections
 
-        print_document(compose(comparison, strict=strict), unfold=every_row)
+        print_sections(compose(comparison, strict=strict).sections, unfold=every_row)
     if junit:
         write_atomically(junit, as_junit(comparison, strict))
     if page:
-        from osmeter.report.page import render_page
+        from osmeter.report.page import write_page
 
-        document = compose(comparison, pictures=True, strict=strict)
-        write_atomically(page, render_page(document).encode())
+        write_page(compose(comparison, pictures=True, strict=strict), page)
         print(printable(f"Page: {page}"), file=sys.stderr if as_json else sys.stdout)
     if error:
         raise error

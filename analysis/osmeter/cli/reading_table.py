@@ -1,25 +1,13 @@
 """What was read from someone's file, in the terminal."""
 
-import shutil
-import sys
-import textwrap
-
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
-
-from osmeter.errors import printable
-from osmeter.params import format_params
+from osmeter.params import row_name
 from osmeter.readings import Figure, LevelFigure, Reading
+from osmeter.report.console import print_sections
+from osmeter.report.document import Block, Bullets, Cell, Column, Paragraph, Row, Section, Table
+from osmeter.report.wording import count
 from osmeter.units import format_quantity, scale_for
 
-
-def _width() -> int:
-    return shutil.get_terminal_size().columns if sys.stdout.isatty() else 160
-
-
-def _paragraph(text: str, indent: str = "") -> None:
-    print(textwrap.fill(printable(text), _width(), initial_indent=indent, subsequent_indent="  "))
+_TITLES = ("Where", "Host", "Written", "Metric", "Value", "Status", "Note")
 
 
 def _value(figure: Figure) -> str:
@@ -30,39 +18,24 @@ def _value(figure: Figure) -> str:
     return f"{figure.value / factor:.6g}{spread} {symbol}"
 
 
+def _row(figure: Figure) -> Row:
+    level = (figure.status, figure.note) if isinstance(figure, LevelFigure) else ("", "")
+    name = row_name(figure.metric, figure.params)
+    return Row([*map(Cell, (figure.where, figure.host, figure.text, name, _value(figure), *level))])
+
+
 def print_reading(reading: Reading) -> None:
+    """The figures, all that was assumed, and each row that was not used."""
     unused = f", {len(reading.unused)} not used" if reading.unused else ""
-    _paragraph(f"Read as {reading.source}: {len(reading.rows)} figure(s){unused}.")
-    columns = {
-        "Where": [row.where for row in reading.rows],
-        "Host": [row.host for row in reading.rows],
-        "Written": [row.text for row in reading.rows],
-        "Metric": [f"{row.metric} {format_params(row.params)}" for row in reading.rows],
-        "Value": [_value(row) for row in reading.rows],
-        "Status": [row.status if isinstance(row, LevelFigure) else "" for row in reading.rows],
-        "Note": [row.note if isinstance(row, LevelFigure) else "" for row in reading.rows],
+    opening = f"Read as {reading.source}: {count(len(reading.rows), 'figure')}{unused}."
+    blocks: list[Block] = [Paragraph(opening)]
+    if reading.rows:
+        columns = [Column(title, numeric=title == "Value") for title in _TITLES]
+        blocks.append(Table("", "", columns, [*map(_row, reading.rows)]).without_empty_columns())
+    counts = ", ".join(f"{name} {number:.12g}" for name, number in reading.counts.items())
+    lists = {
+        "Notes": [*filter(None, [counts]), *reading.notes, *reading.assumptions()],
+        "Not used": [f"{row.where}, '{row.text}': {row.reason}" for row in reading.unused],
     }
-    shown = {name: cells for name, cells in columns.items() if any(cells)}
-    table = Table(box=None, pad_edge=False, padding=(0, 1))
-    for name in shown:
-        table.add_column(name, overflow="fold", justify="right" if name == "Value" else "left")
-    for cells in zip(*shown.values(), strict=True):
-        table.add_row(*(Text(printable(cell)) for cell in cells))
-    if shown:
-        print()
-        Console(width=_width(), highlight=False, emoji=False).print(table)
-    print_caveats(reading)
-
-
-def print_caveats(reading: Reading) -> None:
-    """All that was assumed, and each row that was not used."""
-    counts = ", ".join(f"{name} {count:.12g}" for name, count in reading.counts.items())
-    sections = {
-        "Notes:": [*filter(None, [counts]), *reading.notes, *reading.assumptions()],
-        "Not used:": [f"{row.where}, '{row.text}': {row.reason}" for row in reading.unused],
-    }
-    for title, lines in sections.items():
-        if lines:
-            print(f"\n{title}")
-        for line in lines:
-            _paragraph(line, "- ")
+    sections = (Section(t, "", [Bullets([*map(Paragraph, s)])]) for t, s in lists.items() if s)
+    print_sections([Section("", "", blocks), *sections])

@@ -1,7 +1,6 @@
 """What differs between two machines and builds, and which rows each difference could explain."""
 
 import re
-import statistics
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -49,15 +48,8 @@ class Difference(Struct, frozen=True):
 
 def setup_of(bundle: Bundle, host: str, with_clock: bool = True) -> Setup:
     """Without the clock, only the manifest and the machines are read."""
-    server = bundle.manifest.clients.get(host)
-    rows = [row for row in bundle.summary if row.host == host] if with_clock else []
-    clocks = [row.cycles / row.value * 1e9 for row in rows if row.cycles and row.value]
-    return Setup(
-        bundle.machines.get(host) or Machine(host=host),
-        (bundle.machines.get(server) or Machine(host=server)) if server else None,
-        bundle.manifest,
-        statistics.median(clocks) if clocks else None,
-    )
+    core_hz = bundle.core_hz(host) if with_clock else None
+    return Setup(bundle.machine(host), bundle.server(host), bundle.manifest, core_hz)
 
 
 def clocks_differ(a_hz: float | None, b_hz: float | None) -> bool:

@@ -8,7 +8,7 @@ from typing import Literal, get_args
 from msgspec import Struct, field
 
 from osmeter.bundle.rows import Keyed
-from osmeter.catalog.discovery import headline_of, metric_of, spec_of
+from osmeter.catalog.discovery import headline_of, metric_of, spec_of, specs
 from osmeter.catalog.spec import Metric
 from osmeter.compare.interval import difference_between, log_ratio_between, rounds_of
 from osmeter.compare.margins import relative_margin
@@ -16,7 +16,7 @@ from osmeter.compare.sides import Entry, Side
 from osmeter.compare.unit_mistakes import unit_mistake_hint
 from osmeter.derive.stats.ratio import Estimate, Judgement, judge
 from osmeter.params import Params
-from osmeter.report.wording import row_label
+from osmeter.report.labels import Labels
 from osmeter.units import Unit
 
 Verdict = Literal["differs", "inconclusive", "reproduced", "ratio only", "not comparable"]
@@ -69,7 +69,7 @@ def compare_row(a: Side, b: Side, one: Entry | None, other: Entry | None) -> Row
         metric=named.metric,
         params=named.params,
         headline=headline_of(named.metric, named.params) is not None,
-        label=row_label(Keyed("", named.metric, named.params)),
+        label=Labels(specs()).label(Keyed("", named.metric, named.params)),
         unit=named.unit,
         a=one.value if one else None,
         b=other.value if other else None,

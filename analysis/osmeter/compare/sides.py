@@ -7,10 +7,10 @@ from pathlib import Path
 from osmeter.bundle.limits import MAX_ROUNDS
 from osmeter.bundle.opening import Bundle, open_bundle
 from osmeter.bundle.rows import DISTURBED, Status, SummaryRow
-from osmeter.bundle.sums import check_sums
+from osmeter.bundle.sums import describe_damage
 from osmeter.compare.differences import Setup, setup_of
 from osmeter.compare.interval import Passes
-from osmeter.errors import BadInput, OsmeterError, unknown_choice
+from osmeter.errors import BadInput, unknown_choice
 from osmeter.params import Params, format_params
 from osmeter.readings import Reading
 from osmeter.units import Unit
@@ -116,15 +116,9 @@ def bundle_side(bundle: Bundle, name: str, host: str | None = None, prefer: str 
             row,
         )
     setup = setup_of(bundle, host)
-    return Side(name, entries, host, hosts, setup.core_hz, setup, damage=_damage(bundle))
-
-
-def _damage(bundle: Bundle) -> str:
-    try:
-        check_sums(bundle.folder)
-    except OsmeterError as error:
-        return str(error).replace(f"{bundle.folder}/", "")
-    return ""
+    return Side(
+        name, entries, host, hosts, setup.core_hz, setup, damage=describe_damage(bundle.folder)
+    )
 
 
 def _table_side(path: Path, host: str | None, clock_hz: float | None, prefer: str) -> Side:

@@ -1,10 +1,7 @@
 """A history as a document: brief for a terminal or a job summary, or whole with its plots."""
 
-from dataclasses import replace
 from functools import partial
-from pathlib import Path
 
-from osmeter.bundle.writing import write_atomically
 from osmeter.history import findings
 from osmeter.history.accepted import row_label
 from osmeter.history.gate import Verdict
@@ -165,12 +162,6 @@ def compose(history: History, verdict: Verdict, brief: bool) -> Document:
     )
 
 
-def verdict_last(document: Document) -> Document:
-    """For a terminal, where the eye lands on the end."""
-    return replace(document, sections=[*document.sections[1:], document.sections[0]])
-
-
-def write_page(document: Document, path: Path) -> None:
-    from osmeter.report.page import render_page
-
-    write_atomically(path, render_page(document).encode(errors="replace"))
+def verdict_last(document: Document) -> list[Section]:
+    """For a terminal, where the end is read first."""
+    return [*document.sections[1:], document.sections[0]]

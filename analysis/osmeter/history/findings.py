@@ -2,12 +2,14 @@
 
 import statistics
 
+from osmeter.catalog.discovery import specs
 from osmeter.history.gate import Verdict
 from osmeter.history.judging import History, HostHistory
 from osmeter.history.messages import TONES, explain, track_title
 from osmeter.report.disturbances import causes
 from osmeter.report.document import Banner, Paragraph
-from osmeter.report.wording import count, some, some_rows
+from osmeter.report.labels import Labels
+from osmeter.report.wording import count, some
 
 _KINDS = {
     "regression": ("Regression", "regression"),
@@ -50,14 +52,15 @@ def findings(history: History, verdict: Verdict) -> list[Paragraph]:
     ]
     for state, (lead, _) in _KINDS.items():
         found += [
-            Paragraph(f"{some(labels)}{place}: {reason}", f"{lead}.", TONES[state])
-            for (place, reason), labels in _rows(history, state).items()
+            Paragraph(f"{some(names)}{place}: {reason}", f"{lead}.", TONES[state])
+            for (place, reason), names in _rows(history, state).items()
         ]
+    labels = Labels(specs())
     for track in history.current:
         place = _place(history, track)
         rows = (trend.last.row for trend in track.trends if trend.last.disturbance)
         found += [
-            Paragraph(f"{some_rows(cause.rows)}{place}: {cause.text}.", "Disturbed.", "warning")
+            Paragraph(f"{labels.some(cause.rows)}{place}: {cause.text}.", "Disturbed.", "warning")
             for cause in causes(filter(None, rows))
         ]
     return found

@@ -1,9 +1,11 @@
 """A document as one HTML page that needs no other file, no script and no network."""
 
 import base64
+from pathlib import Path
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from osmeter.bundle.writing import write_atomically
 from osmeter.report.document import COLUMN_WIDTH_IN, Document, Picture
 
 
@@ -26,3 +28,7 @@ def render_page(document: Document) -> str:
     environment.filters["kind"] = lambda block: type(block).__name__
     template = environment.get_template("page.html")
     return template.render(document=document, column_width_in=COLUMN_WIDTH_IN)
+
+
+def write_page(document: Document, path: Path) -> None:
+    write_atomically(path, render_page(document).encode(errors="replace"))

@@ -8,11 +8,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from osmeter.bundle.rows import SummaryRow
-from osmeter.catalog.discovery import experiment_module, spec_of
-from osmeter.params import Param, Params, format_params
+from osmeter.params import Param, format_params
 from osmeter.report.notes.model import Stated, UserPrediction
 from osmeter.report.results import Results, Unknown
-from osmeter.report.wording import quote, rough, rough_number, row_label
+from osmeter.report.wording import quote, rough, rough_number
 
 
 @dataclass(frozen=True)
@@ -60,9 +59,10 @@ class Known:
 
     def measured(self, metric: str, **params: Param | None) -> Term:
         row = self.results.row(metric, **params)
+        label = self.results.labels.label(row)
         if row.status != "ok" or row.value is None or row.value <= 0:
-            raise Unknown(f"it rests on “{row_label(row)}”, which is suspect")
-        return Term(row.value, f"“{row_label(row)}” as measured ({quote(row)})")
+            raise Unknown(f"it depends on “{label}”, which is suspect")
+        return Term(row.value, f"“{label}” as measured ({quote(row)})")
 
     def cycles(self, count: float, what: str) -> Term:
         if not self.results.core_hz:
@@ -83,18 +83,6 @@ def time_to_move(size_bytes: float, rate: Term) -> Term:
     return Term(size_bytes / rate.value * 1e9, f"{rough(size_bytes, 'B')} at {rate.formula}")
 
 
-def default_prediction(results: Results, metric: str, params: Params) -> Prediction | None:
-    """None where the experiment has no formula. Raises Unknown where its inputs are missing."""
-    spec = spec_of(metric, params)
-    module = experiment_module(spec.name, "predict") if spec else None
-    if spec is None or module is None:
-        return None
-    prediction: Prediction | None = module.predict(
-        metric, params, Known(results.without(spec.name))
-    )
-    return prediction
-
-
 class Predicted(NamedTuple):
     """A row's prediction as it is shown. With no total, `basis` says why."""
 
@@ -112,12 +100,15 @@ class Predicted(NamedTuple):
 def predicted(results: Results, row: SummaryRow) -> Predicted:
     """The user's prediction for the row if there is one, and otherwise the default."""
     own = results.notes.predictions.get((row.metric, format_params(row.params)))
+    experiment = results.experiment_of(row)
     try:
         if own:
             return _own(results, own)
-        if row.status == "skipped":  # with no server, say, there is nothing to predict
+        # A skipped row, as with no server, has nothing to predict.
+        if row.status == "skipped" or experiment not in results.formulas:
             return Predicted()
-        default = default_prediction(results, row.metric, row.params)
+        known = Known(results.without(experiment))
+        default = results.formulas[experiment](row.metric, row.params, known)
     except Unknown as missing:
         return Predicted(basis=f"No prediction: {missing}.")
     if default is None:

@@ -1,24 +1,25 @@
 """One measured host's rows, as the report and each experiment's own modules look them up."""
 
-import re
-import statistics
 from collections import Counter
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import Parameters
-from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import BOUND, CheckRow, Keyed, RowKey, SummaryRow
-from osmeter.catalog.discovery import spec_of
-from osmeter.params import Param, includes
+from osmeter.params import Param, Params, includes
 from osmeter.report.disturbances import is_disturbed
-from osmeter.report.notes.model import HostNotes, Notes
-from osmeter.report.wording import row_label
+from osmeter.report.labels import Labels
+from osmeter.report.notes.model import HostNotes
 
+if TYPE_CHECKING:
+    from osmeter.report.prediction import Known, Prediction
+
+Formula = Callable[[str, Params, "Known"], "Prediction | None"]
 ShownStatus = Literal["confirmed", "unconfirmed", "disturbed", "suspect", "skipped", "failed"]
-AUDIT = "audit."  # these checks are about the machine's calm, and confirm no row
+AUDIT = "audit."  # these checks are about other load on the machine, and confirm no row
 
 
 class Unknown(Exception):
@@ -33,6 +34,8 @@ class Results:
     checks: dict[RowKey, list[CheckRow]]
     core_hz: float | None
     parameters: Parameters
+    labels: Labels
+    formulas: Mapping[str, Formula]  # by experiment
     notes: HostNotes = field(default_factory=HostNotes)
     server_notes: HostNotes = field(default_factory=HostNotes)
     suffix: str = ""  # tells this host's files and anchors from another's
@@ -50,10 +53,10 @@ class Results:
         if found := self.rows(metric, **params):
             return max(found, key=lambda row: row.headline)
         for gap in self._named(metric, params):
-            fate = "was skipped" if gap.status == "skipped" else "has no figure"
-            raise Unknown(f"“{row_label(gap)}” {fate}")
+            outcome = "was skipped" if gap.status == "skipped" else "has no figure"
+            raise Unknown(f"“{self.labels.label(gap)}” {outcome}")
         given = {key: value for key, value in params.items() if value is not None}
-        raise Unknown(f"“{row_label(Keyed('', metric, given))}” was not measured")
+        raise Unknown(f"“{self.labels.label(Keyed('', metric, given))}” was not measured")
 
     def _named(self, metric: str, params: dict[str, Param | None]) -> list[SummaryRow]:
         return [row for row in self._by_metric.get(metric, []) if includes(row.params, params)]
@@ -65,11 +68,19 @@ class Results:
             found.setdefault(row.metric, []).append(row)
         return found
 
+    def experiment_of(self, row: SummaryRow) -> str:
+        """Empty for a row that this osmeter does not know."""
+        return self._experiments.get(row.key, "")
+
+    @cached_property
+    def _experiments(self) -> dict[RowKey, str]:
+        return {row.key: name for name, rows in self.by_experiment.items() for row in rows}
+
     def crosschecks(self, row: SummaryRow) -> list[CheckRow]:
         return [check for check in self.checks.get(row.key, []) if check.kind == "crosscheck"]
 
     def shown_status(self, row: SummaryRow) -> ShownStatus:
-        """An `ok` row is confirmed once a counter or a tool has vouched for it, and no counter
+        """An `ok` row is confirmed once a counter or a tool has passed it, and no counter
         leaves it in doubt. A tool that was too noisy to judge takes nothing away."""
         if row.status != "ok":
             return row.status
@@ -93,44 +104,3 @@ class Results:
     @cached_property
     def _without(self) -> dict[str, "Results"]:
         return {}
-
-
-def _core_hz(rows: list[SummaryRow]) -> float | None:
-    """The clock by which the bundle turned times into cycles. Every experiment reads it."""
-    clocks = [row.cycles / row.value * 1e9 for row in rows if row.cycles and row.value]
-    return statistics.median(clocks) if clocks else None
-
-
-def _suffix(host: str, number: int) -> str:
-    return f"-{number}-" + "-".join(re.findall(r"[a-z0-9]+", host.lower()))[:32]
-
-
-def results_of(bundle: Bundle, notes: Notes) -> list[Results]:
-    """One for each measured host."""
-    checks: dict[RowKey, list[CheckRow]] = {}
-    for check in bundle.checks:
-        checks.setdefault(check.key, []).append(check)
-    rows: dict[str, dict[str, list[SummaryRow]]] = {host: {} for host in bundle.manifest.clients}
-    for row in bundle.summary:
-        spec = spec_of(row.metric, row.params)
-        rows.setdefault(row.host, {}).setdefault(spec.name if spec else "", []).append(row)
-
-    def machine(host: str) -> Machine:
-        return bundle.machines.get(host) or Machine(host=host)
-
-    found = []
-    for number, (host, by_experiment) in enumerate(rows.items(), 1):
-        server = bundle.manifest.clients.get(host)
-        results = Results(
-            machine=machine(host),
-            server=machine(server) if server else None,
-            by_experiment=by_experiment,
-            checks=checks,
-            core_hz=_core_hz([row for group in by_experiment.values() for row in group]),
-            notes=notes.hosts.get(host, HostNotes()),
-            server_notes=notes.hosts.get(server or "", HostNotes()),
-            parameters=bundle.manifest.parameters,
-            suffix=_suffix(host, number).rstrip("-") if len(rows) > 1 else "",
-        )
-        found.append(results)
-    return found

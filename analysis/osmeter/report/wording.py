@@ -1,7 +1,6 @@
 """Rows and their figures in words, with no more digits than the interval supports."""
 
-from osmeter.bundle.rows import DISTURBED, Keyed, SummaryRow
-from osmeter.catalog.discovery import headline_of, metric_of
+from osmeter.bundle.rows import DISTURBED, SummaryRow
 from osmeter.params import Param, Params
 from osmeter.units import (
     format_interval,
@@ -13,7 +12,7 @@ from osmeter.units import (
 )
 
 SIZE_PARAMS = ("size", "bytes", "payload", "stride", "limit")
-_NAMES_SHOWN = 3
+NAMES_SHOWN = 3
 
 
 def param_text(key: str, value: Param) -> str:
@@ -24,18 +23,6 @@ def params_text(params: Params) -> str:
     return ", ".join(f"{key}={param_text(key, value)}" for key, value in sorted(params.items()))
 
 
-def metric_title(row: Keyed) -> str:
-    metric = metric_of(row.metric, row.params)
-    return metric.title if metric else row.metric
-
-
-def row_label(row: Keyed) -> str:
-    headline = headline_of(row.metric, row.params)
-    if headline:
-        return headline.label
-    return f"{metric_title(row)} ({params_text(row.params)})" if row.params else metric_title(row)
-
-
 def own_note(row: SummaryRow) -> str:
     """The row's note, less what the audit added to every row of its experiment."""
     return row.note.partition(DISTURBED)[0].rstrip("; ")
@@ -43,16 +30,8 @@ def own_note(row: SummaryRow) -> str:
 
 def some(names: list[str]) -> str:
     """The first few names, and how many more there are."""
-    more = len(names) - _NAMES_SHOWN
-    return "; ".join(names[:_NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
-
-
-def some_rows(rows: list[SummaryRow]) -> str:
-    """The headline rows by name, or the first rows if there are none, and how many more."""
-    labels = list(dict.fromkeys(map(row_label, rows)))
-    named = list(dict.fromkeys(row_label(row) for row in rows if row.headline)) or labels
-    more = len(labels) - len(named[:_NAMES_SHOWN])
-    return "; ".join(named[:_NAMES_SHOWN]) + (f" and {count(more, 'more row')}" if more else "")
+    more = len(names) - NAMES_SHOWN
+    return "; ".join(names[:NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
 def count(number: int, noun: str, plural: str = "") -> str:

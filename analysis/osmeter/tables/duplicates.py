@@ -4,7 +4,7 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from osmeter.params import format_params
+from osmeter.params import format_params, row_name
 from osmeter.readings import Figure, Unused
 
 _SAME_WITHIN = 0.02
@@ -29,7 +29,7 @@ def _duplicates(group: list[Figure]) -> Iterator[tuple[Figure, str]]:
     fewest = min(len(figure.remarks) for figure in group)
     plainest = [figure for figure in group if len(figure.remarks) == fewest]
     kept = plainest[0]
-    row = f"{kept.metric} {format_params(kept.params)}".strip()
+    row = row_name(kept.metric, kept.params)
     if all(math.isclose(f.value, kept.value, rel_tol=_SAME_WITHIN) for f in plainest):
         yield from ((f, f"{row} is taken from {kept.where}") for f in group if f is not kept)
         return

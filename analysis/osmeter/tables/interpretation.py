@@ -5,7 +5,7 @@ import re
 from dataclasses import replace
 
 from osmeter.catalog.discovery import metric_of
-from osmeter.params import format_params
+from osmeter.params import row_name
 from osmeter.readings import Figure, Unused
 from osmeter.tables.cells import NoFigure, Written, parse_cell
 from osmeter.tables.entries import Entry
@@ -188,7 +188,7 @@ def _fitting_unit(units: tuple[WrittenUnit, ...], match: Match) -> WrittenUnit:
         raise NoFigure("it has no unit; write one in the cell, the header or the name")
     fitting = {(unit.factor, unit.cycles): unit for unit in units if unit.base == match.unit}
     if not fitting:
-        row = f"{match.metric} {format_params(match.params)}".strip()
+        row = row_name(match.metric, match.params)
         raise NoFigure(f"it is {_KINDS[units[0].base]}, and {row} is {_KINDS[match.unit]}")
     if len(fitting) > 1:
         raise NoFigure("its header gives several units; write the unit in the cell")

@@ -44,7 +44,7 @@ def command(
     from osmeter.bundle.writing import write_atomically
     from osmeter.history.accept_option import acceptances_for
     from osmeter.history.accepted import add_accepted, read_accepted
-    from osmeter.history.document import compose, verdict_last, write_page
+    from osmeter.history.document import compose, verdict_last
     from osmeter.history.folder import ACCEPTED_FILE, read_folder
     from osmeter.history.gate import Policy, decide
     from osmeter.history.judging import judge
@@ -72,9 +72,9 @@ def command(
 
         print(json.dumps(view.as_json(history, verdict), indent=2))
     else:
-        from osmeter.cli.document_text import print_document
+        from osmeter.report.console import print_sections
 
-        print_document(verdict_last(compose(history, verdict, brief=True)))
+        print_sections(verdict_last(compose(history, verdict, brief=True)))
         if history.alerts:
             print("If a change is meant, add: --accept ROW --reason TEXT (or --accept all).")
         if page is None:
@@ -82,6 +82,8 @@ def command(
     if junit:
         write_atomically(junit, as_junit("osmeter history", history, verdict, policy))
     if page:
+        from osmeter.report.page import write_page
+
         write_page(compose(history, verdict, brief=False), page)
         print(printable(f"Trends: {page}"), file=sys.stderr)
     raise typer.Exit(verdict.exit_status)

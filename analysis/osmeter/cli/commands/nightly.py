@@ -32,12 +32,12 @@ def command(
 
     Exits 1 for an alert, and 3 if the run broke or could not be judged.
     """
-    from osmeter.cli.document_text import print_document
     from osmeter.history.document import verdict_last
     from osmeter.history.folder import PUBLISHED_FOLDER
     from osmeter.history.gate import Policy
     from osmeter.history.nightly.night import run_night
     from osmeter.history.nightly.publishing import document_of
+    from osmeter.report.console import print_sections
     from osmeter.run import launch
 
     def run() -> launch.RunOutcome:
@@ -52,7 +52,7 @@ def command(
     tonight = run_night(run, results, published, accepted, Policy(strict, allow_learning))
     if tonight.history.current:
         print()
-        print_document(verdict_last(document_of(tonight, brief=True)))
+        print_sections(verdict_last(document_of(tonight, brief=True)))
     print(printable(f"Published: {published}"), flush=True)
     verdict = tonight.verdict
     options.finish(verdict.exit_status, "\n".join(problem.text for problem in verdict.problems))

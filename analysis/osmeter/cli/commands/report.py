@@ -45,14 +45,16 @@ def command(
             raise unknown_choice("format", name, _RENDERERS)
 
     from osmeter.bundle.opening import open_bundle
-    from osmeter.report.compose.report import compose, damage_of
+    from osmeter.report.compose.report import compose
     from osmeter.report.destination import report_folder
+    from osmeter.report.loading import load_report
     from osmeter.report.notes.reading import read_notes
     from osmeter.report.notes.template import write_template
 
     with open_bundle(path) as bundle:
         folder = report_folder(path, out)
-        document = compose(bundle, read_notes(notes_path, bundle) if notes_path else None)
+        data = load_report(bundle, read_notes(notes_path, bundle) if notes_path else None)
+        document = compose(data)
         for name in chosen:
             renderer = importlib.import_module(f"osmeter.report.{_RENDERERS[name]}")
             print(renderer.write_document(document, folder))
@@ -60,5 +62,5 @@ def command(
             template = write_template(bundle, folder)
             hint = f"To add your own predictions and words, edit {template} and pass it to --notes."
             print(hint, file=sys.stderr)
-        if damage := damage_of(bundle):
-            raise Finding(f"{damage} The report says so too.")
+        if data.damage:
+            raise Finding(f"{data.damage} The report says so too.")

@@ -9,8 +9,9 @@ from pathlib import Path
 import pytest
 
 from osmeter.bundle.machine import Machine, Memory
+from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import fit_series
-from osmeter.report.wording import row_label
+from osmeter.report.labels import Labels
 from tests.support.bench import plain_machine
 from tests.support.network import wait_until
 from tests.support.recording import known_answer, recording
@@ -119,7 +120,8 @@ def test_a_limit_of_the_runs_own_never_gives_the_headline():
     (headline,) = (row for row in result.rows() if row.headline)
     assert (headline.status, headline.value) == ("skipped", None)
     assert "--profile full --only file_cache" in headline.note
-    assert row_label(known_row(result)) == "File cache size (check=known-answer, limit=40 MiB)"
+    label = Labels(specs()).label(known_row(result))
+    assert label == "File cache size (check=known-answer, limit=40 MiB)"
     assert all(r.params["check"] == "known-answer" for r in result.rows() if r.value)
 
 

@@ -6,12 +6,13 @@ from pathlib import Path
 
 from osmeter.bundle.writing import write_atomically
 from osmeter.history.as_json import as_json
-from osmeter.history.document import compose, write_page
+from osmeter.history.document import compose
 from osmeter.history.junit import as_junit
 from osmeter.history.nightly import dashboards
 from osmeter.history.nightly.result import NightlyResult
 from osmeter.report.document import Document
 from osmeter.report.markdown import render_markdown
+from osmeter.report.page import write_page
 
 MAX_SUMMARY_BYTES = 1000 * 1024  # GitHub drops a step's whole summary beyond 1 MiB
 _CUT = b"\n\nThe rest is too long for a job summary. It is in index.html.\n"

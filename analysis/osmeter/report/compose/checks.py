@@ -6,6 +6,7 @@ from osmeter.bundle.rows import CheckRow, SummaryRow, Verdict
 from osmeter.report import wording
 from osmeter.report.disturbances import causes
 from osmeter.report.document import Block, Cell, Column, Paragraph, Row, Table, Tone
+from osmeter.report.labels import Labels
 from osmeter.report.results import AUDIT, Results
 
 # From the worst to the best.
@@ -40,13 +41,13 @@ def _is_bound(check: CheckRow) -> bool:
     return abs(check.ours - check.theirs) > (check.tolerance or 0) * max(check.ours, check.theirs)
 
 
-def _evidence_row(against: str, checked: list[_Checked]) -> Row:
+def _evidence_row(labels: Labels, against: str, checked: list[_Checked]) -> Row:
     """One line for a counter, showing its worst row, or else its first headline row."""
     order = list(_TONES)
     row, check = min(checked, key=lambda pair: (order.index(pair[1].verdict), not pair[0].headline))
     verdicts = Counter(check.verdict for _, check in checked)
     cells = [
-        Cell(against.replace("_", " "), wording.row_label(row)),
+        Cell(against.replace("_", " "), labels.label(row)),
         *map(Cell, _sides(row, check)),
         Cell(f"{verdicts['pass']:,} of {len(checked):,}"),
         Cell(check.verdict, "as a limit" if _is_bound(check) else "", _TONES[check.verdict]),
@@ -54,9 +55,9 @@ def _evidence_row(against: str, checked: list[_Checked]) -> Row:
     return Row(cells, check.note)
 
 
-def _crosscheck_row(row: SummaryRow, check: CheckRow) -> Row:
+def _crosscheck_row(labels: Labels, row: SummaryRow, check: CheckRow) -> Row:
     cells = [
-        Cell(wording.row_label(row)),
+        Cell(labels.label(row)),
         Cell(check.against),
         Cell(wording.alongside(row, check.ours)),
         Cell(wording.alongside(row, check.theirs)),
@@ -72,7 +73,7 @@ def check_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -
     for row in rows:
         for check in results.checks.get(row.key, []):
             if check.kind == "crosscheck":
-                crosschecks.append(_crosscheck_row(row, check))
+                crosschecks.append(_crosscheck_row(results.labels, row, check))
             elif not check.against.startswith(AUDIT):
                 evidence.setdefault(check.against, []).append((row, check))
     blocks: list[Block] = []
@@ -80,7 +81,7 @@ def check_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -
         numbers = [Column(t, numeric=True) for t in ("Ours", "Checked against", "Rows that pass")]
         columns = [Column("Evidence"), *numbers, Column("Verdict")]
         caption = f"{of}: evidence. The counts are for the row named, over all its rounds."
-        lines = [_evidence_row(*entry) for entry in evidence.items()]
+        lines = [_evidence_row(results.labels, *entry) for entry in evidence.items()]
         blocks.append(Table(f"{name}-evidence", caption, columns, lines))
     if crosschecks:
         numbers = [Column(title, numeric=True) for title in ("Ours", "Theirs", "Tolerance")]

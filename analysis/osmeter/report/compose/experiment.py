@@ -1,22 +1,18 @@
-"""One experiment's section. Its plot.py and answers.py are used where it has them."""
+"""One experiment's section."""
 
 from dataclasses import replace
 
-from osmeter.bundle.manifest import Manifest
-from osmeter.catalog.discovery import experiment_module
-from osmeter.catalog.spec import Spec
-from osmeter.report.charts.default import default_plots
 from osmeter.report.compose.checks import check_blocks
 from osmeter.report.compose.measurements import measurement_blocks, prediction_table
 from osmeter.report.compose.prose import paragraphs
+from osmeter.report.data import Experiment, ReportData
 from osmeter.report.document import Block, Gallery, Paragraph, Section
 from osmeter.report.results import Results, Unknown
 
 
-def _answers(spec: Spec, results: Results) -> list[Block]:
-    module = experiment_module(spec.name, "answers")
+def _answers(experiment: Experiment, results: Results) -> list[Block]:
     blocks: list[Block] = []
-    for question, answer in (module.QUESTIONS if module else {}).items():
+    for question, answer in experiment.questions.items():
         try:
             blocks.append(Paragraph(answer(results), question))
         except Unknown as missing:
@@ -24,16 +20,15 @@ def _answers(spec: Spec, results: Results) -> list[Block]:
     return blocks
 
 
-def _gallery(spec: Spec, results: Results) -> list[Block]:
-    module = experiment_module(spec.name, "plot")
-    charts = module.plots(results) if module else default_plots(spec, results)
-    pictures = [chart.picture() for chart in charts if not chart.is_empty()]
+def _gallery(experiment: Experiment, results: Results) -> list[Block]:
+    pictures = [chart.picture() for chart in experiment.plots(results) if not chart.is_empty()]
     where = f" On {results.machine.host}." if results.suffix else ""
     named = [replace(p, name=p.name + results.suffix, caption=p.caption + where) for p in pictures]
     return [Gallery(named)] if named else []
 
 
-def _findings(spec: Spec, results: Results) -> list[Block]:
+def _findings(experiment: Experiment, results: Results) -> list[Block]:
+    spec = experiment.spec
     rows = results.by_experiment.get(spec.name, [])
     if not rows:
         return [Paragraph("The bundle has no rows for this experiment.", tone="muted")]
@@ -43,30 +38,27 @@ def _findings(spec: Spec, results: Results) -> list[Block]:
     if all(row.value is None for row in rows):
         return measurements
     return [
-        *_gallery(spec, results),
-        *_answers(spec, results),
+        *_gallery(experiment, results),
+        *_answers(experiment, results),
         *prediction_table(results, rows, name, of),
         *measurements,
         *check_blocks(results, rows, name, of),
     ]
 
 
-def experiment_section(
-    spec: Spec, manifest: Manifest, hosts: list[Results], discussion: str
-) -> Section:
+def experiment_section(data: ReportData, experiment: Experiment) -> Section:
+    spec, hosts = experiment.spec, data.hosts
     blocks: list[Block] = [Paragraph(spec.method, "Method."), Paragraph(spec.evidence, "Evidence.")]
-    used = manifest.method_versions.get(spec.name, spec.method_version)
+    used = data.manifest.method_versions.get(spec.name, spec.method_version)
     if used != spec.method_version:
         text = f"The text above is of version {spec.method_version}; this run used version {used}."
         blocks.append(Paragraph(text, "The method has changed.", "warning"))
     anchor = f"experiment-{spec.name}"
-    discussion_blocks = paragraphs(discussion, "Discussion.")
+    discussion = paragraphs(data.notes.discussion.get(spec.name, ""), "Discussion.")
     if len(hosts) == 1:
-        return Section(
-            spec.title, anchor, [*blocks, *_findings(spec, hosts[0]), *discussion_blocks]
-        )
-    each = [Section(r.machine.host, anchor + r.suffix, _findings(spec, r)) for r in hosts]
-    return Section(spec.title, anchor, [*blocks, *discussion_blocks], each)
+        return Section(spec.title, anchor, [*blocks, *_findings(experiment, hosts[0]), *discussion])
+    each = [Section(r.machine.host, anchor + r.suffix, _findings(experiment, r)) for r in hosts]
+    return Section(spec.title, anchor, [*blocks, *discussion], each)
 
 
 def unknown_section(hosts: list[Results]) -> list[Section]:

@@ -1,7 +1,6 @@
 """An experiment's tables of predictions and of measurements."""
 
 from osmeter.bundle.rows import SummaryRow
-from osmeter.catalog.discovery import headline_of
 from osmeter.derive.stats.interval import FEWEST_ROUNDS
 from osmeter.params import format_params
 from osmeter.report import wording
@@ -9,7 +8,7 @@ from osmeter.report.compose.verdict import TONES, reason_text
 from osmeter.report.disturbances import is_disturbed
 from osmeter.report.document import Block, Bullets, Cell, Column, Paragraph, Row, Table
 from osmeter.report.prediction import predicted
-from osmeter.report.results import Results
+from osmeter.report.results import Results, ShownStatus
 
 _SHORT_TABLE_ROWS = 12
 
@@ -20,10 +19,8 @@ def status_cell(results: Results, row: SummaryRow) -> Cell:
     return Cell(status, also, TONES[status])
 
 
-def _name_cell(row: SummaryRow) -> Cell:
-    headline = headline_of(row.metric, row.params)
-    title = headline.label if headline else wording.metric_title(row)
-    return Cell(title, wording.params_text(row.params))
+def _name_cell(results: Results, row: SummaryRow) -> Cell:
+    return Cell(results.labels.title(row), wording.params_text(row.params))
 
 
 def _median_cell(row: SummaryRow) -> Cell:
@@ -51,7 +48,7 @@ def _prediction_row(results: Results, row: SummaryRow) -> Row | None:
     if guess.total and row.value:
         ratio = f"{wording.ratio_text(row, wording.exact(guess.total), digits=2)} ×"
     parts = [cell(guess.hardware), cell(guess.software), cell(guess.total)]
-    return Row([_name_cell(row), *parts, _median_cell(row), Cell(ratio)], guess.basis)
+    return Row([_name_cell(results, row), *parts, _median_cell(row), Cell(ratio)], guess.basis)
 
 
 def prediction_table(results: Results, rows: list[SummaryRow], name: str, of: str) -> list[Block]:
@@ -73,7 +70,7 @@ def _measured_table(
     lines = []
     for row, note in zip(rows, notes, strict=True):
         cells = [
-            _name_cell(row),
+            _name_cell(results, row),
             _median_cell(row),
             Cell(wording.interval_text(row), wording.interval_cycles(row)),
             Cell(wording.spread_text(row), wording.spread_cycles(row)),
@@ -100,16 +97,16 @@ def _in_order(rows: list[SummaryRow]) -> list[SummaryRow]:
     ]
 
 
-def _gaps(rows: list[SummaryRow]) -> list[Paragraph]:
-    about: dict[tuple[str, str], list[SummaryRow]] = {}
+def _reasons(results: Results, rows: list[SummaryRow]) -> list[Paragraph]:
+    about: dict[tuple[ShownStatus, str], list[SummaryRow]] = {}
     for row in rows:
         if row.status != "ok":
             about.setdefault((row.status, wording.own_note(row)), []).append(row)
     return [
         Paragraph(
-            reason_text(group, note),
+            reason_text(results.labels, group, note),
             f"{status.capitalize()}:",
-            TONES[group[0].status] if group[0].status != "ok" else "plain",
+            TONES[status],
         )
         for (status, note), group in about.items()
     ]
@@ -127,6 +124,6 @@ def measurement_blocks(results: Results, rows: list[SummaryRow], name: str, of: 
     if len(shown) < len(measured):
         caption = f"{of}: all {len(measured):,} measurements."
         blocks.append(_measured_table(results, measured, f"{name}-all", caption, folded=True))
-    if gaps := _gaps(rows):
-        blocks.append(Bullets(gaps))
+    if reasons := _reasons(results, rows):
+        blocks.append(Bullets(reasons))
     return blocks

@@ -1,10 +1,11 @@
 """The course's summary table: each headline row, predicted and measured."""
 
 from osmeter.bundle.rows import SummaryRow
-from osmeter.catalog.discovery import specs
+from osmeter.catalog.spec import Spec
 from osmeter.report import wording
 from osmeter.report.compose.measurements import status_cell
 from osmeter.report.compose.verdict import TONES
+from osmeter.report.data import ReportData
 from osmeter.report.disturbances import is_disturbed
 from osmeter.report.document import Block, Cell, Column, Row, Section, Table
 from osmeter.report.prediction import predicted
@@ -16,6 +17,7 @@ AREAS = {
     "network": "Network",
     "files": "File system",
 }
+_SIDE_BY_SIDE = 4  # hosts in one table
 _COLUMNS = [
     Column("Operation"),
     Column("Base hardware", numeric=True, minor=True),
@@ -29,11 +31,11 @@ _COLUMNS = [
 ]
 
 
-def _headline_rows(results: Results) -> list[tuple[str, str, SummaryRow]]:
+def _headline_rows(specs: list[Spec], results: Results) -> list[tuple[str, str, SummaryRow]]:
     """Each with the heading that goes above it, if any, and its experiment."""
     found = []
     for area, heading in AREAS.items():
-        for spec in (spec for spec in specs().values() if spec.section == area):
+        for spec in (spec for spec in specs if spec.section == area):
             order = [(headline.metric, headline.params) for headline in spec.headline]
             rows = results.by_experiment.get(spec.name, [])
             listed = [row for name in order for row in rows if (row.metric, row.params) == name]
@@ -45,9 +47,9 @@ def _headline_rows(results: Results) -> list[tuple[str, str, SummaryRow]]:
     ]
 
 
-def _summary(results: Results, of: str) -> Table:
+def _summary(specs: list[Spec], results: Results, of: str) -> Table:
     rows, any_own = [], False
-    for group, experiment, row in _headline_rows(results):
+    for group, experiment, row in _headline_rows(specs, results):
         guess = predicted(results, row)
         any_own |= guess.own
         digits = guess.digits(row.unit)
@@ -56,7 +58,7 @@ def _summary(results: Results, of: str) -> Table:
             for part in guess[:3]
         )
         cells = [
-            Cell(wording.row_label(row), link=f"experiment-{experiment}"),
+            Cell(results.labels.label(row), link=f"experiment-{experiment}"),
             Cell(hardware, tone="muted"),
             Cell(software, tone="muted"),
             Cell(total + (" †" if guess.own else "")),
@@ -83,11 +85,11 @@ def _host_cell(row: SummaryRow) -> Cell:
     return Cell(wording.quote(row) or row.status, mark, TONES[row.status])
 
 
-def _side_by_side(hosts: list[Results], number: int) -> Table:
+def _side_by_side(specs: list[Spec], hosts: list[Results], number: int) -> Table:
     by_name = [{row.key[1:]: row for row in results.all_rows} for results in hosts]
     rows = []
-    for group, experiment, first in max(map(_headline_rows, hosts), key=len):
-        cells = [Cell(wording.row_label(first), link=f"experiment-{experiment}")]
+    for group, experiment, first in max((_headline_rows(specs, r) for r in hosts), key=len):
+        cells = [Cell(hosts[0].labels.label(first), link=f"experiment-{experiment}")]
         for named in by_name:
             row = named.get(first.key[1:])
             cells.append(_host_cell(row) if row else Cell())
@@ -96,18 +98,22 @@ def _side_by_side(hosts: list[Results], number: int) -> Table:
     return Table(f"hosts-{number}", "Each host's median, side by side.", columns, rows)
 
 
-def summary_section(hosts: list[Results], side_by_side: int = 4) -> Section:
+def summary_section(data: ReportData) -> Section:
+    hosts, specs = data.hosts, [experiment.spec for experiment in data.experiments]
+
     def filled(tables: list[Table]) -> list[Block]:
         return [table for table in tables if table.rows]
 
     if len(hosts) == 1:
-        return Section("Summary", "summary", filled([_summary(hosts[0], "")]))
-    groups = [hosts[start : start + side_by_side] for start in range(0, len(hosts), side_by_side)]
+        return Section("Summary", "summary", filled([_summary(specs, hosts[0], "")]))
+    groups = [hosts[start : start + _SIDE_BY_SIDE] for start in range(0, len(hosts), _SIDE_BY_SIDE)]
     each = [
         Section(
-            r.machine.host, f"summary{r.suffix}", filled([_summary(r, f" on {r.machine.host}")])
+            r.machine.host,
+            f"summary{r.suffix}",
+            filled([_summary(specs, r, f" on {r.machine.host}")]),
         )
         for r in hosts
     ]
-    overview = [_side_by_side(group, number) for number, group in enumerate(groups, 1)]
+    overview = [_side_by_side(specs, group, number) for number, group in enumerate(groups, 1)]
     return Section("Summary", "summary", filled(overview), each)

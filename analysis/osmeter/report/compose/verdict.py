@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from osmeter.bundle.manifest import Manifest
 from osmeter.bundle.rows import SummaryRow, Verdict
-from osmeter.catalog.discovery import spec_of, specs
+from osmeter.report.data import ReportData
 from osmeter.report.disturbances import causes
 from osmeter.report.document import Banner, Block, Bullets, Paragraph, Section, Tone
+from osmeter.report.labels import Labels
 from osmeter.report.results import Results, ShownStatus
-from osmeter.report.wording import count, median_text, own_note, sentence, some, some_rows
+from osmeter.report.wording import count, median_text, own_note, sentence, some
 
 TONES: dict[ShownStatus, Tone] = {
     "confirmed": "good",
@@ -40,7 +40,8 @@ def _tools(hosts: list[Results]) -> str:
     return f" Cross-checks with such tools: {', '.join(parts)}." if parts else ""
 
 
-def _banner(manifest: Manifest, hosts: list[Results], damage: str) -> Banner:
+def _banner(data: ReportData) -> Banner:
+    manifest, hosts = data.manifest, data.hosts
     every: Counter[ShownStatus] = Counter()
     main: Counter[ShownStatus] = Counter()
     for results in hosts:
@@ -57,12 +58,13 @@ def _banner(manifest: Manifest, hosts: list[Results], damage: str) -> Banner:
     text += _tools(hosts)
     doubted = every["suspect"] or every["disturbed"]
     tone: Tone = "warning" if doubted or manifest.profile == "smoke" else "good"
-    if damage or every["failed"] or not manifest.complete:
+    if data.damage or every["failed"] or not manifest.complete:
         tone = "bad"
     return Banner(f"{headline}; {others}" if others else headline, text, tone)
 
 
-def _warnings(manifest: Manifest, damage: str) -> list[Paragraph]:
+def _warnings(data: ReportData) -> list[Paragraph]:
+    manifest, damage = data.manifest, data.damage
     warnings = [Paragraph(damage, "Do not trust these figures.", "bad")] if damage else []
     if manifest.profile == "smoke":
         text = "It takes one tiny round, so it has no intervals. Do not quote its figures."
@@ -70,11 +72,10 @@ def _warnings(manifest: Manifest, damage: str) -> list[Paragraph]:
     if not manifest.complete:
         text = sentence(some(manifest.problems) or "No reason was recorded")
         warnings.append(Paragraph(text, "The run is incomplete.", "bad"))
-    asked = [
-        spec.title for name, spec in specs().items() if name in manifest.parameters.experiments
-    ]
-    if 0 < len(asked) < len(specs()):
-        lead = f"Only {len(asked)} of the {len(specs())} experiments ran."
+    specs = (experiment.spec for experiment in data.experiments)
+    asked = [spec.title for spec in specs if spec.name in manifest.parameters.experiments]
+    if 0 < len(asked) < data.available_experiments:
+        lead = f"Only {len(asked)} of the {data.available_experiments} experiments ran."
         warnings.append(Paragraph(f"These were asked for: {'; '.join(asked)}.", lead))
     return warnings
 
@@ -92,16 +93,16 @@ def _failed_tuning(hosts: list[Results]) -> list[Paragraph]:
     ]
 
 
-def reason_text(rows: list[SummaryRow], reason: str, where: str = "") -> str:
+def reason_text(labels: Labels, rows: list[SummaryRow], reason: str, where: str = "") -> str:
     """The rows that share a reason, with the figure if there is only one, and that reason."""
     figure = f", {median_text(rows[0])}" if len(rows) == 1 and rows[0].value is not None else ""
-    return f"{some_rows(rows)}{where}{figure} — {sentence(reason or 'no reason was recorded')}"
+    return f"{labels.some(rows)}{where}{figure} — {sentence(reason or 'no reason was recorded')}"
 
 
 def _anchor(row: SummaryRow, hosts: list[Results]) -> str:
-    spec = spec_of(row.metric, row.params)
-    suffix = next(results.suffix for results in hosts if results.machine.host == row.host)
-    return f"experiment-{spec.name}{suffix}" if spec else "other"
+    results = next(results for results in hosts if results.machine.host == row.host)
+    name = results.experiment_of(row)
+    return f"experiment-{name}{results.suffix}" if name else "other"
 
 
 def _where(rows: list[SummaryRow], hosts: list[Results]) -> str:
@@ -117,7 +118,7 @@ def _reasons(hosts: list[Results], status: ShownStatus) -> list[Paragraph]:
     items = []
     lead = f"{status.capitalize()}:"
     for reason, group in list(about.items())[:_REASONS_SHOWN]:
-        text = reason_text(group, reason, _where(group, hosts))
+        text = reason_text(hosts[0].labels, group, reason, _where(group, hosts))
         items.append(Paragraph(text, lead, TONES[status], _anchor(group[0], hosts)))
     if rest := sum(map(len, list(about.values())[_REASONS_SHOWN:])):
         text = f"{count(rest, 'more row')}, each with its reason in its experiment's section."
@@ -128,13 +129,14 @@ def _reasons(hosts: list[Results], status: ShownStatus) -> list[Paragraph]:
 def _disturbed(hosts: list[Results]) -> list[Paragraph]:
     items = []
     for cause, rows in causes(row for results in hosts for row in results.all_rows):
-        text = reason_text(rows, cause, _where(rows, hosts))
+        text = reason_text(hosts[0].labels, rows, cause, _where(rows, hosts))
         items.append(Paragraph(text, "Disturbed:", "warning", _anchor(rows[0], hosts)))
     return items
 
 
-def verdict_section(manifest: Manifest, hosts: list[Results], damage: str) -> Section:
-    blocks: list[Block] = [_banner(manifest, hosts, damage), *_warnings(manifest, damage)]
+def verdict_section(data: ReportData) -> Section:
+    hosts = data.hosts
+    blocks: list[Block] = [_banner(data), *_warnings(data)]
     blocks += _failed_tuning(hosts)
     items = [*_disturbed(hosts), *_reasons(hosts, "suspect"), *_reasons(hosts, "failed")]
     items += _reasons(hosts, "skipped")

@@ -5,11 +5,11 @@ from pathlib import Path
 from osmeter.bundle.opening import Bundle
 from osmeter.catalog.discovery import headlines, metric_of, specs
 from osmeter.errors import BadInput
-from osmeter.params import Params, format_params, parse_params
+from osmeter.params import parse_params, row_name
+from osmeter.report.labels import Labels
 from osmeter.report.notes.entries import Entry, load
 from osmeter.report.notes.model import HARDWARE, PROSE, HostNotes, Notes, Stated, UserPrediction
 from osmeter.report.notes.quantities import read_quantity
-from osmeter.report.wording import row_label
 
 _TOP = ("title", "authors", "hardware", "predictions", "discussion", "hosts")
 _PARTS = ("hardware", "software", "total", "reason")
@@ -60,18 +60,15 @@ def _hardware(parent: Entry) -> dict[str, Stated]:
 
 def _row_names(bundle: Bundle) -> dict[str, str]:
     """Each way to name a row, and its `METRIC PARAMS`. Headline rows need not have been run."""
-
-    def exact(metric: str, params: Params) -> str:
-        return f"{metric} {format_params(params)}".strip()
-
-    names = {row.label: exact(row.metric, row.params) for row in headlines()}
+    names = {row.label: row_name(row.metric, row.params) for row in headlines()}
     for row in headlines():
-        for name in (*row.names, exact(row.metric, row.params)):
-            names.setdefault(name, exact(row.metric, row.params))
+        for name in (*row.names, row_name(row.metric, row.params)):
+            names.setdefault(name, row_name(row.metric, row.params))
+    labels = Labels(specs())
     for measured in {row.key[1:]: row for row in bundle.summary}.values():
         if metric_of(measured.metric, measured.params):
-            for name in (row_label(measured), exact(measured.metric, measured.params)):
-                names.setdefault(name, exact(measured.metric, measured.params))
+            for name in (labels.label(measured), row_name(measured.metric, measured.params)):
+                names.setdefault(name, row_name(measured.metric, measured.params))
     return names
 
 
