@@ -8,6 +8,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.comparing import invented_run
+from tests.support.kept_bundles import FIXTURES
 from tests.support.nights import quiet, stepped, written
 from tests.support.runs import LOCAL_INVENTORY
 
@@ -64,6 +65,13 @@ def test_a_closed_pipe_changes_no_other_status(argument, status):
 @pytest.mark.slow
 def test_a_closed_pipe_does_not_break_a_verbose_playbook():
     assert unread("doctor", "-v", "-i", LOCAL_INVENTORY, "--only", "loop") == 0
+
+
+def test_a_locale_without_the_micro_sign_still_gets_its_table():
+    environment = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert (
+        "µs" in subprocess.check_output([*MODULE, "show", FIXTURES[-1]], env=environment).decode()
+    )
 
 
 def trapped(folder, command, module, action):

@@ -8,13 +8,6 @@ from osmeter.derive.seal import seal
 from tests.support.sealed import sealed_bundle
 
 
-def osmeter(*arguments):
-    command = [sys.executable, "-m", "osmeter", *arguments]
-    done = subprocess.run(command, capture_output=True, text=True)
-    assert "Traceback" not in done.stderr
-    return done
-
-
 @pytest.fixture(scope="module")
 def original(binary, tmp_path_factory):
     return sealed_bundle(binary, tmp_path_factory.mktemp("bundle"), host="[bold]a\x1b[2J")
@@ -25,48 +18,48 @@ def bundle(original, tmp_path):
     return shutil.copytree(original, tmp_path / "bundle")
 
 
-def test_show_lists_headline_rows_and_all_lists_the_rest(bundle):
-    brief, whole = osmeter("show", bundle).stdout, osmeter("show", bundle, "--all").stdout
+def test_show_lists_headline_rows_and_all_lists_the_rest(cli, bundle):
+    brief, whole = cli("show", bundle).out, cli("show", bundle, "--all").out
     assert "Timer read" in brief
     assert ("clock=gettimeofday" in brief, "clock=gettimeofday" in whole) == (False, True)
     assert brief.startswith("[bold]a?[2J: ")
 
 
-def test_show_explains_a_gap(bundle):
+def test_show_explains_a_gap(cli, bundle):
     for path in bundle.glob("raw/*/loop.*"):
         path.unlink()
     seal(bundle)
-    shown = osmeter("show", bundle).stdout
+    shown = cli("show", bundle).out
     assert "failed: the run ended before this was measured" in shown
     assert "The run is incomplete" in shown
 
 
-def test_verify_s_status_tells_intact_from_damaged_from_not_a_bundle(bundle, tmp_path):
-    assert osmeter("verify", bundle).returncode == 0
+def test_verify_s_status_tells_intact_from_damaged_from_not_a_bundle(cli, bundle, tmp_path):
+    assert cli("verify", bundle).status == 0
     (bundle / "checks.csv").write_text("")
-    assert osmeter("verify", bundle).returncode == 1
+    assert cli("verify", bundle).status == 1
     for path in (tmp_path, tmp_path / "absent", bundle / "summary.csv"):
-        assert osmeter("verify", path).returncode == 2
+        assert cli("verify", path).status == 2
 
 
-def test_tables_that_a_spreadsheet_saved_are_rebuilt_and_the_edit_is_kept(bundle):
+def test_tables_that_a_spreadsheet_saved_are_rebuilt_and_the_edit_is_kept(cli, bundle):
     sealed = (bundle / "summary.csv").read_bytes()
     saved = sealed.replace(b",", b";").replace(b"\n", b"\r\n")
     (bundle / "summary.csv").write_bytes(saved)
     (bundle / "rounds.csv").unlink()
     for command in ("show", "verify"):
-        assert "osmeter verify --repair" in osmeter(command, bundle).stderr
-    assert osmeter("verify", bundle, "--repair").returncode == 0
+        assert "osmeter verify --repair" in cli(command, bundle).err
+    assert cli("verify", bundle, "--repair").status == 0
     assert (bundle / "summary.csv").read_bytes() == sealed
     assert (bundle / "summary.edited1.csv").read_bytes() == saved
 
 
 @pytest.mark.parametrize("name", ["raw/*/loop.*", "SHA256SUMS"])
-def test_repair_writes_nothing_that_the_sums_do_not_vouch_for(bundle, name):
+def test_repair_writes_nothing_that_the_sums_do_not_vouch_for(cli, bundle, name):
     path = next(bundle.glob(name))
     path.write_text("".join(path.read_text().splitlines(keepends=True)[:-1]))
     (bundle / "summary.csv").write_text("edited")
-    assert osmeter("verify", bundle, "--repair").returncode == 1
+    assert cli("verify", bundle, "--repair").status == 1
     assert (bundle / "summary.csv").read_text() == "edited"
 
 

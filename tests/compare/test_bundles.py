@@ -123,7 +123,7 @@ def test_a_difference_is_offered_only_for_rows_that_it_could_touch(cli, tmp_path
     done = cli("compare", a, b, "--json")
     assert done.row("syscall", **GETPPID)["explained_by"] == ["Kernel"]
     assert done.row("loop.iteration", opt="O2")["explained_by"] == []
-    assert "Nothing on record explains: Loop iteration" in cli("compare", a, b).words
+    assert "No recorded difference explains: Loop iteration" in cli("compare", a, b).words
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_strict_passes_only_what_is_reproduced(gate, tmp_path, factor, profile, 
 def test_bundles_with_no_row_in_common_do_not_pass(gate, tmp_path):
     done = gate(invented_run(tmp_path / "b", only=["task"]))
     assert done.status == 3
-    assert done.out.startswith("It could not be judged")
+    assert done.out.startswith("The comparison has no verdict")
 
 
 def test_nor_does_a_table_with_no_row_in_common(gate, tmp_path):

@@ -49,12 +49,12 @@ def test_two_tables_may_each_have_a_clock(cli, theirs):
     assert done.row("syscall")["ratio"] == 0.5
 
 
-def test_slips_of_units_are_pointed_out(cli, usual, theirs):
+def test_unit_mix_ups_are_pointed_out(cli, usual, theirs):
     done = cli("compare", usual, theirs, "--json")
     assert "about 1,000" in done.row("task.create", kind="thread")["hint"]
     assert "about 8" in done.row("net.bandwidth.peak")["hint"]
     assert done.row("task.create", kind="process")["hint"] == ""
-    assert "Thread creation: a gap of about 1,000" in cli("compare", usual, theirs).words
+    assert "Thread creation: a factor of about 1,000" in cli("compare", usual, theirs).words
 
 
 @pytest.mark.parametrize(("ratio", "unit"), [(8, "ns"), (100, "ns"), (4, "B/s"), (1e3, "ratio")])

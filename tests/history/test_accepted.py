@@ -139,7 +139,7 @@ def test_the_command_adds_to_the_file_and_keeps_what_was_there(tmp_path, osmeter
     [
         (["--accept", "all"], "go together"),
         (["--accept", "Sistem call", "--reason", "x"], "Did you mean 'System call'"),
-        (["--accept", "System call", "--reason", "x"], "These have moved: RAM read bandwidth"),
+        (["--accept", "System call", "--reason", "x"], "These have changed: RAM read bandwidth"),
         (["--accept", "all", "--reason", "x"], "add this by hand"),
         (["--accepted", "nowhere.yml"], "does not exist"),
     ],

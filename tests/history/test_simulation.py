@@ -40,7 +40,7 @@ def test_so_has_a_young_history_on_a_noisy_machine_and_only_by_its_wider_limit(m
         return statistics.fmean(false_alarms(30, 8, NOISES["10%, heavy tails"])[3:])
 
     assert young() < 0.01
-    monkeypatch.setattr(baseline, "_cautious", lambda deviation, *_: deviation)
+    monkeypatch.setattr(baseline, "_widened", lambda deviation, *_: deviation)
     assert young() > 0.1
 
 

@@ -1,15 +1,13 @@
 """`osmeter history` in the terminal, as JSON and as a page."""
 
 import os
-import shutil
 from xml.etree import ElementTree
 
 import pytest
 
+from tests.support.browser import Visit
 from tests.support.nights import BANDWIDTH, break_run, mark, quiet, scale, stepped, written
 from tests.support.report_bundles import HOSTILE
-
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 @pytest.fixture
@@ -85,22 +83,17 @@ def test_an_entry_whose_name_is_not_text_is_still_listed(tmp_path, osmeter):
     assert "caf?" in osmeter.out
 
 
-@pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-def test_the_page_fits_a_desktop_and_a_phone_and_needs_nothing_else(eventful, osmeter, tmp_path):
-    from playwright.sync_api import sync_playwright
-
+def test_the_page_fits_a_desktop_and_a_phone_and_needs_nothing_else(
+    browser, eventful, osmeter, tmp_path
+):
     path = tmp_path / "trends.html"
     assert osmeter("history", eventful, "--html", path).status == 1
-    with sync_playwright() as playwright:
-        offline = ["--host-resolver-rules=MAP * ~NOTFOUND"]
-        browser = playwright.chromium.launch(executable_path=CHROMIUM, args=offline)
-        page, requests = browser.new_page(offline=True), []
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(path.as_uri())
-        assert [url for url in requests if not url.startswith("data:")] == [path.as_uri()]
-        assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 2
-        assert HOSTILE in page.inner_text("main")
-        assert page.locator("script").count() == 0
-        for width in (1280, 360):
-            page.set_viewport_size({"width": width, "height": 800})
-            assert page.evaluate("document.documentElement.scrollWidth") <= width
+    visit = Visit(browser, path, 1280)
+    page = visit.page
+    assert (visit.requests, visit.complaints) == ([], [])
+    assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 2
+    assert HOSTILE in page.inner_text("main")
+    assert page.locator("script").count() == 0
+    for width in (1280, 360):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width

@@ -2,6 +2,7 @@ import pytest
 
 from osmeter.bundle.opening import Bundle
 from osmeter.report.notes.reading import read_notes
+from tests.support.browser import browser  # noqa: F401
 from tests.support.report_bundles import make_bundle
 
 

@@ -1,52 +1,25 @@
 """The page in Chromium, at the widths of a desktop and a phone."""
 
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from osmeter.bundle.opening import Bundle
 from osmeter.report.html import write_html
+from tests.support.browser import Visit
 from tests.support.report_bundles import HOSTILE, make_bundle
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
-PATIENCE_MS = 60_000  # for a busy machine
 WIDTHS = {"desktop": 1280, "phone": 360}
 TOO_WIDE = """() => [document.documentElement, ...document.querySelectorAll('.scroll')]
     .filter(box => box.scrollWidth > box.clientWidth + 1).map(box => box.ariaLabel ?? 'the page')"""
-
-pytestmark = pytest.mark.skipif(not CHROMIUM, reason="Chromium is not installed")
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with sync_playwright() as playwright:
-        expect.set_options(timeout=PATIENCE_MS)
-        # Chromium's own updates and look-ups are kept off the network too.
-        offline = ["--host-resolver-rules=MAP * ~NOTFOUND"]
-        yield playwright.chromium.launch(executable_path=CHROMIUM, args=offline)
+UNCOVERED_AT_THE_TOP = """selector => {
+    const heading = document.querySelector(selector), {x, y} = heading.getBoundingClientRect()
+    return 0 <= y && y < 120 && document.elementFromPoint(x + 2, y + 2) === heading
+}"""
 
 
 @pytest.fixture(scope="module")
 def report(pair, tmp_path_factory):
     return write_html(pair, tmp_path_factory.mktemp("html"))
-
-
-class Visit:
-    """A page, and all that it asked for or complained of."""
-
-    def __init__(self, browser, path, width):
-        self.page = browser.new_page(viewport={"width": width, "height": 800}, offline=True)
-        self.complaints, self._requests, self._address = [], [], path.as_uri()
-        self.page.set_default_timeout(PATIENCE_MS)
-        self.page.on("console", lambda message: self.complaints.append(message.text))
-        self.page.on("pageerror", lambda error: self.complaints.append(error.message))
-        self.page.on("request", lambda request: self._requests.append(request.url))
-        self.page.goto(self._address)
-
-    @property
-    def requests(self):
-        return [url for url in self._requests if not url.startswith(("data:", self._address))]
 
 
 @pytest.fixture(scope="module", params=WIDTHS)
@@ -80,10 +53,7 @@ def test_the_contents_and_the_summary_lead_to_headings_that_nothing_covers(visit
     ]
     for place, name, heading in trips:
         page.locator(place).get_by_role("link", name=name, exact=True).click()
-        box = page.locator(heading).bounding_box()
-        assert 0 <= box["y"] < 120
-        on_top = "([x, y]) => document.elementFromPoint(x + 2, y + 2).tagName"
-        assert page.evaluate(on_top, [box["x"], box["y"]]) == heading[-2:].upper()
+        page.wait_for_function(UNCOVERED_AT_THE_TOP, arg=heading)
     page.go_back()
     expect(page.locator("#table-summary")).to_be_in_viewport()
 
@@ -107,7 +77,9 @@ def test_a_page_that_did_ask_for_a_file_would_be_noticed(browser, tmp_path):
     (tmp_path / "page.html").write_text('<img src="absent.png"><p style="width: 900px">wide')
     visit = Visit(browser, tmp_path / "page.html", WIDTHS["phone"])
     assert visit.requests
-    assert visit.complaints
+    if not visit.complaints:  # the message may come after the page has loaded
+        visit.page.wait_for_event("console")
+    assert "ERR_" in visit.complaints[0]
     assert visit.page.evaluate(TOO_WIDE) == ["the page"]
 
 

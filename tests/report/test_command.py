@@ -52,12 +52,12 @@ def test_the_template_is_written_once_and_then_holds_the_user_s_work(bundle, cap
     assert "<h1>Our own title</h1>" in page.read_text()
 
 
-def test_a_damaged_bundle_is_reported_as_such_and_ends_with_a_finding(bundle):
+def test_a_damaged_bundle_is_reported_as_such_and_ends_with_a_finding(cli, bundle):
     summary = bundle / "summary.csv"
     summary.write_text(summary.read_text().replace(",ok,", ",suspect,", 1))
-    done = report(bundle, cwd=bundle)
-    assert done.returncode == 1
-    assert "summary.csv" in done.stderr
+    done = cli("report", bundle)
+    assert done.status == 1
+    assert "summary.csv" in done.err
     assert "Do not trust these figures" in (bundle / "report" / "index.html").read_text()
 
 

@@ -28,9 +28,9 @@ def test_a_servers_failure_is_in_the_terminal_and_in_the_verdict(tmp_path, capsy
     bundle = bundle_where_it_failed_on(tmp_path, ["beta"])
     print_summary(bundle)
     shown = capsys.readouterr().out
-    assert f"Tuning did not take on beta:\n- {REFUSED}\n" in shown
-    assert shown.count("did not take") == 1
-    assert warnings_at_the_top(bundle) == [("Tuning did not take on beta.", f"{REFUSED}.")]
+    assert f"Tuning failed on beta:\n- {REFUSED}\n" in shown
+    assert shown.count("Tuning failed") == 1
+    assert warnings_at_the_top(bundle) == [("Tuning failed on beta.", f"{REFUSED}.")]
 
 
 def test_hosts_that_failed_alike_share_one_warning(tmp_path):

@@ -1,6 +1,7 @@
-"""The words that osmeter itself can have put into a bundle, read from its source.
+"""The allowlist for redaction: the words that osmeter itself can have put into a bundle.
 
-So a new message needs no entry anywhere, and whatever was filled into it is not among them.
+They are read from its source, so a new message needs no entry anywhere, and whatever was filled
+into it is not among them.
 """
 
 import ast

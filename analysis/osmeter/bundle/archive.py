@@ -57,7 +57,7 @@ def unpack(archive: Path, into: Path) -> Path:
             _extract(stream, into)
     except _UnsafeError as unsafe:
         raise BadInput(
-            f"{archive} is refused: {unsafe}. Ask for a file made by `osmeter pack`."
+            f"{archive} was not unpacked: {unsafe}. Ask for a file made by `osmeter pack`."
         ) from None
     except _DAMAGE as error:
         raise Finding(

@@ -5,7 +5,7 @@ import re
 from osmeter.bundle.scrubber import REDACTED
 
 _ARGUMENT = re.compile(r'(?:"[^"]*"?|[^\s"])+')
-# These bear on timing, and take only numbers and the kernel's own keywords.
+# These affect timing, and take only numbers and the kernel's own keywords.
 _TUNING = re.compile(
     r"isolcpus|nohz|nohz_full|rcu_nocbs|rcu_nocb_poll|irqaffinity|skew_tick|preempt|threadirqs"
     r"|(?:intel|amd)_(?:pstate|iommu|prefcore)|(?:intel_idle|processor)\.max_cstate|idle"

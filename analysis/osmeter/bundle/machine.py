@@ -128,7 +128,7 @@ class Machine(Struct, kw_only=True):
         return bool(self.disk.rotational) and not self.is_guest() and self.disk.bus != "virtio"
 
     def failed_tuning(self) -> list[str]:
-        """Each setting that was asked for and did not take, in words."""
+        """Each setting that was asked for and not applied, in words."""
         return [
             f"{s.name}: asked for {s.asked}"
             + (f", found {s.found}" if s.found else "")

@@ -33,10 +33,10 @@ def version(text: str) -> str:
 
 
 class Scrubber:
-    """Each host and address always gets the same stand-in, so a bundle stays consistent."""
+    """Each host and address always gets the same placeholder, so a bundle stays consistent."""
 
     def __init__(self, words: Allowlist, aliases: Mapping[str, str]) -> None:
-        """`aliases` gives known names their stand-ins. No name has to be known to be removed."""
+        """`aliases` gives known names their placeholders. No name has to be known to be removed."""
         self._words, self._aliases = words, aliases
         self._addresses: dict[str, str] = {}
 

@@ -16,9 +16,9 @@ def _was_interrupted(error: BaseException | None) -> bool:
 def main() -> None:
     try:
         from osmeter.cli.dispatch import dispatch
-        from osmeter.cli.streams import surviving_closed_pipes
+        from osmeter.cli.streams import standard_streams
 
-        with surviving_closed_pipes():
+        with standard_streams():
             dispatch()
     except (Exception, KeyboardInterrupt) as error:
         if _was_interrupted(error):

@@ -10,7 +10,7 @@ AcceptedFile = Annotated[
     typer.Option(
         "--accepted",
         metavar="FILE",
-        help="The known changes. Default: accepted.yml by the bundles.",
+        help="The known changes. Default: accepted.yml beside the bundles.",
     ),
 ]
 Strict = Annotated[
@@ -19,5 +19,5 @@ Strict = Annotated[
 ]
 AllowLearning = Annotated[
     bool,
-    typer.Option("--allow-learning", help="For a new job: pass the two nights before judging."),
+    typer.Option("--allow-learning", help="For a new job: exit 0 on the first two nights."),
 ]

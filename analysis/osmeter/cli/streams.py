@@ -1,4 +1,4 @@
-"""Lets a command finish, with its files and its exit status, after `| head` has stopped reading."""
+"""Standard output and error. A command still ends properly after `| head` has stopped reading."""
 
 import contextlib
 import io
@@ -36,7 +36,9 @@ class _Stream:
 
 
 @contextlib.contextmanager
-def surviving_closed_pipes() -> Iterator[None]:
+def standard_streams() -> Iterator[None]:
+    if isinstance(sys.stdout, io.TextIOWrapper):  # UTF-8 whatever the locale, as in our files
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     streams = (stream or io.StringIO() for stream in (sys.stdout, sys.stderr))  # None after `>&-`
     out, err = (cast(TextIO, _Stream(stream)) for stream in streams)
     with contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):

@@ -78,7 +78,7 @@ def _banner(comparison: Comparison, strict: bool) -> Banner:
             count(main["differs"], "headline row differs", "headline rows differ"), text, "bad"
         )
     if isinstance(error := exit_error(comparison, strict), Unjudged):
-        return Banner("It could not be judged", f"{error} {text}", "bad")
+        return Banner("The comparison has no verdict", f"{error} {text}", "bad")
     if judged := main["reproduced"] + main["inconclusive"]:
         headline = f"{main['reproduced']} of {count(judged, 'headline row')} reproduced"
         rest = count(other["differs"], "other row differs", "other rows differ")
@@ -122,7 +122,9 @@ def _rows(comparison: Comparison) -> Iterator[Table]:
         yield rows_table(comparison, "others", "Other rows.", others)
     elif others:
         if notable := [row for row in others if row.verdict == "differs" or row.hint]:
-            yield rows_table(comparison, "notable", "Other rows that stand out.", notable)
+            yield rows_table(
+                comparison, "notable", "Other rows that differ or look wrong.", notable
+            )
         caption = f"All {len(others):,} other rows"
         yield rows_table(comparison, "others", caption, others, folded=True)
 
@@ -155,11 +157,11 @@ def _differences(comparison: Comparison) -> Iterator[Block]:
         # "Any row" needs no list.
         named = labels and found.part != "cpu"
         rows.append(Row(cells, f"could explain {some(labels)}" if named else ""))
-    columns = [Column(title) for title in ("What differs", "A", "B", "Could touch")]
+    columns = [Column(title) for title in ("What differs", "A", "B", "Could affect")]
     caption = "What differs between the machines and builds. None is a proven cause."
     yield Table("differences", caption, columns, rows)
     if unexplained := [row.label for row in differing if not row.explained_by]:
-        yield Paragraph(f"{some(unexplained)}.", "Nothing on record explains:")
+        yield Paragraph(f"{some(unexplained)}.", "No recorded difference explains:")
 
 
 def _notes(comparison: Comparison) -> Iterator[str]:

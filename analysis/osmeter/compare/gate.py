@@ -36,7 +36,7 @@ def exit_error(comparison: Comparison, strict: bool) -> OsmeterError | None:
         return Finding(f"{count(differing, 'row differs', 'rows differ')}.")
     for side in comparison.sides.values():
         if side.reading and not side.entries:
-            return BadInput(f"No row of {side.name} could be used. Each one's reason is above.")
+            return BadInput(f"No row of {side.name} could be used. The reasons are above.")
     if not comparison.rows:
         return BadInput("There is no row to compare. Check that --only fits both sides.")
     rows = _main_rows(comparison)
@@ -45,7 +45,9 @@ def exit_error(comparison: Comparison, strict: bool) -> OsmeterError | None:
     if lost := [row.label for row in rows if _is_lost(comparison, row)]:
         return Unjudged(f"B's run broke, and has no figure for: {some(lost)}.")
     if strict and (refused := [row.label for row in rows if _fails_strict(comparison, row)]):
-        return Unjudged(f"Disturbed or not reproduced, which --strict refuses: {some(refused)}.")
+        return Unjudged(
+            f"--strict fails these rows, which were disturbed or not reproduced: {some(refused)}."
+        )
     return None
 
 

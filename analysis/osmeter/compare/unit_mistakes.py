@@ -1,4 +1,4 @@
-"""Gaps that look like a slip of units in someone's table."""
+"""Ratios that suggest a unit mix-up in someone's table."""
 
 from osmeter.units import Unit
 
@@ -21,8 +21,8 @@ def unit_mistake_hint(ratio: float, unit: Unit) -> str:
     for factor, within in _PREFIXES:
         if factor / within <= gap <= factor * within:
             mixed = _EXAMPLES[unit]
-            return f"a gap of about {factor:,.0f} is likely a slip of units, among {mixed}"
+            return f"a factor of about {factor:,.0f} suggests a unit mix-up; check {mixed}"
     factor, within = _BITS
     if unit == "B/s" and factor / within <= gap <= factor * within:
-        return "a gap of about 8 is likely a slip of units, bits (Mb/s) for bytes (MB/s)"
+        return "a factor of about 8 suggests a unit mix-up; check bits (Mb/s) and bytes (MB/s)"
     return ""

@@ -33,6 +33,6 @@ def acceptances_for(history: History, names: list[str], reason: str) -> list[Acc
             acceptances.append(Acceptance(moment, frozenset(rows), host, reason))
     if not acceptances:
         others = some([t.label for track in history.current for t in track.trends if _has_moved(t)])
-        advice = f"These have moved: {others}." if others else "No row has moved."
+        advice = f"These have changed: {others}." if others else "No row has changed."
         raise BadInput(f"There is no change to accept in {some(names)}. {advice}")
     return acceptances

@@ -31,7 +31,7 @@ def _without_spikes(costs: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _partition(costs: NDArray[np.float64], penalty: float) -> list[int]:
-    """The starts of the flat pieces with the least squared error plus penalties, and the end."""
+    """The starts of the flat segments with the least squared error plus penalties, and the end."""
     count = len(costs)
     sums = np.concatenate([[0], np.cumsum(costs - costs.mean())])
     lengths = np.arange(count, _SHORTEST_NIGHTS - 1, -1)

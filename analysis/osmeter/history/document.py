@@ -40,9 +40,7 @@ _COLUMNS = [
     Column("Detects", numeric=True),
     Column("State"),
 ]
-_KEY = (
-    "The band is where a night counts as usual, and a dotted line is a change point. Times are UTC."
-)
+_KEY = "The band is the normal range, and a dotted line is a change point. Times are UTC."
 
 
 def _row(trend: Trend) -> Row:
@@ -65,7 +63,7 @@ def _row(trend: Trend) -> Row:
 def _table(track: HostHistory, anchor: str) -> list[Block]:
     skipped = [trend.label for trend in track.trends if trend.state == "skipped"]
     rows = [_row(trend) for trend in track.trends if trend.state != "skipped"]
-    caption = "Headline rows, each with the smallest change for the worse that it detects"
+    caption = "Headline rows, each with the smallest regression that it can detect."
     blocks: list[Block] = [Table(anchor, caption, _COLUMNS, rows)] if rows else []
     if skipped:
         blocks.append(Paragraph(f"Skipped on the last night: {some(skipped)}.", tone="muted"))

@@ -68,7 +68,7 @@ def findings(history: History, verdict: Verdict) -> list[Paragraph]:
 
 def _tally(history: History) -> str:
     judged = sum(trend.last.is_judged for track in history.current for trend in track.trends)
-    parts = [f"{count(judged, 'headline row')} held against a baseline"]
+    parts = [f"{count(judged, 'headline row')} compared with a baseline"]
     for state in ("regression", "drift", "warning", "missing", "invalid", "improved"):
         if rows := history.trends(state):
             parts.append(count(len(rows), _KINDS[state][1]))

@@ -56,7 +56,7 @@ def _entries(path: Path) -> list[Path]:
 
 def _why_stray(entry: Path) -> str:
     if not entry.exists():
-        return "It is a link that leads nowhere."
+        return "It is a broken link."
     if not entry.is_dir():
         return "" if entry.is_file() and entry.name.endswith(_PACKED) else "It is not a bundle."
     if any((entry / name).exists() for name in _BUNDLE_FILES):

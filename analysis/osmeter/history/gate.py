@@ -70,7 +70,7 @@ def _row_problems(track: HostHistory, place: str, policy: Policy) -> Iterator[Pr
         yield Problem(
             f"{count(len(lapsed), 'row')} could not be judged",
             f"{place}: {some(lapsed)} had no verdict for {LASTING_NIGHTS} nights or more. "
-            "Mend the cause, or waive it with `osmeter history --accept ROW --reason TEXT`.",
+            "Fix the cause, or accept it with `osmeter history --accept ROW --reason TEXT`.",
         )
     if failed or lapsed or any(trend.last.is_judged for trend in track.trends):
         return
@@ -80,7 +80,7 @@ def _row_problems(track: HostHistory, place: str, policy: Policy) -> Iterator[Pr
         yield Problem(
             _TOO_FEW,
             f"{place}: judging starts on the third night. If there were earlier ones, their folder "
-            "is lost or the configuration has changed. In a new job, --allow-learning passes this.",
+            "is missing or the configuration has changed. For a new job, add --allow-learning.",
         )
 
 
@@ -93,15 +93,18 @@ def _problems(track: HostHistory, policy: Policy) -> Iterator[Problem]:
         yield from _row_problems(track, place, policy)
     if len(track.misdated) >= LASTING_NIGHTS:
         yield Problem(
-            "The order of the nights is in doubt",
-            f"{track_title(track)}: {len(track.misdated):,} nights are dated after the present, "
-            f"from {track.misdated[0].bundle} on. Set the clock right, and move the bundles whose "
+            "Some nights are dated in the future",
+            f"{track_title(track)}: {len(track.misdated):,} nights are dated in the future, "
+            f"from {track.misdated[0].bundle} on. Correct the clock, and move the bundles whose "
             "dates are wrong into a subfolder.",
         )
     age_days = (datetime.now(timezone.utc) - night.started) / timedelta(days=1)
     if policy.max_age_days is not None and age_days > policy.max_age_days:
-        text = f"{place}: this last night is {age_days:,.1f} days old, beyond --max-age."
-        yield Problem("The nights have stopped", text)
+        yield Problem(
+            "The last night is too old",
+            f"{place}: this last night is {age_days:,.1f} days old, more than --max-age. "
+            "Check that the nightly job still runs.",
+        )
 
 
 def _finding(history: History, policy: Policy) -> str:
@@ -110,7 +113,7 @@ def _finding(history: History, policy: Policy) -> str:
     if history.damaged_newest:
         return "The newest bundle is damaged"
     refused = sum(policy.fails_strict(trend) for track in history.current for trend in track.trends)
-    return f"--strict refuses {count(refused, 'row')}" if refused else ""
+    return f"--strict fails {count(refused, 'row')}" if refused else ""
 
 
 def _passed(history: History) -> tuple[str, Tone]:

@@ -43,13 +43,13 @@ class HostHistory:
 class History:
     folder: Folder
     tracks: list[HostHistory] = field(default_factory=list)  # the one with the newest night first
-    present: datetime | None = None  # the start of the newest night whose date is believed
+    present: datetime | None = None  # the start of the newest night whose date is trusted
     damaged_newest: list[LeftOut] = field(default_factory=list)
 
     @property
     def left_out(self) -> list[LeftOut]:
         misdated = {n.bundle for t in self.tracks for n in t.misdated if n not in t.nights}
-        reason = "It is dated in the future, as by a wrong clock."
+        reason = "It is dated in the future. Check the runner's clock."
         return sorted([*self.folder.left_out, *(LeftOut(n, "misdated", reason) for n in misdated)])
 
     @property

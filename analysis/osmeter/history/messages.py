@@ -60,7 +60,7 @@ def changes_text(changes: list[Difference]) -> str:
 def _causes(trend: Trend, span: str) -> str:
     if causes := trend.suspected_causes():
         return f"What changed {span}: {changes_text(causes)}."
-    return f"No recorded change {span} touches it."
+    return f"No recorded change {span} could explain it."
 
 
 def _alert_text(trend: Trend, alert: Alert) -> str:

@@ -1,4 +1,4 @@
-"""Which nights' dates can be believed. A wrong clock must not decide which night is the last."""
+"""Which nights' dates can be trusted. A wrong clock must not decide which night is the last."""
 
 import itertools
 import statistics
@@ -14,7 +14,7 @@ _BREAK_IN_GAPS = 5  # for a job that runs less often than nightly
 
 
 def newest_plausible(nights: list[Night], now: datetime) -> datetime:
-    """Nights are believed up to one that leaps into the future. `nights` are oldest first."""
+    """Dates are trusted up to one that jumps into the future. `nights` are oldest first."""
     for before, after in itertools.pairwise(night.started for night in nights):
         if nights[0].started <= now + _SLACK < after and after - before > _NEXT_NIGHT:
             return before

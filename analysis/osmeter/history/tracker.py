@@ -1,4 +1,4 @@
-"""The rule: follows one row from night to night, and says what each night is."""
+"""The rule: follows one row from night to night, and sets each night's state."""
 
 import math
 import re
@@ -35,7 +35,7 @@ class Point:
     reason: str = ""  # why it was not judged
     cost: float | None = None  # None unless the figure is valid
     disturbance: str = ""
-    baseline: Baseline | None = None  # what it was held against
+    baseline: Baseline | None = None  # what it was compared with
     explained_by_disturbance: bool = (
         False  # it is worse, but by no more than its disturbance explains
     )
@@ -96,7 +96,7 @@ class Tracker:
             point, point.cost, baseline
         )
         if side != self._side:
-            # A lone bad night is part of the noise. A spell is not, and nor is a disturbance.
+            # A lone bad night is part of the noise. Several are not, nor is a disturbed one.
             self._keep(
                 self.outliers
                 if len(self.outliers) == 1 and not self.outliers[0].explained_by_disturbance

@@ -15,8 +15,10 @@ from osmeter.history.nights import Night, RowName
 from osmeter.history.scale import Scale, scale_of
 from osmeter.history.tracker import LASTING_NIGHTS, Alert, Point, State, Tracker
 
-_NEW_METHOD = "The method has changed since, so it stands until it is accepted."
-_AFTER_A_BREAK = f"After so long a break, it takes {LASTING_NIGHTS} nights to end it."
+_NEW_METHOD = "The method has changed since, so the alert stays until it is accepted."
+_AFTER_A_BREAK = (
+    f"After a long break in the runs, the alert clears only after {LASTING_NIGHTS} nights."
+)
 
 
 class ChangePoint(NamedTuple):
@@ -32,7 +34,7 @@ class Trend:
     scale: Scale
     points: list[Point]
     alert: Alert | None  # it stands until the row recovers or the change is accepted
-    baseline: Baseline | None  # what the last valid night was, or the next will be, held against
+    baseline: Baseline | None  # what the last valid night was, or the next will be, compared with
     method_start: int = 0  # the first point measured by the present method
     held_because: str = ""  # why the alert stands, if the latest nights do not show it
     open_nights: int = 0  # the latest on which it was expected, and was unjudged or a warning
@@ -59,7 +61,7 @@ class Trend:
         return self.alert.kind if self.alert else self.last.state
 
     def causes(self, before: Night, after: Night) -> list[Difference]:
-        """What changed between two nights that could touch this row."""
+        """What changed between two nights that could affect this row."""
         changes = differences(before.setup, after.setup)
         return [
             change for change in changes if change.could_explain(self.row.metric, self.row.params)

@@ -189,12 +189,12 @@ def _misaligned(row: Row, table: Table, column: int) -> str:
     if row.remark and column < len(table.headers) - 1:
         return "it has fewer figures than the header has columns; write - for each that is missing"
     if row.cell(column).isdecimal() and re.fullmatch(r"0\d\d", row.cell(column + 1)):
-        return "a comma seems to have cut its figure in two; put quotes round that cell"
+        return "a comma seems to have cut its figure in two; put quotes around that cell"
     extra = [cell for cell in row.cells[len(table.headers) :] if cell] if table.headers else []
     digits = "".join("d" if cell.isdecimal() else " " for cell in row.cells)
     split_number = "dd" in digits and any(map(parse_unit, extra))
     if split_number or any(map(looks_like_figure, extra)):
-        return "it has more cells than the header; put quotes round a cell that holds a comma"
+        return "it has more cells than the header; put quotes around a cell that holds a comma"
     return ""
 
 

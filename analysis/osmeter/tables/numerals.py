@@ -50,7 +50,7 @@ class Convention:
             thousands, decimal = re.sub(r"\D", "", digits), digits.replace(",", ".") + "0"
             raise AmbiguousNumber(
                 f"'{numeral}' may be {thousands} or {decimal[:-1]}, and the other figures do not "
-                f"settle which. Write {thousands} or {decimal}."
+                f"show which. Write {thousands} or {decimal}."
             )
         plain = re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".")
         return float(f"{plain}e{exponent}")
@@ -111,14 +111,14 @@ class _Hints:
         if len(self.undecided) == 1 and self.unmarked:
             return _with_mark(min(self.undecided), f"{self.unmarked} has none for its thousands")
         if separator == ",":
-            return _with_mark(".", "commas part the columns")
+            return _with_mark(".", "commas separate the columns")
         if len(self.undecided) == 2 and len(self.padded) == 1:
             ((mark, example),) = self.padded.items()
-            return _with_mark(_OTHER[mark], f"{example} stands among whole numbers")
+            return _with_mark(_OTHER[mark], f"{example} is among whole numbers")
         if separator == ";":
             # Spreadsheets part columns with semicolons where the comma is the decimal mark.
             commas = self.undecided == {","}
-            return _with_mark(",", "semicolons part the columns") if commas else Convention()
+            return _with_mark(",", "semicolons separate the columns") if commas else Convention()
         if self.undecided == {"."} and not self.padded:
             return _with_mark(".", "no figure has a comma")
         if self.undecided == {","} and self.whole:

@@ -56,7 +56,7 @@ def _known_form(phrase: str) -> str | None:
 
 @lru_cache(maxsize=8192)
 def _correct_typo(word: str) -> str | None:
-    """The known word of which this is a slip of the keys."""
+    """The known word of which this is a typo."""
     if len(word) < _SHORTEST_CORRECTED_WORD:
         return None
     alike = [s for s in _spellings() if s[0] == word[0] and abs(len(s) - len(word)) <= 1]

@@ -108,7 +108,7 @@ def test_a_job_whose_history_is_lost_is_not_green(nightly, options, status, tags
     assert nightly.tests["The run"] == tags
     assert nightly.read("history.json")["exit_status"] == status
     assert "**Too few nights to judge.**" in nightly.text("summary.md")
-    assert ("their folder is lost" in nightly.err) == bool(status)
+    assert ("their folder is missing" in nightly.err) == bool(status)
     assert len(nightly.read("bencher-v0.json")) == 2
 
 

@@ -76,7 +76,7 @@ def command(
 
         print_sections(verdict_last(compose(history, verdict, brief=True)))
         if history.alerts:
-            print("If a change is meant, add: --accept ROW --reason TEXT (or --accept all).")
+            print("If a change is intended, add: --accept ROW --reason TEXT (or --accept all).")
         if page is None:
             print("--html FILE plots the trends.")
     if junit:

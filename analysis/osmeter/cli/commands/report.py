@@ -60,7 +60,7 @@ def command(
             print(renderer.write_document(document, folder))
         if notes_path is None:
             template = write_template(bundle, folder)
-            hint = f"To add your own predictions and words, edit {template} and pass it to --notes."
+            hint = f"To add your own predictions and text, edit {template} and pass it to --notes."
             print(hint, file=sys.stderr)
         if data.damage:
             raise Finding(f"{data.damage} The report says so too.")

@@ -37,7 +37,7 @@ def _advice(theirs: Manifest, our_commit: str | None, our_toolchain: str | None)
     elif commit != our_commit:
         steps.append(f"For their sources: git checkout {commit}")
     if theirs.source_dirty:
-        steps.insert(0, "They had uncommitted changes, so no commit may give their binary.")
+        steps.insert(0, "They had uncommitted changes, so their binary may match no commit.")
     if theirs.toolchain == "system":
         steps.insert(0, "They built with their own compiler, not the pinned one.")
     if our_toolchain == "system":

@@ -21,7 +21,7 @@ def describe_requirements(settings: RunSettings, theirs: Setup) -> list[str]:
     return [
         f"It runs the {settings.profile} profile with seed {settings.seed}{limited}: {which}.",
         f"Measuring takes about {in_words(seconds)}, besides preparing the hosts.",
-        "For like figures it needs:",
+        "For comparable figures it needs:",
         *(f"  - {need}" for need in _needs(settings, theirs)),
         *_warnings(settings, theirs),
     ]
@@ -71,6 +71,6 @@ def _warnings(settings: RunSettings, theirs: Setup) -> Iterator[str]:
     if changed := [n for n in settings.experiments if versions.get(n) != specs()[n].method_version]:
         yield f"The method of {', '.join(changed)} has changed, so those rows are not comparable."
     if manifest.parameters.rounds_per_pass != PROFILES[settings.profile]:
-        yield "They took another number of rounds than this version of the profile does."
+        yield "Their run had a different number of rounds from this version of the profile."
     if not manifest.complete:
         yield "Their run is incomplete, so some rows have nothing to be compared with."

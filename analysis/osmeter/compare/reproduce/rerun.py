@@ -1,4 +1,4 @@
-"""Verifies a bundle, says what lies ahead, runs it again and compares."""
+"""Verifies a bundle, says what it needs, runs it again and compares."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -62,7 +62,7 @@ def compare_with(original: Original, folder: Path) -> Comparison:
     series = ours.parameters.series.get(side.host, {})
     their_series = theirs.parameters.series.get(original.side.host, {})
     if refitted := [name for name in series if series[name] != their_series.get(name)]:
-        _say(f"The series of {', '.join(refitted)} are not theirs: each is fitted to its host.")
+        _say(f"The series of {', '.join(refitted)} differ from theirs: each is sized for its host.")
     _say("")
     return compare(original.side, side, original.settings.experiments)
 

@@ -33,7 +33,7 @@ def _acceptances(tonight: NightlyResult, folder: Folder, path: Path | None) -> l
             raise BadInput(f"{path} does not exist.")
         return read_accepted(path or folder.path / ACCEPTED_FILE, folder.nights)
     except (OsmeterError, OSError) as error:
-        text = f"{error} Until that is mended, accepted changes show as alerts."
+        text = f"{error} Until that is fixed, accepted changes show as alerts."
         tonight.add_problem(BadInput.exit_status, text)
         return []
 

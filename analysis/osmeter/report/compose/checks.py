@@ -87,8 +87,8 @@ def check_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -
         numbers = [Column(title, numeric=True) for title in ("Ours", "Theirs", "Tolerance")]
         columns = [Column("Operation"), Column("Tool"), *numbers, Column("Verdict")]
         caption = (
-            f"{of}: against an independent tool, by turns. The figures are the medians of those "
-            "turns. The ratio is the median over pairs of turns, so it may not be their quotient."
+            f"{of}: against an independent tool, run alternately. The figures are each side's "
+            "medians. The ratio is the median over the pairs, so it may not be their quotient."
         )
         blocks.append(Table(f"{name}-crosscheck", caption, columns, crosschecks))
     if found := causes(rows):

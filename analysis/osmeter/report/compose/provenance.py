@@ -8,13 +8,13 @@ _STATISTICS = (
     "A figure is the median of its rounds. The 95% interval is made from their order alone, so it "
     "assumes no distribution, and it needs six rounds. The mean and standard deviation are across "
     "rounds. Cycles are time multiplied by the core clock measured alongside, not counter ticks. "
-    "A figure's last digit is the first that its interval leaves in doubt."
+    "A figure's last digit is the first that its interval leaves uncertain."
 )
 _STATUSES = (
-    "Confirmed: a counter or an independent tool bears the row out, and none contradicts it. "
-    "Unconfirmed: none could, or a counter left it in doubt. Suspect: a check failed, so the "
+    "Confirmed: a counter or an independent tool supports the row, and none contradicts it. "
+    "Unconfirmed: none could, or a counter was inconclusive. Suspect: a check failed, so the "
     "figure may not be what its name says. Skipped: it cannot be measured here. Failed: it was not "
-    "finished. Disturbed: half or more of its rounds met other work, a pause or "
+    "finished. Disturbed: half or more of its rounds were hit by other work, a pause or "
     "throttling, so the figure may be far off."
 )
 _PREDICTIONS = (

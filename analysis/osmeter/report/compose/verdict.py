@@ -53,7 +53,7 @@ def _banner(data: ReportData) -> Banner:
     headline = f"{shown['confirmed']:,} of {count(shown.total(), noun)} confirmed"
     others = _counts(Counter({kind: n for kind, n in shown.items() if kind != "confirmed"}))
     text = f"Of all {count(every.total(), 'row')}: {_counts(every)}. " if every != shown else ""
-    text += "A row is confirmed when a counter or an independent tool bears it out"
+    text += "A row is confirmed when a counter or an independent tool supports it"
     text += " and nothing disturbed it." if every["disturbed"] else "."
     text += _tools(hosts)
     doubted = every["suspect"] or every["disturbed"]
@@ -88,7 +88,7 @@ def _failed_tuning(hosts: list[Results]) -> list[Paragraph]:
         if failed := machine.failed_tuning():
             where.setdefault("; ".join(failed), []).append(name)
     return [
-        Paragraph(f"{text}.", f"Tuning did not take on {some(names)}.", "warning")
+        Paragraph(f"{text}.", f"Tuning failed on {some(names)}.", "warning")
         for text, names in where.items()
     ]
 

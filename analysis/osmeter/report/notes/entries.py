@@ -16,7 +16,7 @@ _MOST_BRACKETS = 16
 _ADVICE = {
     "mapping values": "If the text holds a colon, put it in quotes; otherwise check the indent.",
     "end of stream": "A quote or a bracket is not closed.",
-    "escape": "Use 'single quotes' round text with a backslash.",
+    "escape": "Use 'single quotes' around text with a backslash.",
 }
 _OTHER_ADVICE = (
     "Check the indent, and that each name is followed by a colon and a space. "

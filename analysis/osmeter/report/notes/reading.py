@@ -21,7 +21,7 @@ _PART_ALIASES = {
     "prediction": "total",
 }
 # These may be typed with no unit, so a figure in another one would pass unseen.
-_BELIEVABLE = {"memory_speed": (50e6, 20e9), "disk_rpm": (1000, 30_000)}
+_PLAUSIBLE = {"memory_speed": (50e6, 20e9), "disk_rpm": (1000, 30_000)}
 _HARDWARE_ALIASES = {
     **{field.title: name for name, field in HARDWARE.items()},
     **{name.replace("memory", "ram"): name for name in HARDWARE if "memory" in name},
@@ -50,10 +50,10 @@ def _hardware(parent: Entry) -> dict[str, Stated]:
         if figure.value <= 0 or figure.in_cycles:
             fault = "cannot be in cycles" if figure.in_cycles else "must be above zero"
             raise entry.error(f"{entry.name} {fault}. Write it like {field.example}.")
-        least, most = _BELIEVABLE.get(name, (0, figure.value))
+        least, most = _PLAUSIBLE.get(name, (0, figure.value))
         if not least <= figure.value <= most:
             raise entry.error(
-                f"'{figure.text}' is no likely {entry.name}. Write it like {field.example}."
+                f"'{figure.text}' is not a plausible {entry.name}. Write it like {field.example}."
             )
     return figures
 

@@ -1,4 +1,4 @@
-"""The plain text that a piece of LaTeX sets."""
+"""The plain text that some LaTeX sets."""
 
 import logging
 import re

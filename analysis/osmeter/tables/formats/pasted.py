@@ -171,7 +171,7 @@ def _by_figures(where: str, spans: list[_Span], figure_columns: int) -> Row:
     lead = [span for span in spans[:2] if span.text in name]
     parted = " ".join(span.text for span in lead) == name
     names = _two_names(lead if parted else [_Span(name, spans[0].start, 0)])
-    remark = "it has fewer figures than the header has columns; the last are taken to be there"
+    remark = "it has fewer figures than the header has columns; the first are assumed to be missing"
     return make_row(where, [*names, *figures], remark if surplus < 0 else "")
 
 
