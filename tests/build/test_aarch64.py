@@ -23,6 +23,7 @@ SPOILED = {
 NEEDS_IDLE = {
     "call": {"bound.cycles"},
     "switch": {"bound.cycles", "kernel_switches"},
+    "memory_latency": {"bound.cycles", "bound.dram", "close_points", "distinct_level", "plateau"},
     "core_latency": {"involuntary_switches"},
     "net_rtt": {"replies"},
     "net_connect": {"time_wait"},
