@@ -2,13 +2,13 @@
 #pragma once
 
 #include "harness/experiment.h"
-#include "harness/memo.h"
 #include "harness/outcome.h"
 #include "harness/pauses.h"
 #include "harness/process.h"
 #include "harness/random.h"
 #include "harness/sample.h"
 #include "harness/series.h"
+#include "harness/shared_state.h"
 #include "harness/timing.h"
 #include "harness/tool.h"
 #include "platform/affinity.h"

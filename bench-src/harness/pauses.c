@@ -2,7 +2,7 @@
 
 #include <time.h>
 
-#include "harness/memo.h"
+#include "harness/shared_state.h"
 #include "harness/timing.h"
 #include "platform/usage.h"
 
@@ -24,21 +24,21 @@ uint64_t series_paused_ns(void) {
     return series_boot_ns && passed_ns > ran_ns ? passed_ns - ran_ns : 0;
 }
 
-Beat beat_now(void) {
+Heartbeat heartbeat_now(void) {
     // Read again if we lost the CPU in between, or the wait would be missing from one of the two.
-    Beat beat;
+    Heartbeat beat;
     do
-        beat = (Beat){.waited_ns = waited_for_cpu_ns(), .at_ns = clock_ns(CLOCK_BOOTTIME)};
+        beat = (Heartbeat){.waited_ns = waited_for_cpu_ns(), .at_ns = clock_ns(CLOCK_BOOTTIME)};
     while (waited_for_cpu_ns() != beat.waited_ns);
     return beat;
 }
 
-uint64_t paused_between(Beat last, Beat now, bool continued) {
+uint64_t paused_between(Heartbeat last, Heartbeat now, bool continued) {
     // A busy CPU makes the supervisor late too, and that is no pause.
     uint64_t gap_ns = now.at_ns - last.at_ns, waited_ns = now.waited_ns - last.waited_ns;
     uint64_t asleep_ns = gap_ns > waited_ns ? gap_ns - waited_ns : 0;
-    if (!continued && asleep_ns < BEAT_NS * 3 / 2)
+    if (!continued && asleep_ns < HEARTBEAT_NS * 3 / 2)
         return 0;
     // It began at some point before the beat was due: on average, half way.
-    return asleep_ns - (asleep_ns < BEAT_NS ? asleep_ns : BEAT_NS) / 2;
+    return asleep_ns - (asleep_ns < HEARTBEAT_NS ? asleep_ns : HEARTBEAT_NS) / 2;
 }

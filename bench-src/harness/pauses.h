@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { BEAT_NS = 10000000 };
+enum { HEARTBEAT_NS = 10000000 };
 
 // A clock for time limits: it stands still during a pause, and moves once a beat. In a process
 // that has no supervisor it is the monotonic clock.
@@ -19,8 +19,8 @@ void series_pauses_begin(void);
 typedef struct {
     uint64_t at_ns; // by the clock that goes on while the machine is suspended
     uint64_t waited_ns;
-} Beat;
+} Heartbeat;
 
-Beat beat_now(void);
+Heartbeat heartbeat_now(void);
 // Of the time between two beats. `continued` says that SIGCONT ended the wait.
-uint64_t paused_between(Beat last, Beat now, bool continued);
+uint64_t paused_between(Heartbeat last, Heartbeat now, bool continued);

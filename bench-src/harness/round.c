@@ -36,7 +36,7 @@ static void watch_a_while(uint64_t round, uint64_t began_ns) {
 
 static int run_round(int argc, char **argv) {
     if (argc != 4)
-        bad_usage("only the binary itself starts a round");
+        bad_usage("round is internal. Use: osmeter-bench run EXPERIMENT");
     uint64_t round = parse_number("round", argv[1]);
     int shared_fd = (int)parse_number("descriptor", argv[3]);
     SharedState *shared = shared_state_map(shared_fd);

@@ -84,7 +84,7 @@ static void kill_round(pid_t child) {
 
 // Sleeps until the round ends, a time limit is reached or a signal asks us to stop, and counts the
 // pauses since the last beat. Returns the round's state, whose pid is 0 if it is still running.
-static siginfo_t await_round(Supervisor *self, pid_t child, Beat last) {
+static siginfo_t await_round(Supervisor *self, pid_t child, Heartbeat last) {
     SharedState *shared = self->shared;
     for (uint64_t stopped_ns = 0;;) {
         siginfo_t state = state_of(child);
@@ -93,14 +93,14 @@ static siginfo_t await_round(Supervisor *self, pid_t child, Beat last) {
                     : state.si_pid || unpaused_ns() >= self->deadline_ns ||
                           unpaused_ns() >= shared->series_deadline_ns)
             return state;
-        int received = sigtimedwait(&self->signals, NULL, &(struct timespec){0, BEAT_NS});
+        int received = sigtimedwait(&self->signals, NULL, &(struct timespec){0, HEARTBEAT_NS});
         if (received < 0 && errno != EAGAIN && errno != EINTR)
             fail_errno("sigtimedwait");
         if (received > 0 && received != SIGCHLD && received != SIGCONT) {
             self->stop_signal = received;
             return state;
         }
-        Beat now = beat_now();
+        Heartbeat now = heartbeat_now();
         uint64_t gap_ns = now.at_ns - last.at_ns;
         uint64_t paused_ns = paused_between(last, now, received == SIGCONT);
         stopped_ns = stopped ? stopped_ns + gap_ns - paused_ns : 0;
@@ -145,7 +145,7 @@ static const char *describe_ending(const Supervisor *self, const siginfo_t *endi
 
 // Runs series from the front of `order` in one process. Returns how many are dealt with.
 static size_t run_process(Supervisor *self, uint64_t round, const size_t *order, size_t count) {
-    Beat start = beat_now();
+    Heartbeat start = heartbeat_now();
     pid_t child = start_round(self, round, order, count);
     siginfo_t ending = await_round(self, child, start);
     kill_round(child);

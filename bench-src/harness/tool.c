@@ -9,10 +9,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "harness/memo.h"
 #include "harness/outcome.h"
 #include "harness/process.h"
 #include "harness/sample.h"
+#include "harness/shared_state.h"
 #include "harness/supervisor.h"
 
 enum { OUTPUT_LIMIT_BYTES = 8 << 20 }; // fio prints 8 KiB for each reader
@@ -54,9 +54,9 @@ static const char *name_of(const char *path) {
 }
 
 static char *next_output_name(const char *program) {
-    const char *last = memo_get("tool_outputs");
+    const char *last = shared_get("tool_outputs");
     uint64_t number = (last ? parse_number("tool_outputs", last) : 0) + 1;
-    memo_set("tool_outputs", formatted("%" PRIu64, number));
+    shared_set("tool_outputs", formatted("%" PRIu64, number));
     return formatted("%s.round%" PRIu64 ".%" PRIu64 ".%s.txt",
                      series_text(settings(), "experiment"), sample_round(), number, program);
 }
@@ -108,7 +108,7 @@ char *tool_try(uint64_t limit_s, const char *const *argv) {
     CHECK(close(output));
     if (printed_bytes >= OUTPUT_LIMIT_BYTES) {
         CHECK(unlink(path));
-        return formatted("%s printed without end, and was stopped", program);
+        return formatted("%s printed too much, and was stopped", program);
     }
     if (!ended)
         return formatted("%s hung, and was stopped after %" PRIu64 " s", program, limit_s);
@@ -120,9 +120,9 @@ char *tool_try(uint64_t limit_s, const char *const *argv) {
 
 void tool_run(const char *const *argv) {
     // The tool's other series do not wait for it again, so ours keep most of the deadline.
-    const char *program = name_of(argv[0]), *error = memo_get(program);
+    const char *program = name_of(argv[0]), *error = shared_get(program);
     if (!error && (error = tool_try((plan_deadline_s() + 3) / 4, argv)))
-        memo_set(program, error);
+        shared_set(program, error);
     if (error)
         skip("%s", error);
 }

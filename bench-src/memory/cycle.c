@@ -15,11 +15,11 @@ enum { MOST_LAPS = CACHE_LINE_BYTES / sizeof(void *), ENOUGH_LOADS = 1 << 20, BU
 typedef struct {
     uint64_t state, multiplier, increment, mask, lines;
     int half_bits;
-} Tour;
+} Permutation;
 
-static Tour new_tour(uint64_t lines) {
+static Permutation new_permutation(uint64_t lines) {
     int bits = 64 - __builtin_clzll(lines - 1);
-    return (Tour){
+    return (Permutation){
         .multiplier = random_next(round_random()) << 3 | 5,
         .increment = random_next(round_random()) | 1,
         .mask = (UINT64_C(1) << bits) - 1,
@@ -28,28 +28,31 @@ static Tour new_tour(uint64_t lines) {
     };
 }
 
-static inline uint64_t next_line(Tour *tour) {
+static inline uint64_t next_line(Permutation *permutation) {
     for (;;) {
-        tour->state = (tour->state * tour->multiplier + tour->increment) & tour->mask;
+        permutation->state =
+            (permutation->state * permutation->multiplier + permutation->increment) &
+            permutation->mask;
         // The generator's low bits repeat quickly; these two one-to-one steps scatter them.
-        uint64_t line = (tour->state ^ tour->state >> tour->half_bits) * 0x9e3779b97f4a7c15;
-        line &= tour->mask;
-        line ^= line >> tour->half_bits;
-        if (line < tour->lines)
+        uint64_t line = (permutation->state ^ permutation->state >> permutation->half_bits) *
+                        0x9e3779b97f4a7c15;
+        line &= permutation->mask;
+        line ^= line >> permutation->half_bits;
+        if (line < permutation->lines)
             return line;
     }
 }
 
 // Links one lap onto `at`, through the given word of each line. Returns its last pointer.
 static void **link_lap(void **at, void **words, uint64_t lines, uint64_t *linked) {
-    Tour tour = new_tour(lines), ahead = tour;
+    Permutation permutation = new_permutation(lines), ahead = permutation;
     for (int i = 0; i < BUILD_AHEAD; i++)
         next_line(&ahead);
-    uint64_t first = next_line(&tour), line = first, steps = 0;
+    uint64_t first = next_line(&permutation), line = first, steps = 0;
     do {
         __builtin_prefetch(words + next_line(&ahead) * MOST_LAPS, 1);
         at = *at = words + line * MOST_LAPS;
-        line = next_line(&tour);
+        line = next_line(&permutation);
     } while (++steps <= lines && line != first);
     *linked += steps;
     return at;

@@ -4,31 +4,31 @@
 
 #include "harness/outcome.h"
 #include "peer/dial.h"
-#include "peer/lobby.h"
+#include "peer/listener.h"
 #include "peer/service.h"
 #include "platform/tcp_counts.h"
 
-static void accept_until_told(Lobby *lobby, int control) {
-    for (int fd; (fd = lobby_next(lobby, control)) >= 0;)
+static void accept_until_told(Listener *listener, int control) {
+    for (int fd; (fd = listener_next(listener, control)) >= 0;)
         CHECK(close(fd));
     if (!wire_await_signal(control))
         _exit(0);
 }
 
 static void serve_accept(PeerCall *call) {
-    Lobby lobby = lobby_open(call->side, call->client);
-    peer_reply_count(call, "port", address_port(&lobby.address));
+    Listener listener = listener_open(call->side, call->client);
+    peer_reply_count(call, "port", address_port(&listener.address));
     peer_reply_now(call);
-    accept_until_told(&lobby, call->fd);
+    accept_until_told(&listener, call->fd);
 
-    uint64_t admitted = lobby.admitted, before, after;
+    uint64_t accepted = listener.accepted, before, after;
     bool counted = tcp_count("PassiveOpens", &before);
     peer_reply_now(call);
-    accept_until_told(&lobby, call->fd);
-    peer_reply_count(call, "accepted", lobby.admitted - admitted);
+    accept_until_told(&listener, call->fd);
+    peer_reply_count(call, "accepted", listener.accepted - accepted);
     if (counted && tcp_count("PassiveOpens", &after))
         peer_reply_count(call, "passive_opens", after - before);
-    lobby_close(&lobby);
+    listener_close(&listener);
 }
 
 static Series next_step(Peer *peer) {

@@ -8,7 +8,7 @@
 
 #include "harness/bench.h"
 #include "peer/dial.h"
-#include "peer/lobby.h"
+#include "peer/listener.h"
 #include "peer/service.h"
 
 void peer_lost(const Peer *peer) {
@@ -38,18 +38,18 @@ Peer peer_connect(void) {
 
 static Peer connect_on_loopback(void) {
     Address host = address_parse("loopback", "127.0.0.1");
-    Lobby lobby = lobby_open(host, host);
+    Listener listener = listener_open(host, host);
     pid_t process = fork_child();
     if (process == 0) {
         sample_begin(NULL, 0);
         int fd;
-        while (!lobby_hears_greeting(fd = lobby_next(&lobby, -1)))
+        while (!greeting_received(fd = listener_next(&listener, -1)))
             CHECK(close(fd));
-        lobby_close(&lobby);
+        listener_close(&listener);
         peer_serve(fd, host, host);
     }
-    lobby_close(&lobby);
-    return connect_to(lobby.address, host, process);
+    listener_close(&listener);
+    return connect_to(listener.address, host, process);
 }
 
 Peer peer_connect_on_path(const Series *series) {

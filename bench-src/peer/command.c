@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "harness/bench.h"
-#include "peer/lobby.h"
+#include "peer/listener.h"
 #include "peer/service.h"
 
 enum { MOST_CONNECTIONS = 128, LONGEST_DEADLINE_S = 7 * 24 * 3600 };
@@ -39,17 +39,17 @@ static void on_ending_signals(void (*handler)(int)) {
         CHECK(sigaction(endings[i], &(struct sigaction){.sa_handler = handler}, NULL));
 }
 
-__attribute__((noreturn)) static void serve_for_ever(Lobby *lobby, Address side) {
+__attribute__((noreturn)) static void serve_for_ever(Listener *listener, Address side) {
     for (size_t running = 0;;) {
-        int fd = lobby_next(lobby, -1);
+        int fd = listener_next(listener, -1);
         while (running && CHECK(waitpid(-1, NULL, WNOHANG)) > 0)
             running--;
-        if (lobby_hears_greeting(fd) && running < MOST_CONNECTIONS) {
+        if (greeting_received(fd) && running < MOST_CONNECTIONS) {
             running++;
             if (fork_child() == 0) {
                 on_ending_signals(SIG_DFL);
-                lobby_close(lobby);
-                peer_serve(fd, lobby->client, side);
+                listener_close(listener);
+                peer_serve(fd, listener->client, side);
             }
         }
         CHECK(close(fd));
@@ -75,13 +75,13 @@ static int run_peer(int argc, char **argv) {
     on_ending_signals(leave);
     alarm((unsigned)deadline_s);
 
-    Lobby lobby = lobby_open(address_with_port(address, port), client);
+    Listener listener = listener_open(address_with_port(address, port), client);
     // A second port that is taken is better found now than in the middle of the run.
-    Lobby side = lobby_open(address_with_port(address, port + 1), client);
-    lobby_close(&side);
+    Listener side = listener_open(address_with_port(address, port + 1), client);
+    listener_close(&side);
     CHECK(printf("listening %s %u\n", address_text(&address), port));
     CHECK(fflush(stdout));
-    serve_for_ever(&lobby, side.address);
+    serve_for_ever(&listener, side.address);
 }
 
 COMMAND(peer,

@@ -6,22 +6,22 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "harness/memo.h"
 #include "harness/outcome.h"
 #include "harness/pauses.h"
 #include "harness/series.h"
+#include "harness/shared_state.h"
 #include "peer/wire.h"
 
 enum { RETRY_LIMIT_MS = 200, LONG_PAUSE_S = 2 };
 static const char NO_ANSWER[] = "no answer";
 
-static char *note_name(const Address *address) {
+static char *failure_key(const Address *address) {
     return formatted("unreachable-%s-%u", address_text(address), address_port(address));
 }
 
 static FILE *open_marker(const Address *address, const char *mode) {
     const char *folder = series_text_or(settings(), "data_dir", NULL);
-    return folder ? fopen(formatted("%s/%s", folder, note_name(address)), mode) : NULL;
+    return folder ? fopen(formatted("%s/%s", folder, failure_key(address)), mode) : NULL;
 }
 
 // The reason that an earlier plan left, if any. It is taken away, and put back if it still holds.
@@ -32,13 +32,13 @@ static char *take_marker(const Address *address) {
     char reason[1024];
     bool found = fgets(reason, sizeof reason, marker);
     CHECK(fclose(marker));
-    CHECK(unlink(formatted("%s/%s", series_text(settings(), "data_dir"), note_name(address))));
+    CHECK(unlink(formatted("%s/%s", series_text(settings(), "data_dir"), failure_key(address))));
     return found ? formatted("%s", reason) : NULL;
 }
 
 __attribute__((noreturn)) static void fail_and_remember(const Address *address,
                                                         const char *reason) {
-    memo_set(note_name(address), reason);
+    shared_set(failure_key(address), reason);
     FILE *marker = open_marker(address, "we");
     // On a full disk there is no marker, which costs only time.
     if (marker) {
@@ -106,9 +106,10 @@ void dial_lost(const Address *address) {
              "Run it again without a pause",
              paused_s);
     give_up("lost", address, error,
-            took_long(error)  ? "it went silent. The server or the link is down, or the peer hangs"
-            : error == EPROTO ? "its reply makes no sense"
-                              : "it hung up. The peer was killed, or reached its deadline");
+            took_long(error) ? "it went silent. The server or the link is down, or the peer hangs"
+            : error == EPROTO
+                ? "its reply is malformed. Check that both hosts run the same osmeter-bench"
+                : "it hung up. The peer was killed, or reached its deadline");
 }
 
 int dial_socket(const Address *local) {
@@ -133,7 +134,7 @@ bool dial_connect(int fd, const Address *address) {
 }
 
 int dial(const Address *address, const Address *local) {
-    const char *known = memo_get(note_name(address));
+    const char *known = shared_get(failure_key(address));
     if (known)
         fail("%s", known);
     const char *earlier = take_marker(address);

@@ -1,8 +1,8 @@
 // Reaching one of the peer's ports, and saying why not.
 //
 // Waiting for a port that does not answer is slow, and a run has hundreds of remote series. So the
-// first wait is remembered: in a memo for the rest of the plan, and in a marker in data_dir for
-// later plans, each of which tries once more, briefly.
+// first wait is remembered: in shared state for the rest of the plan, and in a marker in data_dir
+// for later plans, each of which tries once more, briefly.
 #pragma once
 
 #include "peer/address.h"

@@ -6,9 +6,9 @@
 //   PEER_SERVICE(twice, report_double)
 //
 // Each connection has a process of its own, pinned to a measuring CPU, so static variables last
-// for the connection. It has settings(), but no sample and no memos. fail(), skip() and bad_usage()
-// send their message to the client and end the connection. Arguments come from the network: bound
-// each number with series_number_in(), and never take a path or a program from them.
+// for the connection. It has settings(), but no sample and no shared state. fail(), skip() and
+// bad_usage() send their message to the client and end the connection. Arguments come from the
+// network: bound each number with series_number_in(), and never take a path or a program from them.
 #pragma once
 
 #include <stdint.h>

@@ -6,9 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "harness/memo.h"
 #include "harness/outcome.h"
 #include "harness/series.h"
+#include "harness/shared_state.h"
 
 static int cpus[CPU_SETSIZE];
 static size_t cpu_count;

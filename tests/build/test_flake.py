@@ -104,7 +104,7 @@ def test_a_nix_too_old_for_nixpkgs_is_not_even_tried(project, install_nix):
 )
 def test_other_makes_of_nix_are_recognised(install_nix, banner):
     install_nix(banner=banner)
-    assert flake.nix_obstacle() is None
+    assert flake.why_nix_is_unusable() is None
 
 
 def test_a_machine_without_nix_says_so(project, monkeypatch, tmp_path):

@@ -15,7 +15,7 @@ OURS = {
 FAULTS = {
     "crash": ("kill -SEGV $$", "crashed or was killed, by signal 11"),
     "nonsense": ("printf '{\"a\": [\\377\\0 NaN'", "output holds no usable figure"),
-    "flood": ("exec yes", "printed without end"),
+    "flood": ("exec yes", "printed too much"),
     "hang": ("exec sleep 600", "hung, and was stopped after"),
 }
 

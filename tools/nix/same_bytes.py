@@ -47,11 +47,11 @@ def judge(builds: Iterable[Hashes]) -> None:
 
 
 def _why_not_nixpkgs(root: Path) -> str | None:
-    if obstacle := flake.nix_obstacle():
-        return obstacle
+    if reason := flake.why_nix_is_unusable():
+        return reason
     command = [*flake.NIX, "flake", "archive", *flake.GIVE_UP_EARLY, "path:."]
     done = subprocess.run(command, cwd=root, capture_output=True, text=True)
-    return f"it cannot be fetched: {flake.gist(done.stderr)}" if done.returncode else None
+    return f"it cannot be fetched: {flake.last_error(done.stderr)}" if done.returncode else None
 
 
 def _build_both_ways(root: Path, work: Path) -> Iterator[Hashes]:

@@ -6,44 +6,44 @@ from functools import partial
 
 from osmeter.crosscheck_tools import hyperfine, perf
 from osmeter.params import Params
-from tools.peers.contender import Contender
-from tools.peers.duel import Contest, Peer, duel
+from tools.peers.our_side import OurSide
 from tools.peers.outcome import Outcome
 from tools.peers.programs import run
-from tools.peers.site import BINARY, Site
+from tools.peers.side_by_side import Comparison, Peer, side_by_side
+from tools.peers.workspace import BINARY, Workspace
 
 
-def _perf(site: Site, *words: object) -> Peer:
+def _perf(workspace: Workspace, *words: object) -> Peer:
     def measure() -> float:
-        return perf.read(run("perf", "bench", *words, cpus=site.cpu(0)).output).ns_per_op
+        return perf.read(run("perf", "bench", *words, cpus=workspace.cpu(0)).output).ns_per_op
 
     return Peer(f"perf bench {words[0]}", measure)
 
 
-def _hyperfine(site: Site) -> float:
-    export = site.scratch / "hyperfine.json"
+def _hyperfine(workspace: Workspace) -> float:
+    export = workspace.scratch / "hyperfine.json"
     options = "-N", "--warmup", 3, "--runs", 400, "--export-json", export
-    run("hyperfine", *options, shlex.join([str(BINARY), "started"]), cpus=site.cpu(0))
+    run("hyperfine", *options, shlex.join([str(BINARY), "started"]), cpus=workspace.cpu(0))
     return hyperfine.read(export.read_text()).results[0].median_ns
 
 
-def _switch(site: Site, kind: str, *options: str) -> Contest:
-    peer = _perf(site, "sched", "pipe", "--loop", 30000, *options)
+def _switch(workspace: Workspace, kind: str, *options: str) -> Comparison:
+    peer = _perf(workspace, "sched", "pipe", "--loop", 30000, *options)
     params: Params = {"kind": kind, "method": "pipe"}
-    return Contest(f"Context switch, {kind}", "context_switch", params, [peer])
+    return Comparison(f"Context switch, {kind}", "context_switch", params, [peer])
 
 
-def services(site: Site) -> Iterator[Outcome]:
-    calls = _perf(site, "syscall", "basic", "--loop", 500_000)
-    starts = Peer("hyperfine", partial(_hyperfine, site))
-    contests = {
+def services(workspace: Workspace) -> Iterator[Outcome]:
+    calls = _perf(workspace, "syscall", "basic", "--loop", 500_000)
+    starts = Peer("hyperfine", partial(_hyperfine, workspace))
+    comparisons = {
         "syscall": [
-            Contest("System call", "syscall", {"call": "getppid", "state": "warm"}, [calls])
+            Comparison("System call", "syscall", {"call": "getppid", "state": "warm"}, [calls])
         ],
-        "switch": [_switch(site, "process"), _switch(site, "thread", "--threaded")],
+        "switch": [_switch(workspace, "process"), _switch(workspace, "thread", "--threaded")],
         "task": [
-            Contest("New program", "task.create", {"kind": "exec", "until": "started"}, [starts])
+            Comparison("New program", "task.create", {"kind": "exec", "until": "started"}, [starts])
         ],
     }
-    for experiment, group in contests.items():
-        yield from duel(Contender(site, experiment), group, site.turns)
+    for experiment, group in comparisons.items():
+        yield from side_by_side(OurSide(workspace, experiment), group, workspace.turns)

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from functools import partial
 
 from osmeter.crosscheck_tools import likwid
-from tools.peers.contender import Contender
-from tools.peers.duel import NO_LESS, Contest, Peer, duel
+from tools.peers.our_side import OurSide
 from tools.peers.outcome import Outcome, Target
 from tools.peers.programs import run
-from tools.peers.site import Site, say
+from tools.peers.side_by_side import NO_LESS, Comparison, Peer, side_by_side
+from tools.peers.workspace import Workspace, say
 
 _FAMILIES = {"read": "load|clload|sum", "write": "store|clstore", "copy": "copy|clcopy"}
 _FINALISTS = 2
@@ -36,8 +36,8 @@ def _likwid(op: str, kernel: str, cpus: list[int], size_bytes: int) -> float:
     return counted_once(op, done.output)
 
 
-def _contest(ours: Contender, op: str, threads: int, listing: str) -> Contest:
-    machine = ours.site.machine
+def _comparison(ours: OurSide, op: str, threads: int, listing: str) -> Comparison:
+    machine = ours.workspace.machine
     size = max(int(s["size"]) for s in ours.series if (s["op"], s["threads"]) == (op, threads))
     cpus = machine.measuring_cpus[:threads]
     peers = [
@@ -46,9 +46,9 @@ def _contest(ours: Contender, op: str, threads: int, listing: str) -> Contest:
     ]
     title = f"Memory {op}, " + ("one thread" if threads == 1 else f"all {threads} threads")
     say(f"{title}: trying {len(peers)} kernels of likwid")
-    tried = [(peer.play(1), peer) for peer in peers]
+    tried = [(peer.run_turn(1), peer) for peer in peers]
     working = sorted((pair for pair in tried if not pair[1].problem), key=lambda pair: -pair[0])
-    return Contest(
+    return Comparison(
         title,
         "memory.bandwidth.peak",
         {"op": op, "threads": threads},
@@ -58,8 +58,10 @@ def _contest(ours: Contender, op: str, threads: int, listing: str) -> Contest:
     )
 
 
-def bandwidth(site: Site) -> Iterator[Outcome]:
-    ours, listing = Contender(site, "memory_bandwidth"), run("likwid-bench", "-a").output
-    counts = sorted({1, len(site.machine.measuring_cpus)})
-    contests = [_contest(ours, op, threads, listing) for op in _FAMILIES for threads in counts]
-    yield from duel(ours, contests, site.turns)
+def bandwidth(workspace: Workspace) -> Iterator[Outcome]:
+    ours, listing = OurSide(workspace, "memory_bandwidth"), run("likwid-bench", "-a").output
+    counts = sorted({1, len(workspace.machine.measuring_cpus)})
+    comparisons = [
+        _comparison(ours, op, threads, listing) for op in _FAMILIES for threads in counts
+    ]
+    yield from side_by_side(ours, comparisons, workspace.turns)

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from functools import partial
 
 from osmeter.crosscheck_tools import iperf3, ping
-from osmeter.crosscheck_tools.printed import last_words
+from osmeter.crosscheck_tools.plain_text import last_lines
 from osmeter.params import Params
-from tools.peers.contender import Contender
-from tools.peers.duel import NO_LESS, NO_MORE, Contest, Peer, duel
+from tools.peers.our_side import OurSide
 from tools.peers.outcome import Outcome, Target, Unmeasurable
 from tools.peers.programs import LOOPBACK, free_port, run, serving
-from tools.peers.site import Site
+from tools.peers.side_by_side import NO_LESS, NO_MORE, Comparison, Peer, side_by_side
+from tools.peers.workspace import Workspace
 
 _MESSAGE_BYTES = 56
 
@@ -25,54 +25,56 @@ def _iperf3(client_cpus: list[int], server_cpus: list[int], *options: object) ->
         return iperf3.read(run(*client, *options, cpus=client_cpus).output).bytes_per_s
 
 
-def bandwidth(site: Site) -> Iterator[Outcome]:
-    ours = Contender(site, "net_bandwidth")
+def bandwidth(workspace: Workspace) -> Iterator[Outcome]:
+    ours = OurSide(workspace, "net_bandwidth")
     payload = max(int(series["payload"]) for series in ours.series)
     default = Peer("iperf3", partial(_iperf3, [], []))
     alike = Peer(
         f"iperf3 -l {payload // 1024}K, pinned",
-        partial(_iperf3, site.cpu(0), site.cpu(1), "--length", payload),
+        partial(_iperf3, workspace.cpu(0), workspace.cpu(1), "--length", payload),
     )
     row: tuple[str, Params] = "net.bandwidth.peak", {"path": "loopback"}
-    contests = [
-        Contest("Peak TCP, iperf3's defaults", *row, [default], Target("at least", 1.1), False),
-        Contest("Peak TCP, like settings", *row, [alike], NO_LESS),
+    comparisons = [
+        Comparison("Peak TCP, iperf3's defaults", *row, [default], Target("at least", 1.1), False),
+        Comparison("Peak TCP, like settings", *row, [alike], NO_LESS),
     ]
-    yield from duel(ours, contests, site.turns)
+    yield from side_by_side(ours, comparisons, workspace.turns)
 
 
 def sockperf_median_ns(output: str) -> float:
     """Without --full-rtt it would give half of a round trip."""
     median = re.search(r"percentile 50\.0+ = +(\d+\.\d+)", output)
     if median is None or "Round trip is" not in output:
-        raise Unmeasurable(f"sockperf gave no median round trip: {last_words(output)}")
+        raise Unmeasurable(f"sockperf gave no median round trip: {last_lines(output)}")
     return float(median[1]) * 1e3
 
 
-def _sockperf(site: Site) -> float:
+def _sockperf(workspace: Workspace) -> float:
     port = free_port()
     where = "--tcp", "--ip", LOOPBACK, "--port", port
     how = "--full-rtt", "--msg-size", _MESSAGE_BYTES, "--time", 1, "--pre-warmup-wait", 1
-    with serving("sockperf", "server", *where, port=port, cpus=site.cpu(1)):
+    with serving("sockperf", "server", *where, port=port, cpus=workspace.cpu(1)):
         return sockperf_median_ns(
-            run("sockperf", "ping-pong", *where, *how, cpus=site.cpu(0)).output
+            run("sockperf", "ping-pong", *where, *how, cpus=workspace.cpu(0)).output
         )
 
 
-def _ping(site: Site) -> float:
+def _ping(workspace: Workspace) -> float:
     pace = ("-i", 0, "-c", 30000) if os.getuid() == 0 else ("-i", 0.002, "-c", 200)
-    done = run("ping", "-U", "-n", "-q", "-s", _MESSAGE_BYTES, *pace, LOOPBACK, cpus=site.cpu(0))
+    done = run(
+        "ping", "-U", "-n", "-q", "-s", _MESSAGE_BYTES, *pace, LOOPBACK, cpus=workspace.cpu(0)
+    )
     return ping.read(done.output).mean_ns
 
 
-def round_trip(site: Site) -> Iterator[Outcome]:
+def round_trip(workspace: Workspace) -> Iterator[Outcome]:
     row: Params = {"path": "loopback", "bytes": _MESSAGE_BYTES}
     sockperf, pinger = (
-        Peer("sockperf", partial(_sockperf, site)),
-        Peer("ping", partial(_ping, site)),
+        Peer("sockperf", partial(_sockperf, workspace)),
+        Peer("ping", partial(_ping, workspace)),
     )
-    contests = [
-        Contest("TCP round trip", "net.rtt", row | {"proto": "tcp"}, [sockperf], NO_MORE),
-        Contest("Ping", "net.rtt", row | {"proto": "icmp"}, [pinger]),
+    comparisons = [
+        Comparison("TCP round trip", "net.rtt", row | {"proto": "tcp"}, [sockperf], NO_MORE),
+        Comparison("Ping", "net.rtt", row | {"proto": "icmp"}, [pinger]),
     ]
-    yield from duel(Contender(site, "net_rtt"), contests, site.turns)
+    yield from side_by_side(OurSide(workspace, "net_rtt"), comparisons, workspace.turns)

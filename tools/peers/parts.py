@@ -7,10 +7,10 @@ from osmeter.catalog.spec import PROFILES
 from osmeter.errors import unknown_choice
 from tools.peers import commands, cpu, disk, latency, memory, network, scaling
 from tools.peers.outcome import Outcome, Unmeasurable
-from tools.peers.site import Site
 from tools.peers.whole_runs import whole_run
+from tools.peers.workspace import Workspace
 
-Part = Callable[[Site], Iterator[Outcome]]
+Part = Callable[[Workspace], Iterator[Outcome]]
 
 _PEERS: dict[str, Part] = {
     "memory": memory.bandwidth,
@@ -39,9 +39,9 @@ def select(only: str) -> list[str]:
     return [name for name in PARTS if name in wanted or not wanted]
 
 
-def outcomes_of(name: str, site: Site) -> Iterator[Outcome]:
+def outcomes_of(name: str, workspace: Workspace) -> Iterator[Outcome]:
     """A part that cannot go on ends in a row that says why."""
     try:
-        yield from PARTS[name](site)
+        yield from PARTS[name](workspace)
     except Unmeasurable as reason:
         yield Outcome(f"The part {name}", None, note=str(reason))

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
-from osmeter.crosscheck_tools.printed import last_words
+from osmeter.crosscheck_tools.plain_text import last_lines
 from tools.peers.outcome import Unmeasurable
 
 LOOPBACK = "127.0.0.1"
@@ -82,7 +82,7 @@ def run(
     if elapsed_s >= limit_s:
         raise Unmeasurable(f"{name} did not end within {limit_s:g} s")
     if child.returncode:
-        raise Unmeasurable(f"{name} ended with status {child.returncode}: {last_words(text)}")
+        raise Unmeasurable(f"{name} ended with status {child.returncode}: {last_lines(text)}")
     return Finished(text, elapsed_s, usage.ru_maxrss * 1024)
 
 

@@ -16,10 +16,10 @@ from osmeter.bundle.writing import host_folder_name, write_machine, write_manife
 from osmeter.derive.seal import seal
 from osmeter.derive.stats.interval import FEWEST_ROUNDS
 from osmeter.derive.stats.signed_rank import centre
-from tools.peers.duel import NO_MORE
 from tools.peers.outcome import Outcome, Target, Unmeasurable, from_logs, median_of
 from tools.peers.programs import run
-from tools.peers.site import OSMETER, Site
+from tools.peers.side_by_side import NO_MORE
+from tools.peers.workspace import OSMETER, Workspace
 
 _PAIRS = 4
 _EXPERIMENTS = "syscall,net_rtt"  # one that a client runs alone, and one that needs its server
@@ -36,19 +36,19 @@ def most_tasks(ansible_output: str) -> dict[str, int]:
     return most
 
 
-def _tasks_in_bed(site: Site, pairs: int) -> dict[str, int]:
+def _tasks_in_bed(workspace: Workspace, pairs: int) -> dict[str, int]:
     with (
         tempfile.TemporaryDirectory(prefix="osmeter-bed-", dir="/var/tmp") as folder,
         Bed(Path(folder), pairs, pairs) as bed,
     ):
-        ran = site.run("smoke", "--only", _EXPERIMENTS, "--verbose", inventory=bed.inventory())
+        ran = workspace.run("smoke", "--only", _EXPERIMENTS, "--verbose", inventory=bed.inventory())
     return most_tasks(ran.process.output)
 
 
-def tasks(site: Site) -> Iterator[Outcome]:
+def tasks(workspace: Workspace) -> Iterator[Outcome]:
     if reason := obstacle():
         raise Unmeasurable(reason)
-    one, many = _tasks_in_bed(site, 1), _tasks_in_bed(site, _PAIRS)
+    one, many = _tasks_in_bed(workspace, 1), _tasks_in_bed(workspace, _PAIRS)
     yield Outcome(
         "Four pairs against one, tasks per host",
         NO_MORE,
@@ -72,9 +72,9 @@ def multiplied(source: Bundle, hosts: int, folder: Path) -> Path:
     return folder
 
 
-def analysis(site: Site) -> Iterator[Outcome]:
-    source = site.largest_bundle()
-    folders = [multiplied(source, hosts, site.new_folder()) for hosts in (1, _PAIRS)]
+def analysis(workspace: Workspace) -> Iterator[Outcome]:
+    source = workspace.largest_bundle()
+    folders = [multiplied(source, hosts, workspace.new_folder()) for hosts in (1, _PAIRS)]
     turns = [[run(OSMETER, "verify", f).elapsed_s for f in folders] for _ in range(FEWEST_ROUNDS)]
     one_s, many_s = map(statistics.median, zip(*turns, strict=True))
     yield Outcome(

@@ -10,7 +10,7 @@ from osmeter.derive.raw import Audit, read_raw_file
 from osmeter.errors import BadInput
 from tools.peers.commands import report
 from tools.peers.outcome import Outcome, Target, median_of
-from tools.peers.site import Site
+from tools.peers.workspace import Workspace
 
 _LIMITS_S = {"smoke": 45, "quick": 180, "full": 1200}
 
@@ -43,23 +43,23 @@ def measuring_seconds(bundle: Bundle) -> float:
     return sum(audit.elapsed_ns for audit in audits) / 1e9
 
 
-def _seconds_outside(site: Site, bundle: Bundle) -> float:
+def _seconds_outside(workspace: Workspace, bundle: Bundle) -> float:
     """A bundle does not hold what came before its opening, nor its report and the restore."""
-    least, process = site.least_run
-    longer_report_s = report(site, bundle).elapsed_s - report(site, least).elapsed_s
+    least, process = workspace.shortest_run
+    longer_report_s = report(workspace, bundle).elapsed_s - report(workspace, least).elapsed_s
     return process.elapsed_s - open_seconds(least) + max(0, longer_report_s)
 
 
-def whole_run(profile: str, site: Site) -> Iterator[Outcome]:
-    if bundle := site.bundles.get(profile):
-        inside_s, outside_s = open_seconds(bundle), _seconds_outside(site, bundle)
+def whole_run(profile: str, workspace: Workspace) -> Iterator[Outcome]:
+    if bundle := workspace.bundles.get(profile):
+        inside_s, outside_s = open_seconds(bundle), _seconds_outside(workspace, bundle)
         total_s = inside_s + outside_s
         note = (
             f"one run: {inside_s:.0f} s by its bundle, and {outside_s:.0f} s round it, timed anew"
         )
     else:
-        bundle, process = site.run(profile)
-        site.bundles[profile], total_s, note = bundle, process.elapsed_s, "one run"
+        bundle, process = workspace.run(profile)
+        workspace.bundles[profile], total_s, note = bundle, process.elapsed_s, "one run"
     limit = Target("at most", _LIMITS_S[profile], "s")
     yield Outcome(f"Whole run, {profile}", limit, median_of([total_s]), note=note)
     if profile == "quick":

@@ -14,7 +14,7 @@ from osmeter.catalog.plan import fit_series
 from osmeter.errors import BrokenRun, Finding, OsmeterError, unknown_choice
 from osmeter.locations import project_root
 from tools.instrumented import build_instrumented
-from tools.sanitize.trial import Trial
+from tools.sanitize.runner import Runner
 
 # One build each: combined with ASan, gcc's UBSan ignores log_path.
 SANITIZERS = ("address", "undefined", "thread")
@@ -27,18 +27,18 @@ def sanitize(sanitizer: str, root: Path, scratch: Path, experiments: list[str]) 
         raise unknown_choice("sanitizer", sanitizer, SANITIZERS)
     checks = sanitizer + ",float-cast-overflow" * (sanitizer == "undefined")
     command = [*shlex.split(os.environ.get("CC") or "gcc"), f"-fsanitize={checks}", str(_PLANTED)]
-    trial = Trial(build_instrumented(command, root, scratch / "osmeter-bench"), scratch)
-    trial.measure({"experiment": "planted"}, [{"fault": sanitizer}])
-    if not any(_PLANTED.name in report for report in trial.take_reports()):
+    runner = Runner(build_instrumented(command, root, scratch / "osmeter-bench"), scratch)
+    runner.measure({"experiment": "planted"}, [{"fault": sanitizer}])
+    if not any(_PLANTED.name in report for report in runner.take_reports()):
         raise BrokenRun(f"The {sanitizer} sanitizer missed a planted fault. Try another CC.")
 
     machine = Machine(host="sanitized", measuring_cpus=sorted(os.sched_getaffinity(0)))
     records = []
-    with trial.peer() as remote:
+    with runner.peer() as remote:
         for name in experiments:
             series = fit_series(name, "smoke", machine)
-            records += trial.measure({"experiment": name, **remote}, series)
-    reports, counts = trial.take_reports(), Counter(record["type"] for record in records)
+            records += runner.measure({"experiment": name, **remote}, series)
+    reports, counts = runner.take_reports(), Counter(record["type"] for record in records)
     tally = f"{counts['sample']} samples, {counts['skipped']} skipped, {counts['failed']} failed"
     print(f"{sanitizer}: the planted fault was reported; then {tally}, {len(reports)} reports")
     for reason in dict.fromkeys(r["reason"] for r in records if r["type"] == "skipped"):

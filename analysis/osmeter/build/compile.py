@@ -109,8 +109,8 @@ class _Job:
             return self._with_zig()
         if builder == "auto":
             return self._with_nix_where_it_works()
-        if obstacle := flake.nix_obstacle():
-            raise BadInput(f"{obstacle}. Install a current Nix, or choose the builder make.")
+        if reason := flake.why_nix_is_unusable():
+            raise BadInput(f"{reason}. Install a current Nix, or choose the builder make.")
         return self._with_nix()
 
     def cached_path(self, recipe: _Recipe) -> Path:
@@ -122,13 +122,13 @@ class _Job:
         return cache_dir() / "binaries" / f"osmeter-bench-{digest.hexdigest()[:24]}"
 
     def _with_nix_where_it_works(self) -> _Built:
-        reason = flake.nix_obstacle() or flake.recent_failure()
+        reason = flake.why_nix_is_unusable() or flake.recent_failure()
         if reason:
             return self._with_zig()._replace(remark=f" ({reason})")
         try:
             return self._with_nix()
         except flake.NixFailed as failure:
-            reason = flake.gist(str(failure))
+            reason = flake.last_error(str(failure))
         built = self._with_zig()  # raises if the fault is in the sources rather than in Nix
         flake.remember_failure(reason)
         return built._replace(remark=f" (Nix failed: {reason})")

@@ -22,7 +22,7 @@ class NixFailed(BrokenRun):
     """Nix gave no binary."""
 
 
-def nix_obstacle() -> str | None:
+def why_nix_is_unusable() -> str | None:
     """Why this machine's Nix cannot use the locked nixpkgs; found without the network."""
     if not shutil.which("nix"):
         return "Nix is not installed"
@@ -85,7 +85,7 @@ def build_flake(root: Path, architecture: str, work: Path, options: Sequence[str
     return link.readlink() / "bin" / "osmeter-bench"
 
 
-def gist(errors: str) -> str:
+def last_error(errors: str) -> str:
     """Nix prints a trace first and the cause last."""
     return errors.rpartition("error:")[2].strip().partition("\n")[0]
 

@@ -36,11 +36,12 @@ def specs() -> dict[str, Spec]:
     return {spec.name: spec for spec in found}
 
 
-def experiment_module(experiment: str, module: str) -> ModuleType | None:
-    """`experiments/EXPERIMENT/MODULE.py`, if the experiment has one."""
-    if experiment not in specs() or not (_FOLDER / experiment / f"{module}.py").is_file():
-        return None
-    return importlib.import_module(f"osmeter.experiments.{experiment}.{module}")
+def experiment_module(experiment: str, *names: str) -> ModuleType | None:
+    """`experiments/EXPERIMENT/NAME.py`, for the first of the names that the experiment has."""
+    for name in names:
+        if experiment in specs() and (_FOLDER / experiment / f"{name}.py").is_file():
+            return importlib.import_module(f"osmeter.experiments.{experiment}.{name}")
+    return None
 
 
 def spec_of(metric: str, params: Params) -> Spec | None:

@@ -21,22 +21,24 @@ _DECODER = json.JSONDecoder(strict=False)
 def split_json(tool: str, text: str) -> tuple[list[object], str]:
     """The JSON objects in `text`, and the text that lies round them."""
     objects: list[object] = []
-    chatter: list[str] = []
+    other_text: list[str] = []
     position = 0
     while start := _OBJECT_START.search(text, position):
-        chatter.append(text[position : start.start()])
+        other_text.append(text[position : start.start()])
         try:
             found, position = _DECODER.raw_decode(text, start.end())
         except (ValueError, RecursionError) as error:
-            said = " ".join(chatter).strip()
+            said = " ".join(other_text).strip()
             raise Refused(tool, f"its JSON is cut off or damaged ({error}). {said}") from error
         objects.append(found)
-    return objects, "\n".join([*chatter, text[position:]]).strip()
+    return objects, "\n".join([*other_text, text[position:]]).strip()
 
 
-def without_json(tool: str, option: str, chatter: str) -> Refused:
+def without_json(tool: str, option: str, other_text: str) -> Refused:
     """The tool failed early, or printed for people."""
-    return Refused(tool, chatter and f"there is no JSON, which {option} gives. It says: {chatter}")
+    return Refused(
+        tool, other_text and f"there is no JSON, which {option} gives. It says: {other_text}"
+    )
 
 
 def convert(tool: str, found: object, schema: type[Report]) -> Report:

@@ -70,12 +70,12 @@ class _Report2(Struct):
 
 
 def read(text: str) -> HyperfineReading:
-    objects, chatter = split_json("hyperfine", text)
+    objects, other_text = split_json("hyperfine", text)
     # The export is rewritten after each command, so a later failure shows only beside it.
-    if failures := [line for line in chatter.splitlines() if line.lower().startswith("error")]:
+    if failures := [line for line in other_text.splitlines() if line.lower().startswith("error")]:
         raise Refused("hyperfine", failures[0])
     if not objects:
-        raise without_json("hyperfine", "--export-json FILE", chatter)
+        raise without_json("hyperfine", "--export-json FILE", other_text)
     if convert("hyperfine", objects[-1], _Schema).schema_version is not None:
         results = [r.in_schema_1() for r in convert("hyperfine", objects[-1], _Report2).results]
     else:

@@ -109,16 +109,16 @@ def read(text: str) -> Iperf3Reading:
 
 
 def _report(text: str) -> _Report:
-    objects, chatter = split_json("iperf3", text)
+    objects, other_text = split_json("iperf3", text)
     if not objects:
-        raise without_json("iperf3", "--json", chatter)
+        raise without_json("iperf3", "--json", other_text)
     events = [convert("iperf3", found, _Event) for found in objects]
     if events[0].event:  # --json-stream prints the report's parts one to a line
         objects = [{event.event: event.data for event in events}]
     for found in objects:
         if error := convert("iperf3", found, _Failure).error:
             raise Refused("iperf3", error)
-    if failures := [line for line in chatter.splitlines() if line.startswith("iperf3: ")]:
+    if failures := [line for line in other_text.splitlines() if line.startswith("iperf3: ")]:
         raise Refused("iperf3", failures[0].removeprefix("iperf3: "))
     if len(objects) > 1:
         raise Refused("iperf3", f"it holds {len(objects)} tests; give each its own file")

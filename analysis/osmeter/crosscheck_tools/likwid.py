@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from osmeter.crosscheck_tools.printed import NUMBER, last_words, to_float
+from osmeter.crosscheck_tools.plain_text import NUMBER, last_lines, to_float
 from osmeter.crosscheck_tools.recognition import figure, signature
 from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.params import Params
@@ -31,7 +31,7 @@ def read(text: str) -> LikwidReading:
     kernel, threads, size = _KERNEL.search(text), _THREADS.search(text), _SIZE.search(text)
     rates = _RATE.findall(text)
     if not (kernel and threads and size and rates):
-        said = last_words(text)
+        said = last_lines(text)
         raise Refused("likwid-bench", f"it ended without a rate: {said}" if said else "")
     if len(rates) > 1:
         raise Refused("likwid-bench", f"it holds {len(rates)} runs; give each its own file")

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from osmeter.crosscheck_tools.printed import NUMBER, last_words, to_float
+from osmeter.crosscheck_tools.plain_text import NUMBER, last_lines, to_float
 from osmeter.crosscheck_tools.recognition import figure, signature
 from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.params import Params
@@ -27,7 +27,7 @@ class PerfReading:
 def read(text: str) -> PerfReading:
     executed, times = _EXECUTED.search(text), _PER_OP.findall(text)
     if executed is None or not times:
-        said = last_words(text)
+        said = last_lines(text)
         raise Refused("perf", f"it ended without a time per operation: {said}" if said else "")
     if len(times) > 1:
         raise Refused("perf", f"it holds {len(times)} benchmarks; give each its own file")

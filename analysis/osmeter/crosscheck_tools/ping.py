@@ -6,7 +6,7 @@ Translations change the words but keep the layout, so only the layout is relied 
 import re
 from dataclasses import dataclass
 
-from osmeter.crosscheck_tools.printed import NUMBER, last_words, to_float
+from osmeter.crosscheck_tools.plain_text import NUMBER, last_lines, to_float
 from osmeter.crosscheck_tools.recognition import COMPLAINS, figure, network_path, signature
 from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.params import Params
@@ -48,7 +48,7 @@ def read(text: str) -> PingReading:
     text = "\n".join(text.splitlines())
     _, *summaries = _HEADING.split(text)
     if not summaries:
-        said = last_words(text)
+        said = last_lines(text)
         raise Refused("ping", f"it ended without its statistics, after: {said}" if said else "")
     if len(summaries) > 1:
         raise Refused("ping", f"it holds {len(summaries)} runs; give each its own file")

@@ -52,7 +52,7 @@ def _top_hz(machine: Machine) -> float:
 
 
 def _clock(case: _Case) -> _Limit:
-    return _Limit(_top_hz(case.measured.machine), "this CPU cannot run so fast")
+    return _Limit(_top_hz(case.measured.machine), "this CPU's clock cannot be that fast")
 
 
 def _cycles(case: _Case) -> _Limit:
@@ -70,7 +70,9 @@ def _cycles(case: _Case) -> _Limit:
 
 
 def _dram(_: _Case) -> _Limit:
-    return _Limit(_QUICKEST_DRAM_NS, "no DRAM answers so soon, so a cache or a prefetcher did")
+    return _Limit(
+        _QUICKEST_DRAM_NS, "DRAM is not that fast, so a cache or a prefetcher served the loads"
+    )
 
 
 def _memory_bus(case: _Case) -> _Limit | str:
@@ -96,8 +98,8 @@ def _link_speed(case: _Case) -> _Limit | str:
     links = [host.link for host in hosts if host and not host.is_guest()]
     speeds = [link.speed_bits_per_s or 0 for link in links if link.driver not in _NO_WIRE]
     if not (bits_per_s := min((speed for speed in speeds if speed > 0), default=None)):
-        return "neither host has a physical link that tells its speed"
-    why = f"the link carries {bits_per_s / 1e6:,.0f} Mbit/s, so the bytes went another way"
+        return "neither host has a physical link that reports its speed"
+    why = f"the link carries {bits_per_s / 1e6:,.0f} Mbit/s, so the traffic did not cross it"
     return _Limit(case.at_rate(bits_per_s / 8 * (1 + _FRAMING_TOLERANCE)), why)
 
 

@@ -48,7 +48,9 @@ def load_report(bundle: Bundle, notes: Notes | None = None) -> ReportData:
 
 
 def _experiment(spec: Spec) -> Experiment:
-    plot, answers = (experiment_module(spec.name, module) for module in ("plot", "answers"))
+    plot, answers = (
+        experiment_module(spec.name, module) for module in ("plot", "questions", "answers")
+    )
     plots = plot.plots if plot else partial(default_plots, spec)
     return Experiment(spec, plots, answers.QUESTIONS if answers else {})
 

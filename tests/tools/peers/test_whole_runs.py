@@ -11,8 +11,8 @@ from tests.support.bench import ROOT
 from tools.peers.outcome import Unmeasurable
 from tools.peers.parts import outcomes_of
 from tools.peers.scaling import most_tasks, multiplied
-from tools.peers.site import Site
 from tools.peers.whole_runs import measuring_seconds, open_seconds, whole_run_in
+from tools.peers.workspace import Workspace
 
 
 def test_a_bundle_tells_how_long_it_was_open_and_how_long_it_measured(smoke_bundle):
@@ -53,7 +53,7 @@ def test_the_busiest_client_and_server_are_read_from_the_recap():
 
 @pytest.mark.parametrize(("part", "words"), [("latency", "set LMBENCH"), ("analysis", "BUNDLES")])
 def test_a_part_that_lacks_something_says_what(tmp_path, part, words):
-    (row,) = outcomes_of(part, Site(tmp_path, turns=6))
+    (row,) = outcomes_of(part, Workspace(tmp_path, turns=6))
     assert (row.verdict, words in row.note) == ("not measured", True)
 
 

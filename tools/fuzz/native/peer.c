@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "harness/series.h"
-#include "peer/lobby.h"
+#include "peer/listener.h"
 #include "peer/service.h"
 #include "target.h"
 
@@ -43,6 +43,6 @@ void fuzz_peer(int fd) {
     if (setenv("PATH", ".", 1) < 0) // which holds no iperf3
         abort();
     Address loopback = address_parse("loopback", "127.0.0.1");
-    if (lobby_hears_greeting(fd))
+    if (greeting_received(fd))
         peer_serve(fd, loopback, loopback);
 }

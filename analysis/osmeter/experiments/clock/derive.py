@@ -12,7 +12,7 @@ def derive(measured: Measured) -> Iterator[Figure]:
     for series in measured.ours():
         figure = figure_of(series, "clock.rate", series.pick("clock"), lambda s: s["hz"])
         if series.params["clock"] == "counter":
-            otherwise = "the CPU does not promise that its counter keeps one rate"
+            otherwise = "the CPU does not report an invariant time stamp counter"
             expect(figure, "invariant", lambda _: 1, otherwise=otherwise)
         elif figure.rounds:
             _check_steady(figure, measured.spec.tolerances["steady_clock"])

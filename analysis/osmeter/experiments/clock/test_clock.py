@@ -14,7 +14,7 @@ def test_a_counter_that_may_change_its_rate_is_suspect(invariant, status):
     for sample in result.samples(clock="counter"):
         sample["invariant"] = invariant
     row = result.row("clock.rate", clock="counter")
-    assert (row.status, "keeps one rate" in row.note) == (status, not invariant)
+    assert (row.status, "invariant" in row.note) == (status, not invariant)
 
 
 @pytest.mark.parametrize(("slowdown", "status"), [(1.0, "ok"), (0.8, "suspect")])

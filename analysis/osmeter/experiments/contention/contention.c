@@ -15,7 +15,7 @@ enum Files { SEPARATE, SHARED };
 enum { MOST_READERS = 256 };
 
 typedef struct {
-    struct Team *team;
+    struct Group *group;
     int cpu;
     bool misplaced;
     uint64_t began_ns, timed_from_ns, ended_ns;
@@ -23,19 +23,19 @@ typedef struct {
     _Alignas(128) Walk walk; // written at every step, so it shares no cache line with the next
 } Reader;
 
-typedef struct Team {
+typedef struct Group {
     uint64_t size, budget_ns;
     bool realtime;
     _Atomic uint64_t begun, timed; // readers so far
     _Atomic uint64_t start_ns;     // of the timing; the last reader to begin sets it
     Reader readers[MOST_READERS];
-} Team;
+} Group;
 
 // Under real-time priority a reader whose reads never block would keep its CPU for ever.
 // Otherwise it must not yield, which the scheduler would hold against it while it is timed.
 static void step_untimed(Reader *reader) {
     walk_step(&reader->walk);
-    if (reader->team->realtime)
+    if (reader->group->realtime)
         CHECK(sched_yield());
 }
 
@@ -52,54 +52,54 @@ static void time_reads(Reader *reader, uint64_t stop_ns) {
 
 static void *run_reader(void *state) {
     Reader *reader = state;
-    Team *team = reader->team;
+    Group *group = reader->group;
     pin_to(reader->cpu);
     step_untimed(reader);
     reader->began_ns = monotonic_ns();
-    if (++team->begun == team->size)
-        team->start_ns = monotonic_ns() + warm_up_ns(team->budget_ns);
-    while (!team->start_ns || monotonic_ns() < team->start_ns)
+    if (++group->begun == group->size)
+        group->start_ns = monotonic_ns() + warm_up_ns(group->budget_ns);
+    while (!group->start_ns || monotonic_ns() < group->start_ns)
         step_untimed(reader);
-    time_reads(reader, team->start_ns + team->budget_ns);
+    time_reads(reader, group->start_ns + group->budget_ns);
     reader->misplaced = current_cpu() != reader->cpu;
-    for (team->timed++; team->timed < team->size;)
+    for (group->timed++; group->timed < group->size;)
         step_untimed(reader);
     reader->ended_ns = monotonic_ns();
     return NULL;
 }
 
-static void run_processes(Team *team) {
-    for (uint64_t i = 0; i < team->size; i++) {
+static void run_processes(Group *group) {
+    for (uint64_t i = 0; i < group->size; i++) {
         if (fork_child() == 0) {
-            run_reader(&team->readers[i]);
+            run_reader(&group->readers[i]);
             _exit(0);
         }
     }
     // In the order in which they end, since the others would wait for ever for one that failed.
-    for (uint64_t i = 0; i < team->size; i++) {
+    for (uint64_t i = 0; i < group->size; i++) {
         int status;
         CHECK(wait(&status));
         if (status != 0)
-            fail("a reader ended before its time");
+            fail("a reader process exited before the measurement ended");
     }
 }
 
-static void run_threads(Team *team) {
+static void run_threads(Group *group) {
     pthread_t threads[MOST_READERS];
-    for (uint64_t i = 0; i < team->size; i++)
-        CHECK_ERROR_NUMBER(pthread_create(&threads[i], NULL, run_reader, &team->readers[i]));
-    for (uint64_t i = 0; i < team->size; i++)
+    for (uint64_t i = 0; i < group->size; i++)
+        CHECK_ERROR_NUMBER(pthread_create(&threads[i], NULL, run_reader, &group->readers[i]));
+    for (uint64_t i = 0; i < group->size; i++)
         CHECK_ERROR_NUMBER(pthread_join(threads[i], NULL));
 }
 
 // The readers' timed spans, less any part in which another was not reading.
-static uint64_t overlap_ns(const Team *team) {
+static uint64_t overlap_ns(const Group *group) {
     uint64_t all_from_ns = 0, all_to_ns = UINT64_MAX, total_ns = 0;
-    for (const Reader *reader = team->readers; reader < team->readers + team->size; reader++) {
+    for (const Reader *reader = group->readers; reader < group->readers + group->size; reader++) {
         all_from_ns = reader->began_ns > all_from_ns ? reader->began_ns : all_from_ns;
         all_to_ns = reader->ended_ns < all_to_ns ? reader->ended_ns : all_to_ns;
     }
-    for (const Reader *reader = team->readers; reader < team->readers + team->size; reader++) {
+    for (const Reader *reader = group->readers; reader < group->readers + group->size; reader++) {
         uint64_t from_ns = reader->timed_from_ns, to_ns = from_ns + reader->timed.elapsed_ns;
         from_ns = from_ns > all_from_ns ? from_ns : all_from_ns;
         to_ns = to_ns < all_to_ns ? to_ns : all_to_ns;
@@ -108,11 +108,11 @@ static uint64_t overlap_ns(const Team *team) {
     return total_ns;
 }
 
-static void sample_team(const Team *team) {
+static void sample_group(const Group *group) {
     Timed total = {0};
     uint64_t misplaced = 0;
-    const Walk *worst = &team->readers[0].walk;
-    for (const Reader *reader = team->readers; reader < team->readers + team->size; reader++) {
+    const Walk *worst = &group->readers[0].walk;
+    for (const Reader *reader = group->readers; reader < group->readers + group->size; reader++) {
         total.count += reader->timed.count;
         total.elapsed_ns += reader->timed.elapsed_ns;
         total.usage.device_read_bytes += reader->timed.usage.device_read_bytes;
@@ -124,36 +124,36 @@ static void sample_team(const Team *team) {
     sample_count("elapsed_ns", total.elapsed_ns);
     sample_count("device_read_bytes", total.usage.device_read_bytes);
     sample_count("cpu_ns", total.usage.cpu_ns);
-    sample_count("overlap_ns", overlap_ns(team));
+    sample_count("overlap_ns", overlap_ns(group));
     sample_count("misplaced_readers", misplaced);
-    sample_count("cpus", team->size < measuring_cpu_count() ? team->size : measuring_cpu_count());
+    sample_count("cpus", group->size < measuring_cpu_count() ? group->size : measuring_cpu_count());
     sample_findings(walk_findings(worst));
 }
 
-static void time_team(const Series *series, const TestFile *files, uint64_t readers, bool shared) {
-    Team *team =
-        mmap(NULL, sizeof *team, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (team == MAP_FAILED)
+static void time_group(const Series *series, const TestFile *files, uint64_t readers, bool shared) {
+    Group *group =
+        mmap(NULL, sizeof *group, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (group == MAP_FAILED)
         fail_errno("mapping the readers' state");
-    team->size = readers;
-    team->realtime = series_is(settings(), "realtime", "1");
-    team->budget_ns = series_budget_ns(series);
+    group->size = readers;
+    group->realtime = series_is(settings(), "realtime", "1");
+    group->budget_ns = series_budget_ns(series);
     for (uint64_t i = 0; i < readers; i++) {
         const TestFile *file = &files[shared ? 0 : i];
-        team->readers[i] = (Reader){
-            .team = team,
+        group->readers[i] = (Reader){
+            .group = group,
             .cpu = measuring_cpu(i),
             .walk = walk_begin(file, test_file_open_direct(file), file->size_bytes,
                                series_order(series), random_next(round_random())),
         };
     }
-    (shared ? run_threads : run_processes)(team);
-    sample_team(team);
+    (shared ? run_threads : run_processes)(group);
+    sample_group(group);
     for (uint64_t i = 0; i < readers; i++) {
-        walk_end(&team->readers[i].walk);
-        CHECK(close(team->readers[i].walk.fd));
+        walk_end(&group->readers[i].walk);
+        CHECK(close(group->readers[i].walk.fd));
     }
-    CHECK(munmap(team, sizeof *team));
+    CHECK(munmap(group, sizeof *group));
 }
 
 // Room for all of them is checked before the first is written.
@@ -179,7 +179,7 @@ static void measure(const Series *series) {
     Order order = series_order(series);
     TestFile files[MOST_READERS];
     make_files(files, shared ? 1 : readers, series_file_bytes(series));
-    time_team(series, files, readers, shared);
+    time_group(series, files, readers, shared);
     if (is_fio)
         fio_run((FioJob){.file = files, .order = order, .readers = readers},
                 series_budget_ns(series));

@@ -29,7 +29,7 @@ def _latency(series: Series, cpus: list[int]) -> Figure:
         figure,
         "returns",
         lambda s: s["total_count"],
-        otherwise="the line did not come back once for each time that it was sent",
+        otherwise="the count of the cache line's round trips is wrong",
     )
     expect(
         figure,

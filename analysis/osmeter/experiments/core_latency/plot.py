@@ -12,7 +12,7 @@ _MOST_LINES = 28
 
 def plots(results: Results) -> Iterator[Chart]:
     rows = sorted(results.rows("core.latency"), key=lambda row: row.value or 0)
-    caption = "A cache line's way from one CPU to another, from the nearest pair to the farthest."
+    caption = "Moving a cache line between two CPUs, from the nearest pair to the farthest."
     if len(rows) > _MOST_LINES:
         caption += f" It shows {_MOST_LINES} of the {len(rows)} pairs, at even steps."
         rows = [rows[line * (len(rows) - 1) // (_MOST_LINES - 1)] for line in range(_MOST_LINES)]

@@ -38,12 +38,12 @@ def two_rallies(bench):
 @pytest.mark.parametrize(
     ("spoiled", "words"),
     [
-        ({"returns": 1}, "did not come back"),
+        ({"returns": 1}, "round trips is wrong"),
         ({"second_cpu": 999}, "ran on another CPU"),
         ({"involuntary_switches": 10**9}, "did not run at the same time"),
     ],
 )
-def test_a_spoiled_rally_is_suspect(spoiled, words):
+def test_a_spoiled_count_is_suspect(spoiled, words):
     result = two_rallies.replay()
     assert result.row("core.latency").status == "ok"
     for sample in result.samples():

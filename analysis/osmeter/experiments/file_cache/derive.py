@@ -13,7 +13,7 @@ from osmeter.derive.storage import (
     expect_real_file,
     file_flaw,
 )
-from osmeter.experiments.file_cache.names import BESIDE_BALLAST, KNOWN_ANSWER
+from osmeter.experiments.file_cache.row_params import BESIDE_HOG, KNOWN_ANSWER
 from osmeter.params import Params
 from osmeter.units import format_size
 
@@ -29,13 +29,13 @@ def derive(measured: Measured) -> Iterator[Figure]:
         if limited:
             params = KNOWN_ANSWER | ({"limit": int(first["memory_bytes"])} if first else {})
         else:
-            params = BESIDE_BALLAST if first and "ballast_bytes" in first else {}
+            params = BESIDE_HOG if first and "hog_bytes" in first else {}
         timed = _cache_size(series, measured, params)
         if limited:
             _expect_limit(timed, measured)
             yield Figure(timed.metric, {}, gap=Gap("skipped", _why_not_whole(series, timed)))
         elif params:
-            yield _with_ballast(timed, measured)
+            yield _with_hog(timed, measured)
         yield timed
         yield from _curve(series, measured, params)
 
@@ -61,7 +61,7 @@ def _curve(series: Series, measured: Measured, params: Params) -> Iterator[Figur
             lambda s: asked_bytes(s) - s["slow_count"] * s["block_bytes"],
             counted=lambda s: asked_bytes(s) - s["device_read_bytes"],
             tolerance=measured.spec.tolerances["slow_reads"],
-            otherwise="the quick reads were not those that the disk was spared",
+            otherwise="the share of slow reads does not match the share that the disk served",
         )
         figure.notes += _scope(point.samples[0])
         yield figure
@@ -101,7 +101,7 @@ def _cache_size(series: Series, measured: Measured, params: Params) -> Figure:
         "cached_bytes",
         _fitting_bytes,
         tolerance=tolerances["cached_bytes"],
-        otherwise="the kernel holds another amount of the file than the timing shows",
+        otherwise="the kernel's count of cached pages differs from the size that the timing shows",
     )
     figure.notes += _scope(figure.samples[0])
     return figure
@@ -118,23 +118,26 @@ def _expect_limit(figure: Figure, measured: Measured) -> None:
     )
 
 
-def _with_ballast(timed: Figure, measured: Measured) -> Figure:
+def _with_hog(timed: Figure, measured: Measured) -> Figure:
     above = Series({}, timed.samples, timed.gap)
     figure = figure_of(
-        above, timed.metric, {}, lambda s: _fitting_bytes(s) + s["ballast_resident_bytes"]
+        above, timed.metric, {}, lambda s: _fitting_bytes(s) + s["hog_resident_bytes"]
     )
     figure.checks += timed.checks
     expect(
         figure,
-        "ballast_resident_bytes",
-        lambda s: s["ballast_bytes"],
+        "hog_resident_bytes",
+        lambda s: s["hog_bytes"],
         relation="at least",
-        tolerance=measured.spec.tolerances["ballast_resident_bytes"],
-        otherwise="part of the ballast was swapped out, which root can prevent",
+        tolerance=measured.spec.tolerances["hog_resident_bytes"],
+        otherwise="part of the memory hog was swapped out; run as root to lock it in RAM",
     )
     if figure.samples:
         found = format_size(median(timed.rounds.values()))
-        figure.notes = [f"{found} was timed, and a ballast held the rest", *timed.notes]
+        figure.notes = [
+            f"{found} was timed, while a memory hog process held the rest",
+            *timed.notes,
+        ]
     return figure
 
 

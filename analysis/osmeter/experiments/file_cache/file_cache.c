@@ -4,18 +4,18 @@
 // file once. At each size a random sample of it is read again. The share of those reads that are
 // slow is the share of the working set that no longer fits.
 //
-// On a large machine a ballast holds all the memory but a window, and the search finds what the
+// On a large machine a memory hog holds all the memory but a window, and the search finds what the
 // cache has beside it.
 #include <fcntl.h>
 #include <inttypes.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
-#include "platform/ballast.h"
 #include "platform/load.h"
+#include "platform/memory_hog.h"
 #include "platform/memory_limit.h"
 #include "platform/page_cache.h"
-#include "storage/notes.h"
+#include "storage/state_file.h"
 #include "storage/walk.h"
 
 enum { FIRST_SIZE_BYTES = 8 * MIB, SMALLEST_LIMIT_BYTES = 32 * MIB, SPAN_BYTES = 64 * MIB };
@@ -32,7 +32,7 @@ typedef struct {
     uint64_t budget_ns;   // for one sample
     uint64_t limit_bytes; // of our own making, or 0
     const char *why_limited;
-    uint64_t window_bytes, ballast_bytes; // 0 without a ballast
+    uint64_t window_bytes, hog_bytes; // 0 without a memory hog
     uint64_t working_bytes;
 } Search;
 
@@ -65,8 +65,8 @@ static void sample_scope(const Search *search, uint64_t resident_bytes) {
     if (search->why_limited)
         sample_text("why_limited", search->why_limited);
     if (search->window_bytes) {
-        sample_count("ballast_bytes", search->ballast_bytes);
-        sample_count("ballast_resident_bytes", resident_bytes);
+        sample_count("hog_bytes", search->hog_bytes);
+        sample_count("hog_resident_bytes", resident_bytes);
     }
 }
 
@@ -101,7 +101,7 @@ static double probe(Search *search, uint64_t size_bytes, const char *stage, uint
         last_ns = now_ns;
     }
     Timed timed = {walk.taken, last_ns - start_ns, usage_since(before)};
-    uint64_t resident_bytes = search->window_bytes ? ballast_resident_bytes() : 0;
+    uint64_t resident_bytes = search->window_bytes ? hog_resident_bytes() : 0;
     sample_timed(timed);
 
     double slow_ns = SLOW_FACTOR * quantile(times_ns, walk.taken, 0.25);
@@ -148,43 +148,43 @@ static void probe_round_knee(Search *search, double knee_bytes) {
 }
 
 static uint64_t pass_started_ns(void) {
-    if (!memo_get("started_ns"))
-        memo_set("started_ns", formatted("%" PRIu64, monotonic_ns()));
-    return parse_number("started_ns", memo_get("started_ns"));
+    if (!shared_get("started_ns"))
+        shared_set("started_ns", formatted("%" PRIu64, monotonic_ns()));
+    return parse_number("started_ns", shared_get("started_ns"));
 }
 
-static uint64_t noted_ms(const char *note) {
-    return note_read(note) ? parse_number(note, note_read(note)) : 0;
+static uint64_t saved_ms(const char *state_name) {
+    return state_file_read(state_name) ? parse_number(state_name, state_file_read(state_name)) : 0;
 }
 
 // A pass begins only if it will end in time, going by the one before.
 static void begin_pass(uint64_t total_s) {
-    if (memo_get("started_ns"))
+    if (shared_get("started_ns"))
         return;
-    if (noted_ms("cache-spent") + noted_ms("cache-last-pass") > total_s * 1000)
+    if (saved_ms("cache-spent") + saved_ms("cache-last-pass") > total_s * 1000)
         skip("the %" PRIu64 " s allowed for the whole cache are used up", total_s);
     pass_started_ns();
 }
 
 static void end_pass(void) {
-    if (!memo_get("started_ns"))
+    if (!shared_get("started_ns"))
         return;
     uint64_t pass_ms = (monotonic_ns() - pass_started_ns()) / 1000000;
-    note_write("cache-spent", formatted("%" PRIu64, noted_ms("cache-spent") + pass_ms));
+    state_file_write("cache-spent", formatted("%" PRIu64, saved_ms("cache-spent") + pass_ms));
     // Only the first has the file to write.
-    const char *writing = memo_get("writing_ms");
+    const char *writing = shared_get("writing_ms");
     uint64_t writing_ms = writing ? parse_number("writing_ms", writing) : 0;
-    note_write("cache-last-pass", formatted("%" PRIu64, pass_ms - writing_ms));
+    state_file_write("cache-last-pass", formatted("%" PRIu64, pass_ms - writing_ms));
 }
 
 static void run_search(void *state) {
     Search *search = state;
-    // Each pass has a ballast of its own, and with it a knee of its own.
-    uint64_t ballast = search->window_bytes ? pass_started_ns() : 0;
-    const char *note = formatted("knee-%s-%" PRIu64, search->file.name, ballast);
-    if (!note_read(note))
-        note_write(note, formatted("%" PRIu64, find_knee_bytes(search)));
-    uint64_t knee_bytes = parse_number(note, note_read(note));
+    // Each pass has a memory hog of its own, and with it a knee of its own.
+    uint64_t hog = search->window_bytes ? pass_started_ns() : 0;
+    const char *state_name = formatted("knee-%s-%" PRIu64, search->file.name, hog);
+    if (!state_file_read(state_name))
+        state_file_write(state_name, formatted("%" PRIu64, find_knee_bytes(search)));
+    uint64_t knee_bytes = parse_number(state_name, state_file_read(state_name));
     if (knee_bytes)
         probe_round_knee(search, (double)knee_bytes);
 }
@@ -195,13 +195,14 @@ static TestFile file_beyond(uint64_t memory_bytes, double factor) {
 
 // The reason is kept, so that every pass measures the same thing and only one tries the writing.
 static const char *why_not_whole(const TestFile *file, uint64_t limit_s) {
-    const char *note = formatted("instead-of-%s", file->name), *reason = note_read(note);
+    const char *state_name = formatted("instead-of-%s", file->name),
+               *reason = state_file_read(state_name);
     if (!reason && (reason = test_file_make_within(file, limit_s)))
-        note_write(note, reason);
+        state_file_write(state_name, reason);
     return reason;
 }
 
-// The direct search reads 1.25 times the memory. A ballast is used where it makes that less.
+// The direct search reads 1.25 times the memory. A memory hog is used where it makes that less.
 static void aim_at_whole(Search *search, const Series *series, uint64_t memory_bytes) {
     uint64_t window_bytes = series_number_or(series, "window", DEFAULT_WINDOW_BYTES);
     search->file = file_beyond(memory_bytes, 1.25);
@@ -214,8 +215,8 @@ static void aim_at_whole(Search *search, const Series *series, uint64_t memory_b
     bool written_before = test_file_exists(&search->file);
     search->why_limited = why_not_whole(&search->file, series_number_or(series, "write_s", 100));
     if (!written_before && !search->why_limited)
-        memo_set("writing_ms",
-                 formatted("%" PRIu64, (monotonic_ns() - pass_started_ns()) / 1000000));
+        shared_set("writing_ms",
+                   formatted("%" PRIu64, (monotonic_ns() - pass_started_ns()) / 1000000));
 }
 
 static Search choose_search(const Series *series) {
@@ -245,12 +246,11 @@ static Search choose_search(const Series *series) {
 static void measure(const Series *series) {
     skip_for(why_no_disk(data_folder()));
     Search search = choose_search(series);
-    memo_set("cached_file", search.file.name);
+    shared_set("cached_file", search.file.name);
     search.fd = test_file_open(&search.file);
     forbid_readahead(search.fd);
     if (search.window_bytes) {
-        search.ballast_bytes =
-            ballast_hold(search.window_bytes, series_duration_or(series, "fill_s", 100));
+        search.hog_bytes = hog_hold(search.window_bytes, series_duration_or(series, "fill_s", 100));
         load_begin(); // or the audit would take the filling for someone else's work
     }
     if (!search.limit_bytes)
@@ -267,7 +267,7 @@ static void measure(const Series *series) {
 
 // Later experiments would otherwise have to reclaim every page that they allocate.
 static void free_the_cache(void) {
-    const char *name = memo_get("cached_file");
+    const char *name = shared_get("cached_file");
     int fd = name ? open(formatted("%s/%s", data_folder(), name), O_RDONLY | O_CLOEXEC) : -1;
     if (fd >= 0) {
         evict_from(fd, 0);
@@ -276,7 +276,7 @@ static void free_the_cache(void) {
 }
 
 static void clean_up(void) {
-    ballast_release();
+    hog_release();
     free_the_cache();
     end_pass();
 }

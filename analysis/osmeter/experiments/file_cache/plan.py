@@ -1,4 +1,4 @@
-"""Fits the window that the ballast leaves to the machine's memory, and foretells the cost."""
+"""Fits the window that the memory hog leaves to the machine's memory, and estimates the cost."""
 
 from osmeter.bundle.machine import Machine
 from osmeter.catalog.estimate import Cost, disk_bytes_per_s
@@ -10,8 +10,8 @@ _GIB = 2**30
 _MEMORY_PER_WINDOW = 100
 _WIDEST_BYTES = 6 * _GIB
 _DEFAULT_WINDOW_BYTES = 2 * _GIB  # the binary's
-# To fill a ballast and free it. Machines with more memory have more cores to do it with.
-_BALLAST_BYTES_PER_S, _BALLAST_BYTES_PER_CORE = 1e9, 16 * _GIB
+# To fill a memory hog and free it. Machines with more memory have more cores to do it with.
+_HOG_BYTES_PER_S, _HOG_BYTES_PER_CORE = 1e9, 16 * _GIB
 
 
 def _memory_bytes(machine: Machine) -> int:
@@ -35,8 +35,8 @@ def cost(series: list[Params], machine: Machine, cache_limit: int | None) -> Cos
         return Cost(int(search["limit"]) * 3 // 2, None)
     window = int(search.get("window", _DEFAULT_WINDOW_BYTES))
     file_bytes = min(2 * window, memory * 5 // 4 or 2 * window)
-    ballast = max(0, memory - window) if file_bytes == 2 * window else 0
-    cores = min(16, max(1, ballast / _BALLAST_BYTES_PER_CORE))
-    pass_s = file_bytes / rate + ballast / cores / _BALLAST_BYTES_PER_S
+    hog = max(0, memory - window) if file_bytes == 2 * window else 0
+    cores = min(16, max(1, hog / _HOG_BYTES_PER_CORE))
+    pass_s = file_bytes / rate + hog / cores / _HOG_BYTES_PER_S
     whole_s = file_bytes / rate + passes * pass_s
     return Cost(file_bytes, min(whole_s, int(search.get("total_s", whole_s))))

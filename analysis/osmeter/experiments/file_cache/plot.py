@@ -15,7 +15,7 @@ def plots(results: Results) -> Iterator[Chart]:
     if timed and "check" in timed.params:
         name, knee = "known answer", "the memory limit that the run set, not the machine's cache"
     elif timed and "beside" in timed.params:
-        name, knee = "beside the ballast", "the cache's size less the ballast"
+        name, knee = "beside the memory hog", "the cache's size less the memory hog"
     else:
         name, knee = "cache", "the cache's size"
     chart = Curves(

@@ -17,8 +17,8 @@ def _size(params: Params, known: Known) -> Prediction:
     if "beside" in params:
         windows = (int(series["window"]) for series in planned if "window" in series)
         if window := next(windows, None):
-            return Prediction(assumed(window, "B", "that the ballast leaves"))
-        raise Unknown("the size of the ballast is unknown")
+            return Prediction(assumed(window, "B", "that the memory hog leaves"))
+        raise Unknown("the size of the memory hog is unknown")
     # The first method's rows do not name the limit that they were found under.
     own = (int(series["limit"]) for series in planned if series.get("scope") == "limit")
     given = int(params.get("limit", 0)) or parameters.cache_limit_bytes or next(own, None)

@@ -9,14 +9,14 @@ method: >-
   size just below the knee and one just above. The cache's size is the size above, less the share of
   it whose reads were slow, so it comes from timing alone. One byte of each sampled block that is
   cached is read beforehand, since a hypervisor can make a first touch as slow as a disk. The full
-  profile finds the machine's cache. Where the memory is large, a ballast holds all of it but a
-  window of a few GiB, each pass searches that window, and the ballast's resident bytes are added
-  back. The shorter profiles leave the machine's memory alone: they search under a memory limit of
+  profile finds the machine's cache. Where the memory is large, a memory hog process holds all of
+  it but a window of a few GiB, each pass searches that window, and the hog's resident bytes are
+  added back. The shorter profiles leave the machine's memory alone: they search under a memory limit of
   their own, which checks the method against a known answer and says nothing about the machine.
 evidence: >-
   The disk must be idle below the knee and be read above it, the slow reads must be those that went
   to the disk, and each block must hold what was written. The kernel's own count of the file's
-  cached pages must agree with the size, and takes no part in finding it. A ballast must be in RAM
+  cached pages must agree with the size, and takes no part in finding it. The hog must be in RAM
   after each sample, and a search under a limit must find that limit.
 needs: [data_dir]
 skipped_without: {disk: {}, memory_limit: {scope: limit}}
@@ -34,7 +34,7 @@ tolerances:
   device_bytes_below_knee: 0.02
   device_bytes_above_knee: 0.03
   cached_bytes: 0.10
-  ballast_resident_bytes: 0.02
+  hog_resident_bytes: 0.02
   memory_limit: 0.10
 profiles:
   smoke:

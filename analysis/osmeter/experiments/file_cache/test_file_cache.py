@@ -32,7 +32,7 @@ from tests.support.storage import (
 LIMITED = {"scope": "limit", "limit": 40 * MIB, "ms": 20}
 (FULL,) = fit_series("file_cache", "full", plain_machine())
 WHOLE = {**FULL, "ms": 20}
-BALLAST = {**WHOLE, "window": 48 * MIB}
+HOG = {**WHOLE, "window": 48 * MIB}
 
 
 @pytest.fixture
@@ -50,9 +50,9 @@ def known_row(result):
 
 
 def holders(container):
-    """The processes in it that hold a ballast."""
+    """The processes in it that hold a memory hog."""
     folders = (Path("/proc", n) for n in (container.folder / "cgroup.procs").read_text().split())
-    return [f for f in folders if b"\0ballast\0" in read_or_nothing(f / "cmdline")]
+    return [f for f in folders if b"\0hog\0" in read_or_nothing(f / "cmdline")]
 
 
 def read_or_nothing(path):
@@ -62,7 +62,7 @@ def read_or_nothing(path):
 
 
 @contextmanager
-def endless_ballast(bench, container):
+def endless_hog(bench, container):
     command = [bench.binary, "run", "file_cache", "scope=whole", f"window={48 * MIB}", "ms=20"]
     command += ["--rounds", "1000", "--set", f"data_dir={bench.folder / 'data'}"]
     with subprocess.Popen([*container.prefix, *command], stdout=subprocess.PIPE) as process:
@@ -80,7 +80,7 @@ def our_cgroups(container):
 
 def assert_the_cache_filled(result, size_bytes, tolerance=0.10):
     """By the kernel's count. The timing, which gives the figure, takes a delayed hit for a miss."""
-    held = (s["cached_bytes"] + s.get("ballast_resident_bytes", 0) for s in result.samples())
+    held = (s["cached_bytes"] + s.get("hog_resident_bytes", 0) for s in result.samples())
     assert (1 - tolerance) * size_bytes <= max(held) <= size_bytes
 
 
@@ -126,46 +126,46 @@ def test_a_limit_of_the_runs_own_never_gives_the_headline():
 
 
 @recording
-def beside_a_ballast(bench):
+def beside_a_hog(bench):
     with memory_cgroup(400 * MIB) as container:
-        result = bench.run("file_cache", [BALLAST], rounds=2, prefix=container.prefix)
+        result = bench.run("file_cache", [HOG], rounds=2, prefix=container.prefix)
         assert not holders(container)
     assert_the_cache_filled(result, 400 * MIB, tolerance=0.03)
     assert [p.stat().st_size for p in bench.folder.glob("data/osmeter-blocks-*")] == [96 * MIB]
     return result
 
 
-@known_answer(beside_a_ballast)
-def test_a_ballast_is_added_back(result):
+@known_answer(beside_a_hog)
+def test_a_hog_is_added_back(result):
     row = size_row(result)
     assert (row.status, row.headline, row.rounds) == ("ok", True, 2)
     assert row.value == pytest.approx(400 * MIB, rel=0.03)
-    assert result.row("file.cache.size", beside="ballast").value < 64 * MIB
+    assert result.row("file.cache.size", beside="hog").value < 64 * MIB
 
 
-def test_a_ballast_that_was_swapped_out_makes_the_size_suspect():
-    result = beside_a_ballast.replay()
+def test_a_hog_that_was_swapped_out_makes_the_size_suspect():
+    result = beside_a_hog.replay()
     row = size_row(result)
     for sample in result.samples():
-        sample["ballast_resident_bytes"] -= 100 * MIB
+        sample["hog_resident_bytes"] -= 100 * MIB
     assert size_row(result).value == pytest.approx(row.value - 100 * MIB)
     assert size_row(result).status == "suspect"
     assert "swapped out" in size_row(result).note
 
 
-def test_the_ballast_is_the_first_to_be_killed_and_dies_with_the_run(bench, container):
-    with endless_ballast(bench, container):
+def test_the_hog_is_the_first_to_be_killed_and_dies_with_the_run(bench, container):
+    with endless_hog(bench, container):
         (holder,) = holders(container)
         assert (holder / "oom_score_adj").read_text() == "1000\n"
         assert not re.search(r"VmLck:\s+0 kB", (holder / "status").read_text())
     wait_until(lambda: not holders(container))
 
 
-def test_the_ballast_lets_go_when_another_program_needs_the_memory(bench, container):
+def test_the_hog_lets_go_when_another_program_needs_the_memory(bench, container):
     # Under the window, so that the OOM killer has no part in it.
     hog = [sys.executable, "-S", "-c", f"held = b'x' * {30 * MIB}; input()"]
     with (
-        endless_ballast(bench, container) as run,
+        endless_hog(bench, container) as run,
         subprocess.Popen([*container.prefix, *hog], stdin=subprocess.PIPE) as other,
     ):
         assert b"other programs needed it" in run.stdout.read()
@@ -180,15 +180,15 @@ def test_the_ballast_lets_go_when_another_program_needs_the_memory(bench, contai
         ({}, ["prlimit", f"--as={200 * MIB}"], "the kernel refuses"),
     ],
 )
-def test_a_ballast_that_cannot_be_had_gives_the_reason(bench, series, prefix, reason):
+def test_a_hog_that_cannot_be_had_gives_the_reason(bench, series, prefix, reason):
     with memory_cgroup(400 * MIB) as container:
-        result = bench.run("file_cache", [BALLAST | series], prefix=[*container.prefix, *prefix])
+        result = bench.run("file_cache", [HOG | series], prefix=[*container.prefix, *prefix])
     assert size_row(result).status == "skipped"
     assert reason in size_row(result).note
 
 
 def test_no_pass_begins_that_would_end_after_the_time_allowed(bench, container):
-    series = [BALLAST | {"total_s": 0}]
+    series = [HOG | {"total_s": 0}]
     first, second = (bench.run("file_cache", series, prefix=container.prefix) for _ in range(2))
     assert size_row(first).value
     assert not second.samples()

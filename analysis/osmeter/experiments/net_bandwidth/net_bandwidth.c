@@ -39,7 +39,7 @@ typedef struct {
 
 static _Alignas(4096) unsigned char payload[LARGEST_PAYLOAD_BYTES];
 
-static void note(Series *counts, const char *name, uint64_t value) {
+static void add_count(Series *counts, const char *name, uint64_t value) {
     series_add(counts, formatted("%s=%" PRIu64, name, value));
 }
 
@@ -72,14 +72,14 @@ static bool send_stream(const Stream *stream, Series *counts) {
     wire_limit_silence(stream->fd, stream->down ? 0 : SILENCE_LIMIT_MS);
 
     ConnectionCounts after = connection_counts(stream->fd);
-    note(counts, "sent_bytes", sent);
+    add_count(counts, "sent_bytes", sent);
     if (after.known) {
-        note(counts, "segments", after.sent_segments - before.sent_segments);
+        add_count(counts, "segments", after.sent_segments - before.sent_segments);
         // A link that only reorders causes retransmits too, and has lost nothing.
         uint64_t again = after.retransmits - before.retransmits;
         uint64_t needless = after.duplicates - before.duplicates;
-        note(counts, "retransmits", again > needless ? again - needless : 0);
-        note(counts, "duplicates", needless);
+        add_count(counts, "retransmits", again > needless ? again - needless : 0);
+        add_count(counts, "duplicates", needless);
     }
     return true;
 }
@@ -119,16 +119,16 @@ static bool receive_stream(const Stream *stream, Series *counts) {
     // A receiver that catches up on a backlog reads faster than the link delivers.
     uint64_t read = progress.bytes - start.bytes;
     uint64_t arrived = read + unread_bytes(stream->fd) - unread_at_start;
-    note(counts, "window_bytes", arrived < read ? arrived : read);
-    note(counts, "window_ns", progress.at_ns - start.at_ns);
+    add_count(counts, "window_bytes", arrived < read ? arrived : read);
+    add_count(counts, "window_ns", progress.at_ns - start.at_ns);
     wire_set_option(stream->fd, SOL_SOCKET, SO_RCVLOWAT, 1);
     if (!wire_signal(stream->fd) || !receive_for(stream, &progress, UINT64_MAX))
         return false;
 
-    note(counts, "received_bytes", progress.bytes);
+    add_count(counts, "received_bytes", progress.bytes);
     if (before.known)
-        note(counts, "kernel_bytes",
-             connection_counts(stream->fd).received_bytes - before.received_bytes);
+        add_count(counts, "kernel_bytes",
+                  connection_counts(stream->fd).received_bytes - before.received_bytes);
     return wire_signal(stream->fd);
 }
 
@@ -147,7 +147,7 @@ static uint64_t slow_start_ns(int fd) {
     return SLOW_START_ROUND_TRIPS * connection_counts(fd).least_round_trip_ns;
 }
 
-// Plays one end, and returns false if the stream broke off.
+// Plays one end, and returns false if the TCP stream ended before the measurement did.
 static bool run_stream(Stream stream, int fd, bool sending, Series *counts) {
     uint64_t share_ns = stream.window_ns / 8;
     uint64_t bursts_ns = WINDOW_ROUND_TRIPS * connection_counts(fd).least_round_trip_ns;
@@ -163,7 +163,7 @@ static void serve_stream(PeerCall *call) {
     peer_reply_now(call);
     Series counts = {0};
     if (!run_stream(stream, call->fd, stream.down, &counts))
-        fail("the stream broke off");
+        fail("the TCP stream ended before the measurement did");
     for (size_t i = 0; i < counts.count; i++)
         peer_reply_text(call, counts.pairs[i].key, counts.pairs[i].value);
 }
@@ -178,7 +178,7 @@ static Series transfer(Peer *peer, Stream stream) {
         peer_lost(peer);
     Series theirs = peer_await(peer);
     for (size_t i = 0; i < theirs.count; i++)
-        note(&counts, theirs.pairs[i].key, series_number(&theirs, theirs.pairs[i].key));
+        add_count(&counts, theirs.pairs[i].key, series_number(&theirs, theirs.pairs[i].key));
     return counts;
 }
 

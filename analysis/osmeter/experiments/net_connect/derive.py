@@ -33,7 +33,7 @@ def _check_opens(figure: Figure) -> None:
 
 def _check_ports(figure: Figure, most: float) -> None:
     if not all("ports" in sample for sample in figure.samples):
-        unavailable(figure, "time_wait", "this host does not tell how many ports are in use")
+        unavailable(figure, "time_wait", "this host does not report how many ports are in use")
         return
     worst = max(figure.samples, key=lambda s: s["time_wait"] / s["ports"])
     held, ports = worst["time_wait"], worst["ports"]

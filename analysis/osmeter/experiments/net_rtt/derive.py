@@ -27,7 +27,9 @@ def derive(measured: Measured) -> Iterator[Figure]:
         if params["proto"] == "tcp":
             _check_tcp(median, series)
             if params["path"] == "loopback" and len(measured.machine.measuring_cpus) == 1:
-                median.notes.append("both ends shared one CPU, so it holds switches, not wake-ups")
+                median.notes.append(
+                    "both ends shared one CPU, so the time includes context switches, not wake-ups"
+                )
         else:
             _check_icmp(median, series, measured)
         tail = figure_of(series, "net.rtt.p99", params, lambda s: s["p99_ns"])

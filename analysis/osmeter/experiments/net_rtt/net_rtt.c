@@ -122,10 +122,10 @@ static Trips make_icmp_trips(Echo *echo, const char *host, uint64_t budget_ns,
                              uint64_t interval_ns) {
     char *silent = formatted("no-icmp-%s", host);
     Trips trips = {0};
-    if (!memo_get(silent))
+    if (!shared_get(silent))
         trips = make_trips(echo, FEWEST_TRIPS, budget_ns, interval_ns);
     if (trips.replies == 0) {
-        memo_set(silent, "");
+        shared_set(silent, "");
         skip("%s does not answer ICMP echoes within 250 ms. Most likely a firewall drops them",
              host);
     }

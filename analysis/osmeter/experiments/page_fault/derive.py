@@ -9,8 +9,8 @@ from osmeter.derive.measured import Measured
 from osmeter.derive.storage import block_time, crosscheck_with_fio, expect_disk_reads
 
 _NO_FAULT = {
-    "major": "not every touch waited for the disk: pages of the file were still cached",
-    "minor": "the touches did not cause one fault each",
+    "major": "not every page access waited for the disk: pages of the file were still cached",
+    "minor": "the page accesses did not cause one fault each",
 }
 
 

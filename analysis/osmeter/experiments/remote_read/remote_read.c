@@ -77,13 +77,13 @@ static void measure_named_mount(const Series *series, const char *folder) {
              "see the rows with the server's cache warm");
     TestFile file = test_file(folder, series_file_bytes(series), 0);
     skip_for(test_file_make(&file));
-    if (!memo_get(file.name)) {
+    if (!shared_get(file.name)) {
         int fd = test_file_open(&file);
         evict_from(fd, 0);
         warm_cache(fd, 0, file.size_bytes);
         evict_from(fd, 0); // from the client's cache
         CHECK(close(fd));
-        memo_set(file.name, "read");
+        shared_set(file.name, "read");
     }
     read_over_mount(series, &file, 0);
     if (series_is_fio(series))

@@ -26,13 +26,13 @@ static uint64_t switches_so_far(void) {
 
 static void send_byte(int fd, char byte) {
     if (CHECK(write(fd, &byte, 1)) != 1)
-        fail("a pipe took no byte");
+        fail("writing one byte to the pipe wrote nothing");
 }
 
 static char receive_byte(int fd) {
     char byte;
     if (CHECK(read(fd, &byte, 1)) != 1)
-        fail("the partner closed its pipe");
+        fail("the other task closed its pipe before the measurement ended");
     return byte;
 }
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "harness/bench.h"
-#include "platform/entries.h"
+#include "platform/kernel_entries.h"
 
 enum Call { GETPPID, GETPID, GETCWD, DUP, PIPE };
 static const long NUMBERS[] = {SYS_getppid, SYS_getpid, SYS_getcwd, SYS_dup, SYS_pipe2};
@@ -74,7 +74,7 @@ static void time_opening_calls(Caller *caller, uint64_t budget_ns) {
 // Runs in a process of its own, in which this call has not been made before.
 static int time_first_call(int argc, char **argv) {
     if (argc != 2)
-        bad_usage("only the binary itself times a first call");
+        bad_usage("first_call is internal. Use: osmeter-bench run syscall state=first");
     Series series = {0};
     series_add(&series, argv[1]);
     Caller caller;

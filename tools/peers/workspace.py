@@ -19,7 +19,7 @@ BINARY = project_root() / "build" / "osmeter-bench"
 _RUN_LIMIT_S = 2 * 3600
 
 
-class Ran(NamedTuple):
+class FinishedRun(NamedTuple):
     bundle: Bundle
     process: Finished
 
@@ -29,7 +29,7 @@ def say(text: str) -> None:
 
 
 @dataclass
-class Site:
+class Workspace:
     scratch: Path  # on the disk that a run on this machine measures
     turns: int
     lmbench: Path | None = None
@@ -38,21 +38,21 @@ class Site:
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 
-    def run(self, profile: str, *options: object, inventory: Path | None = None) -> Ran:
+    def run(self, profile: str, *options: object, inventory: Path | None = None) -> FinishedRun:
         """`osmeter run`, on this machine unless there is an inventory."""
         out = self.new_folder()
         where = "-i", inventory or project_root() / "inventory", "--out", out
         process = run(OSMETER, "run", "--profile", profile, *where, *options, limit_s=_RUN_LIMIT_S)
-        return Ran(Bundle((out / "latest").resolve()), process)
+        return FinishedRun(Bundle((out / "latest").resolve()), process)
 
     @cached_property
-    def least_run(self) -> Ran:
+    def shortest_run(self) -> FinishedRun:
         """The shortest run that there is."""
         return self.run("smoke", "--only", "clock")
 
     @property
     def machine(self) -> Machine:
-        (machine,) = self.least_run.bundle.machines.values()
+        (machine,) = self.shortest_run.bundle.machines.values()
         return machine
 
     def cpu(self, index: int) -> list[int]:

@@ -1,4 +1,4 @@
-// Short notes that outlive a round: the later rounds of the same plan can read them.
+// Named values that outlive a round: the later rounds of the same plan can read them.
 // They carry what is slow to find out, such as a calibration or that a peer does not answer.
 #pragma once
 
@@ -6,18 +6,21 @@
 #include <stddef.h>
 #include <stdint.h>
 
-void memo_set(const char *name, const char *text);
-const char *memo_get(const char *name); // NULL if it was never set
+void shared_set(const char *name, const char *text);
+const char *shared_get(const char *name); // NULL if it was never set
+// Their names in the first release, which users' own experiments call.
+#define memo_set shared_set
+#define memo_get shared_get
 
-// For the harness. The notes live in memory that the supervisor shares with each round.
+// For the harness. The values live in memory that the supervisor shares with each round.
 typedef struct {
     size_t series_started; // by the round now running; tells the supervisor where it stopped
     _Atomic uint64_t unpaused_ns, series_deadline_ns; // the second by the first's clock
     cpu_set_t series_cpus, round_cpus;                // that a task of ours was pinned to
-    size_t memo_count;
+    size_t value_count;
     struct {
         char name[128], text[1024];
-    } memos[64];
+    } values[64];
 } SharedState;
 
 SharedState *shared_state_map(int fd);

@@ -8,11 +8,11 @@ from osmeter.crosscheck_tools import likwid
 from tests.support.bench import plain_machine
 from tests.support.network import require
 from tools.peers import disk, memory, network
-from tools.peers.contender import Contender
-from tools.peers.duel import NO_LESS, Contest, Peer, duel, share_time
+from tools.peers.our_side import OurSide
 from tools.peers.outcome import Unmeasurable
 from tools.peers.programs import run
-from tools.peers.site import Site
+from tools.peers.side_by_side import NO_LESS, Comparison, Peer, share_time, side_by_side
+from tools.peers.workspace import Workspace
 
 
 class Drifting:
@@ -21,7 +21,7 @@ class Drifting:
     def __init__(self):
         self.order, self.turns = [], []
 
-    def play(self, turn, rounds):
+    def run_turn(self, turn, rounds):
         self.order.append("ours")
         self.turns += [[1.5 * 2**turn]] if turn else []
         return 1e-12
@@ -35,16 +35,18 @@ class Drifting:
 
 
 @pytest.fixture
-def site(binary, tmp_path):
-    made = Site(tmp_path, turns=6)
-    made.least_run = SimpleNamespace(bundle=SimpleNamespace(machines={"test": plain_machine()}))
+def workspace(binary, tmp_path):
+    made = Workspace(tmp_path, turns=6)
+    made.shortest_run = SimpleNamespace(bundle=SimpleNamespace(machines={"test": plain_machine()}))
     return made
 
 
 def test_turns_alternate_so_drift_drops_out_and_the_best_peer_counts():
     ours = Drifting()
-    contest = Contest("Rate", "m", {}, [ours.peer("slow", 0.5), ours.peer("fast", 1)], NO_LESS)
-    ratio, spread = duel(ours, [contest], 6)
+    comparison = Comparison(
+        "Rate", "m", {}, [ours.peer("slow", 0.5), ours.peer("fast", 1)], NO_LESS
+    )
+    ratio, spread = side_by_side(ours, [comparison], 6)
     assert tuple(ratio.figure) == pytest.approx((1.5, 1.5, 1.5))
     assert (ratio.verdict, ratio.theirs.endswith("fast")) == ("met", True)
     assert spread.figure.value == pytest.approx(1)
@@ -53,8 +55,10 @@ def test_turns_alternate_so_drift_drops_out_and_the_best_peer_counts():
 
 def test_a_missing_peer_costs_its_own_rows_and_says_why():
     ours, missing = Drifting(), Peer("gone", lambda: run("no-such-tool"))
-    contests = [Contest("", "m", {}, [peer], NO_LESS) for peer in (missing, ours.peer("here", 1))]
-    rows = list(duel(ours, contests, 6))
+    comparisons = [
+        Comparison("", "m", {}, [peer], NO_LESS) for peer in (missing, ours.peer("here", 1))
+    ]
+    rows = list(side_by_side(ours, comparisons, 6))
     assert [row.verdict for row in rows[:3]] == ["not measured", "not measured", "met"]
     assert rows[0].note == "no-such-tool is not installed"
 
@@ -64,10 +68,10 @@ def test_no_peer_gets_less_time_than_we_do():
     assert share_time(1.0, [0.3, 3.0]) == (1, [4, 1])
 
 
-def test_our_rounds_are_kept_by_turn_and_a_suspect_row_is_refused(site):
-    ours, row = Contender(site, "syscall"), ("syscall", {"call": "getppid", "state": "warm"})
+def test_our_rounds_are_kept_by_turn_and_a_suspect_row_is_refused(workspace):
+    ours, row = OurSide(workspace, "syscall"), ("syscall", {"call": "getppid", "state": "warm"})
     for turn, rounds in enumerate((1, 2, 1)):
-        ours.play(turn, rounds)
+        ours.run_turn(turn, rounds)
     assert [len(rounds) for rounds in ours.row(*row)[1]] == [2, 1]
     for record in (record for raw_file in ours._raw_files for record in raw_file.records):
         getattr(record, "values", {}).update(kernel_entries=0, traced_calls=1)
@@ -101,12 +105,12 @@ def test_half_a_round_trip_is_not_taken_for_sockperf_s_figure():
         network.sockperf_median_ns("Latency is 15 usec\n" + percentiles)
 
 
-def test_fio_reads_the_file_that_our_experiment_wrote(site, bench):
+def test_fio_reads_the_file_that_our_experiment_wrote(workspace, bench):
     require("fio")
     series = {"order": "random", "size": 2**20, "ms": 1}
     with pytest.raises(Unmeasurable, match="fio ended with status"):
-        disk.fio_read_ns(site, series)
-    row = bench.run("file_read", [series], data_dir=site.scratch).row("file.read")
+        disk.fio_read_ns(workspace, series)
+    row = bench.run("file_read", [series], data_dir=workspace.scratch).row("file.read")
     if row.status == "skipped":
         pytest.skip(row.note)
-    assert disk.fio_read_ns(site, series) > 0
+    assert disk.fio_read_ns(workspace, series) > 0

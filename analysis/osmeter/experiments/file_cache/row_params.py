@@ -3,4 +3,4 @@
 from osmeter.params import Params
 
 KNOWN_ANSWER: Params = {"check": "known-answer"}  # and the `limit` that the run set itself
-BESIDE_BALLAST: Params = {"beside": "ballast"}  # the part of the cache that was timed
+BESIDE_HOG: Params = {"beside": "hog"}  # the part of the cache that was timed

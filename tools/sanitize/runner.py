@@ -19,7 +19,7 @@ _GREETING = b"osmeter-peer 1\n"
 
 
 @dataclass
-class Trial:
+class Runner:
     binary: Path
     folder: Path
 
@@ -80,7 +80,7 @@ class Trial:
 
 
 def _send_junk(port: int) -> None:
-    """More silent connections than the peer has seats for, and then noise on each."""
+    """More silent connections than the peer keeps pending, and then noise on each."""
     chance = random.Random(1)
     connections = [socket.create_connection((_LOOPBACK, port), timeout=30) for _ in range(48)]
     for connection in connections:

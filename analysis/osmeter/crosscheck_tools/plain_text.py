@@ -7,7 +7,7 @@ def to_float(number: str) -> float:
     return float(number.replace(",", "."))
 
 
-def last_words(text: str) -> str:
+def last_lines(text: str) -> str:
     """The end of a run's output, which is where a failing tool says why."""
     lines = [line for line in text.splitlines() if line.strip("-# \t")]
     return " ".join(lines[-2:])

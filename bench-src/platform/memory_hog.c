@@ -1,4 +1,4 @@
-#include "platform/ballast.h"
+#include "platform/memory_hog.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -27,7 +27,7 @@ static struct {
     uint64_t size_bytes, window_bytes, step_bytes, deadline_ns;
     _Atomic uint64_t claimed_bytes, filled_bytes;
     atomic_bool late;
-} ballast;
+} hog;
 
 // The holder's one line of output is the bytes that it holds, or else the reason why it cannot.
 __attribute__((noreturn)) static void give_up(const char *reason) {
@@ -35,7 +35,7 @@ __attribute__((noreturn)) static void give_up(const char *reason) {
     _exit(EXIT_SKIPPED);
 }
 
-// Otherwise one node would be all ballast, and the kernel would swap its other users out.
+// Otherwise one node would be all the hog's, and the kernel would swap its other users out.
 static void spread_over_nodes(void) {
     enum { INTERLEAVE_POLICY = 3, ALLOWED_NODES = 4 }; // MPOL_INTERLEAVE, MPOL_F_MEMS_ALLOWED
     uint64_t allowed[MOST_NODES / 64] = {0}, total_kib;
@@ -59,33 +59,33 @@ static void offer_to_oom_killer(void) {
 }
 
 static void reserve(void) {
-    ballast.start =
-        mmap(NULL, ballast.size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (ballast.start == MAP_FAILED)
+    hog.start =
+        mmap(NULL, hog.size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (hog.start == MAP_FAILED)
         give_up(formatted("the kernel refuses %" PRIu64 " MiB. See vm.overcommit_memory and "
                           "ulimit -v",
-                          ballast.size_bytes >> 20));
+                          hog.size_bytes >> 20));
     // Both may be refused. Huge pages only fill sooner, and watch() sees an unlocked page leave.
-    madvise(ballast.start, ballast.size_bytes, MADV_HUGEPAGE);
-    syscall(SYS_mlock2, ballast.start, ballast.size_bytes, MLOCK_ONFAULT);
+    madvise(hog.start, hog.size_bytes, MADV_HUGEPAGE);
+    syscall(SYS_mlock2, hog.start, hog.size_bytes, MLOCK_ONFAULT);
 }
 
 // Asks before each step, so that memory which others take meanwhile is not taken twice.
 static void *fill(void *cpu) {
     pin_to((int)(intptr_t)cpu);
     uint64_t page = page_bytes();
-    while (available_memory_bytes() > ballast.window_bytes) {
-        uint64_t from = atomic_fetch_add(&ballast.claimed_bytes, ballast.step_bytes);
-        if (from + ballast.step_bytes > ballast.size_bytes)
+    while (available_memory_bytes() > hog.window_bytes) {
+        uint64_t from = atomic_fetch_add(&hog.claimed_bytes, hog.step_bytes);
+        if (from + hog.step_bytes > hog.size_bytes)
             break;
-        if (monotonic_ns() > ballast.deadline_ns) {
-            ballast.late = true;
+        if (monotonic_ns() > hog.deadline_ns) {
+            hog.late = true;
             break;
         }
         // A page of zeros is one that the kernel or a hypervisor may take back.
-        for (uint64_t at = from; at < from + ballast.step_bytes; at += page)
-            *(volatile uint64_t *)(void *)(ballast.start + at) = ~at;
-        ballast.filled_bytes += ballast.step_bytes;
+        for (uint64_t at = from; at < from + hog.step_bytes; at += page)
+            *(volatile uint64_t *)(void *)(hog.start + at) = ~at;
+        hog.filled_bytes += hog.step_bytes;
     }
     return NULL;
 }
@@ -101,11 +101,11 @@ static void fill_from_all_cpus(void) {
 }
 
 // Returns as soon as others need the memory, well before the OOM killer would act, or as soon as
-// the ballast is being swapped out. The test file's pages count as available.
+// the memory hog is being swapped out. The test file's pages count as available.
 static void watch(void) {
     uint64_t swapped_kib = 0;
-    while (available_memory_bytes() > ballast.window_bytes / 2 &&
-           swapped_kib << 10 < ballast.window_bytes / 2) {
+    while (available_memory_bytes() > hog.window_bytes / 2 &&
+           swapped_kib << 10 < hog.window_bytes / 2) {
         CHECK(usleep(WATCH_EVERY_US));
         read_labelled_number("/proc/self/status", "VmSwap:", &swapped_kib);
     }
@@ -113,17 +113,17 @@ static void watch(void) {
 
 static int run_holder(int argc, char **argv) {
     if (argc != 4)
-        bad_usage("only the binary itself starts a ballast");
-    ballast.window_bytes = parse_number("window", argv[1]);
+        bad_usage("hog is internal. Use: osmeter-bench run file_cache scope=whole");
+    hog.window_bytes = parse_number("window", argv[1]);
     uint64_t limit_s = parse_number("fill_s", argv[2]);
     series_add(settings(), formatted("cpus=%s", argv[3]));
-    ballast.deadline_ns = monotonic_ns() + limit_s * 1000000000;
-    ballast.step_bytes =
-        (ballast.window_bytes / STEPS_PER_WINDOW / SMALLEST_STEP_BYTES + 1) * SMALLEST_STEP_BYTES;
+    hog.deadline_ns = monotonic_ns() + limit_s * 1000000000;
+    hog.step_bytes =
+        (hog.window_bytes / STEPS_PER_WINDOW / SMALLEST_STEP_BYTES + 1) * SMALLEST_STEP_BYTES;
     uint64_t available_bytes = available_memory_bytes();
-    if (available_bytes <= ballast.window_bytes)
+    if (available_bytes <= hog.window_bytes)
         give_up(formatted("other programs leave only %" PRIu64 " MiB", available_bytes >> 20));
-    ballast.size_bytes = available_bytes - ballast.window_bytes;
+    hog.size_bytes = available_bytes - hog.window_bytes;
 
     CHECK_ERROR_NUMBER(
         pthread_setschedparam(pthread_self(), SCHED_OTHER, &(struct sched_param){0}));
@@ -131,16 +131,16 @@ static int run_holder(int argc, char **argv) {
     spread_over_nodes();
     reserve();
     fill_from_all_cpus();
-    if (ballast.late)
+    if (hog.late)
         give_up(formatted("filling it takes more than the %" PRIu64 " s allowed", limit_s));
-    CHECK(dprintf(STDOUT_FILENO, "%" PRIu64, (uint64_t)ballast.filled_bytes));
+    CHECK(dprintf(STDOUT_FILENO, "%" PRIu64, (uint64_t)hog.filled_bytes));
     CHECK(close(STDOUT_FILENO));
     allow_all_measuring_cpus();
     watch();
     return 0;
 }
 
-COMMAND(ballast, .run = run_holder)
+COMMAND(hog, .run = run_holder)
 
 // As a child of the supervisor, outside the round's process group: it ends with the supervisor,
 // however that ends, and not with the round.
@@ -148,7 +148,7 @@ static pid_t start_holder(char *const *argv, int output_fd) {
     pid_t supervisor = getppid();
     pid_t holder = (pid_t)syscall(SYS_clone, (long)(CLONE_PARENT | SIGCHLD), 0L, 0L, 0L, 0L);
     if (holder < 0)
-        skip("a process for the ballast cannot be started: %s", strerror(errno));
+        skip("a process for the memory hog cannot be started: %s", strerror(errno));
     if (holder == 0) {
         CHECK(prctl(PR_SET_PDEATHSIG, SIGKILL));
         if (getppid() != supervisor)
@@ -160,38 +160,38 @@ static pid_t start_holder(char *const *argv, int output_fd) {
     return holder;
 }
 
-uint64_t ballast_hold(uint64_t window_bytes, uint64_t limit_s) {
-    if (!memo_get("ballast_bytes")) {
+uint64_t hog_hold(uint64_t window_bytes, uint64_t limit_s) {
+    if (!shared_get("hog_bytes")) {
         int ends[2];
         CHECK(pipe2(ends, O_CLOEXEC));
-        char **argv = SELF_COMMAND("ballast", formatted("%" PRIu64, window_bytes),
+        char **argv = SELF_COMMAND("hog", formatted("%" PRIu64, window_bytes),
                                    formatted("%" PRIu64, limit_s), series_text(settings(), "cpus"));
-        memo_set("ballast_pid", formatted("%d", (int)start_holder(argv, ends[1])));
+        shared_set("hog_pid", formatted("%d", (int)start_holder(argv, ends[1])));
         CHECK(close(ends[1]));
         char answer[256] = "";
         CHECK(read(ends[0], answer, sizeof answer - 1));
         CHECK(close(ends[0]));
         if (!strspn(answer, "0123456789"))
-            skip("the memory cannot be held with a ballast: %s",
+            skip("the memory hog, a process that holds most of the RAM, failed: %s",
                  *answer ? answer : "it was killed, perhaps because others needed the memory");
-        memo_set("ballast_bytes", answer);
+        shared_set("hog_bytes", answer);
     }
-    return parse_number("ballast", memo_get("ballast_bytes"));
+    return parse_number("hog", shared_get("hog_bytes"));
 }
 
-uint64_t ballast_resident_bytes(void) {
+uint64_t hog_resident_bytes(void) {
     uint64_t resident_kib;
-    char *status = formatted("/proc/%s/status", memo_get("ballast_pid"));
+    char *status = formatted("/proc/%s/status", shared_get("hog_pid"));
     if (!read_labelled_number(status, "RssAnon:", &resident_kib)) // which a zombie lacks
-        skip("the ballast let go of the memory, because other programs needed it%s",
+        skip("the memory hog freed the RAM that it held, because other programs needed it%s",
              geteuid() ? " or it was being swapped out, which root can prevent" : "");
     return resident_kib << 10;
 }
 
-void ballast_release(void) {
-    if (!memo_get("ballast_pid"))
+void hog_release(void) {
+    if (!shared_get("hog_pid"))
         return;
-    pid_t holder = (pid_t)parse_number("ballast", memo_get("ballast_pid"));
+    pid_t holder = (pid_t)parse_number("hog", shared_get("hog_pid"));
     CHECK(kill(holder, SIGKILL));
     wait_for(holder);
 }

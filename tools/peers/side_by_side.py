@@ -11,7 +11,7 @@ from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.derive.stats.signed_rank import centre
 from osmeter.params import Params
 from osmeter.units import format_quantity
-from tools.peers.contender import Contender
+from tools.peers.our_side import OurSide
 from tools.peers.outcome import Outcome, Target, Unmeasurable, from_logs
 from tools.peers.spread import spread, spread_ratio
 
@@ -28,7 +28,7 @@ class Peer:
     run_s: float = 0
     problem: str = ""
 
-    def play(self, runs: int) -> float:
+    def run_turn(self, runs: int) -> float:
         """The median of so many runs. After a failure it is not run again."""
         if not self.problem:
             try:
@@ -42,7 +42,7 @@ class Peer:
 
 
 @dataclass(frozen=True)
-class Contest:
+class Comparison:
     title: str
     metric: str
     params: Params
@@ -57,31 +57,31 @@ def share_time(round_s: float, peers_s: Sequence[float]) -> tuple[int, list[int]
     return rounds, [math.ceil(rounds * round_s / run_s) for run_s in peers_s]
 
 
-def _take_turns(ours: Contender, peers: list[Peer], turns: int) -> None:
-    ours.play(0, 1)  # writes any test files, which the peers read too
+def _take_turns(ours: OurSide, peers: list[Peer], turns: int) -> None:
+    ours.run_turn(0, 1)  # writes any test files, which the peers read too
     for peer in peers:
         if not peer.run_s:
-            peer.play(1)
+            peer.run_turn(1)
     peers = [peer for peer in peers if not peer.problem]
     if not peers:
         return
-    rounds, runs = share_time(ours.play(0, 1), [peer.run_s for peer in peers])
+    rounds, runs = share_time(ours.run_turn(0, 1), [peer.run_s for peer in peers])
     for turn in range(1, turns + 1):
         # Each side goes first in half of the turns.
         if turn % 2:
-            ours.play(turn, rounds)
+            ours.run_turn(turn, rounds)
         for peer, count in zip(peers, runs, strict=True):
-            peer.figures.append(peer.play(count))
+            peer.figures.append(peer.run_turn(count))
         if not turn % 2:
-            ours.play(turn, rounds)
+            ours.run_turn(turn, rounds)
 
 
-def _sides(ours: Contender, contest: Contest) -> tuple[SummaryRow, list[float], Peer]:
-    for peer in contest.peers:
+def _sides(ours: OurSide, comparison: Comparison) -> tuple[SummaryRow, list[float], Peer]:
+    for peer in comparison.peers:
         if peer.problem:  # it might have been the best
             raise Unmeasurable(peer.problem)
-    row, turns = ours.row(contest.metric, contest.params)
-    best = max(contest.peers, key=lambda peer: statistics.median(peer.figures))
+    row, turns = ours.row(comparison.metric, comparison.params)
+    best = max(comparison.peers, key=lambda peer: statistics.median(peer.figures))
     return row, [statistics.median(rounds) for rounds in turns], best
 
 
@@ -106,21 +106,21 @@ def _spread(blank: Outcome, row: SummaryRow, ours: list[float], peer: Peer) -> O
     )
 
 
-def duel(ours: Contender, contests: Sequence[Contest], turns: int) -> Iterator[Outcome]:
-    """Gives every row of the contests, each with its figure or its reason."""
+def side_by_side(ours: OurSide, comparisons: Sequence[Comparison], turns: int) -> Iterator[Outcome]:
+    """Gives every row of the comparisons, each with its figure or its reason."""
     problem = ""
     try:
-        _take_turns(ours, [peer for contest in contests for peer in contest.peers], turns)
+        _take_turns(ours, [peer for comparison in comparisons for peer in comparison.peers], turns)
     except Unmeasurable as reason:
         problem = str(reason)
-    for contest in contests:
-        rows = [(Outcome(contest.title, contest.target), _ratio)] if contest.target else []
-        if contest.with_spread:
-            rows.append((Outcome(f"{SPREAD}{contest.title}", NO_MORE), _spread))
+    for comparison in comparisons:
+        rows = [(Outcome(comparison.title, comparison.target), _ratio)] if comparison.target else []
+        if comparison.with_spread:
+            rows.append((Outcome(f"{SPREAD}{comparison.title}", NO_MORE), _spread))
         for blank, fill in rows:
             try:
                 if problem:
                     raise Unmeasurable(problem)
-                yield fill(blank, *_sides(ours, contest))
+                yield fill(blank, *_sides(ours, comparison))
             except Unmeasurable as reason:
                 yield replace(blank, note=str(reason))

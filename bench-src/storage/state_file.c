@@ -1,4 +1,4 @@
-#include "storage/notes.h"
+#include "storage/state_file.h"
 
 #include <stdio.h>
 
@@ -9,14 +9,14 @@ static char *path_of(const char *name) {
     return formatted("%s/osmeter-note-%s", data_folder(), name);
 }
 
-void note_write(const char *name, const char *line) {
+void state_file_write(const char *name, const char *line) {
     char *partial = formatted("%s.partial", path_of(name));
     FILE *file = fopen(partial, "we");
     if (!file || fputs(line, file) < 0 || fclose(file) != 0 || rename(partial, path_of(name)) < 0)
         fail_errno("cannot write %s", path_of(name));
 }
 
-const char *note_read(const char *name) {
+const char *state_file_read(const char *name) {
     FILE *file = fopen(path_of(name), "re");
     if (!file)
         return NULL;

@@ -1,4 +1,4 @@
-"""Our side of a contest: an experiment with the series of `quick`, and its own derived rows."""
+"""Our side of a comparison: an experiment with the series of `quick`, and its own derived rows."""
 
 from dataclasses import dataclass, field
 
@@ -11,12 +11,12 @@ from osmeter.derive.tabulate import Tables
 from osmeter.params import Params
 from tools.peers.outcome import Unmeasurable
 from tools.peers.programs import run
-from tools.peers.site import BINARY, Site
+from tools.peers.workspace import BINARY, Workspace
 
 
 @dataclass
-class Contender:
-    site: Site
+class OurSide:
+    workspace: Workspace
     experiment: str
     _raw_files: list[RawFile] = field(default_factory=list)
     _rounds: int = 0
@@ -24,21 +24,21 @@ class Contender:
     @property
     def series(self) -> list[Params]:
         """Without the cross-checks, which add time but do not change a figure."""
-        planned = fit_series(self.experiment, "quick", self.site.machine)
+        planned = fit_series(self.experiment, "quick", self.workspace.machine)
         return [s for s in planned if "tool" not in s and s.get("path") != "remote"]
 
-    def play(self, turn: int, rounds: int) -> float:
+    def run_turn(self, turn: int, rounds: int) -> float:
         """Returns the seconds taken. Turn 0 is a trial, and does not count."""
         settings: Params = {
             "experiment": self.experiment,
             "pass": turn,
             "first_round": self._rounds + 1,
             "rounds": rounds,
-            "cpus": ",".join(map(str, self.site.machine.measuring_cpus)),
-            "data_dir": str(self.site.scratch),
+            "cpus": ",".join(map(str, self.workspace.machine.measuring_cpus)),
+            "data_dir": str(self.workspace.scratch),
         }
         self._rounds += rounds
-        plan = self.site.scratch / "plan"
+        plan = self.workspace.scratch / "plan"
         plan.write_text(plan_text(settings, self.series))
         done = run(BINARY, "plan", plan)
         if turn:
@@ -48,8 +48,8 @@ class Contender:
     def row(self, metric: str, params: Params) -> tuple[SummaryRow, list[list[float]]]:
         """The row over all turns, and its rounds in each. A suspect figure wins nothing."""
         series = [Series(each) for each in self.series]
-        measured = Measured(specs()[self.experiment], self.site.machine, None, series)
-        measured.add(self._raw_files, self.site.scratch)
+        measured = Measured(specs()[self.experiment], self.workspace.machine, None, series)
+        measured.add(self._raw_files, self.workspace.scratch)
         tables = Tables()
         tables.add(measured)
         row = next((r for r in tables.summary if (r.metric, r.params) == (metric, params)), None)

@@ -1,4 +1,4 @@
-#include "platform/entries.h"
+#include "platform/kernel_entries.h"
 
 #include <elf.h>
 #include <signal.h>

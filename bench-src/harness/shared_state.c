@@ -1,0 +1,43 @@
+#include "harness/shared_state.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "harness/outcome.h"
+
+static SharedState *shared;
+
+SharedState *shared_state_map(int fd) {
+    CHECK(ftruncate(fd, sizeof *shared));
+    shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
+    if (shared == MAP_FAILED)
+        fail_errno("mapping the supervisor's state");
+    return shared;
+}
+
+SharedState *shared_state(void) {
+    return shared;
+}
+
+static size_t position_of(const char *name) {
+    size_t at = 0;
+    while (at < shared->value_count && strcmp(shared->values[at].name, name) != 0)
+        at++;
+    return at;
+}
+
+void shared_set(const char *name, const char *text) {
+    size_t at = position_of(name);
+    if (at == sizeof shared->values / sizeof *shared->values)
+        fail("cannot keep '%s' for later rounds: the table of shared values is full", name);
+    snprintf(shared->values[at].name, sizeof shared->values[at].name, "%s", name);
+    snprintf(shared->values[at].text, sizeof shared->values[at].text, "%s", text);
+    shared->value_count += at == shared->value_count;
+}
+
+const char *shared_get(const char *name) {
+    size_t at = position_of(name);
+    return at < shared->value_count ? shared->values[at].text : NULL;
+}
