@@ -48,11 +48,10 @@ def load_report(bundle: Bundle, notes: Notes | None = None) -> ReportData:
 
 
 def _experiment(spec: Spec) -> Experiment:
-    plot, answers = (
-        experiment_module(spec.name, module) for module in ("plot", "questions", "answers")
-    )
+    plot = experiment_module(spec.name, "plot")
+    questions = experiment_module(spec.name, "questions", "answers")  # the first release's name
     plots = plot.plots if plot else partial(default_plots, spec)
-    return Experiment(spec, plots, answers.QUESTIONS if answers else {})
+    return Experiment(spec, plots, questions.QUESTIONS if questions else {})
 
 
 def _suffix(host: str, number: int) -> str:
