@@ -1,0 +1,1 @@
+"""Reading /dev/zero, beside dd."""
