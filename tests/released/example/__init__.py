@@ -1,0 +1,1 @@
+"""The example of the first release's docs, with the imports that they leave out."""
