@@ -1,5 +1,6 @@
 import importlib.metadata
 import os
+import re
 import subprocess
 import sysconfig
 import venv
@@ -20,7 +21,7 @@ def test_the_wheel_has_every_file_of_the_package_and_all_that_a_run_reads(wheel,
     project = files(repository, "run-all.yml", "playbooks", "roles", "inventory", "bench-src")
     assert {f"osmeter/project/{name}" for name in project} <= packed
     package = files(repository / "analysis", "osmeter")
-    tests = {name for name in package if "/test_" in name or name.endswith("/conftest.py")}
+    tests = {name for name in package if re.search(r"/(test_|conftest\.py|recordings/)", name)}
     assert package - packed == tests
 
 
