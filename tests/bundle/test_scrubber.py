@@ -63,6 +63,10 @@ def test_what_a_tool_printed_gives_the_same_figure(reader, text, figure):
     assert getattr(reader.read(scrubbed(text)), figure) == getattr(reader.read(text), figure)
 
 
+def test_an_experiment_s_tests_add_no_words():
+    assert scrubbed("/nonexistent") == "redacted"  # a string in task/test_task.py
+
+
 def test_an_own_word_stays_only_beside_its_neighbour():
     scrubber = Scrubber(Allowlist().learn(["cannot mark the page", "port"]), {})
     assert scrubber.message("cannot mark port 7, page mark") == "cannot mark port 7, redacted"
