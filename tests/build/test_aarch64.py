@@ -12,9 +12,11 @@ from tests.support.bench import Bench
 
 EMULATOR = "qemu-aarch64"
 # Evidence that the emulator itself spoils. Its pace is uneven. It ignores madvise(), so there are
-# no huge pages and readahead stays on. It takes page faults of its own as it translates.
+# no huge pages and readahead stays on. It takes page faults of its own as it translates,
+# and its own memory fills a sixth of the limit that the file cache is held to.
 ABOUT_PACE = {"linear_fit", "positive"}
 SPOILED = {
+    "file_cache": {"memory_limit"},
     "memory_latency": {"huge_bytes", "page_faults"},
     "memory_bandwidth": {"page_faults"},
     "page_fault": {"device_read_bytes", "major_faults", "minor_faults"},
@@ -32,7 +34,6 @@ NEEDS_IDLE = {
         "device_bytes_above_knee",
         "device_bytes_below_knee",
         "device_read_bytes",
-        "memory_limit",
     },
     "file_read": {"device_read_bytes"},
     "contention": {"device_read_bytes"},

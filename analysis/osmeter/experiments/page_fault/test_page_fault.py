@@ -2,7 +2,7 @@ import mmap
 
 import pytest
 
-from tests.support.recording import recording
+from tests.support.recording import known_answer, recording
 from tests.support.storage import MIB, disk_bench, file_in, fio_jobs, pinned_in_cache, with_fio  # noqa: F401
 
 MAJOR = {"kind": "major", "size": 64 * MIB, "ms": 50}
@@ -23,14 +23,8 @@ def each_touch_is_one_fault_of_its_kind_though_the_file_was_cached(bench):
     return result
 
 
-@pytest.mark.slow
-def test_an_idle_disk_reads_no_more_than_the_pages(bench):
-    """Needs an idle machine."""
-    assert bench.run("page_fault", [MAJOR], rounds=2).verdicts("device_read_bytes") == {"pass"}
-
-
-def test_faults_with_their_evidence_are_ok_and_give_the_cost_of_a_byte():
-    result = each_touch_is_one_fault_of_its_kind_though_the_file_was_cached.replay()
+@known_answer(each_touch_is_one_fault_of_its_kind_though_the_file_was_cached)
+def test_faults_with_their_evidence_are_ok_and_give_the_cost_of_a_byte(result):
     assert {row.status for row in result.rows()} == {"ok"}
     page_bytes = result.samples(kind="major")[0]["block_bytes"]
     per_fault = result.row("page_fault", kind="major").value

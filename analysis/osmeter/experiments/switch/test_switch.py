@@ -4,7 +4,7 @@ import shutil
 import pytest
 
 from osmeter.crosscheck_tools import perf
-from tests.support.recording import recording
+from tests.support.recording import known_answer, recording
 
 KINDS = "process", "thread"
 PIPES = [{"kind": kind, "method": "pipe"} for kind in KINDS]
@@ -19,16 +19,15 @@ def each_task_is_switched_out_for_each_pipe_round_trip(bench):
     return result
 
 
-@pytest.mark.slow
-def test_an_idle_machine_switches_no_more_than_that(bench):
-    """Needs an idle machine."""
-    assert bench.run("switch", PIPES).verdicts("kernel_switches") == {"pass"}
+@known_answer(each_task_is_switched_out_for_each_pipe_round_trip)
+def test_the_kernel_counts_two_switches_for_each_round_trip(result):
+    for kind in KINDS:
+        assert result.check("context_switch", "kernel_switches", kind=kind).verdict == "pass"
 
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_round_trip_is_two_switches_and_the_hand_over(kind):
     result = each_task_is_switched_out_for_each_pipe_round_trip.replay()
-    assert result.check("context_switch", "kernel_switches", kind=kind).verdict == "pass"
     switch = result.row("context_switch", kind=kind)
     assert 0 < 2 * switch.value < result.row("switch.round_trip", kind=kind).value
 
