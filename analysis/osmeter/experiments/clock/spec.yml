@@ -5,7 +5,7 @@ enters_kernel: false
 method_version: 1
 method: >-
   The CPU's time counter (TSC or CNTVCT) is read against the kernel's raw monotonic clock. Its ticks
-  are not cycles, so the core's own clock is found apart, by timing a chain of adds of which each
+  are not cycles, so the core's own clock is measured separately, by timing a chain of adds of which each
   needs the result of the one before. Every round of every experiment repeats that chain, and a
   row's cycles use the rate found during its own experiment.
 evidence: >-

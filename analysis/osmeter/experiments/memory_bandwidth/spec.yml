@@ -15,7 +15,7 @@ method: >-
 evidence: >-
   The sum of all that was read must be the known one, and 4,096 marked words in each share must hold
   what was written or copied. The buffer must be resident, no page may fault while timing, and no two
-  threads may share a CPU. In the full profile likwid-bench runs its like loops on the same CPU.
+  threads may share a CPU. In the full profile likwid-bench runs its equivalent loops on the same CPU.
 metrics:
   memory.bandwidth: {title: Memory bandwidth, unit: B/s, better: higher}
   memory.bandwidth.peak: {title: Peak memory bandwidth, unit: B/s, better: higher}

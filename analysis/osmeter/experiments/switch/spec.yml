@@ -10,7 +10,7 @@ method: >-
   nothing else to run.
 evidence: >-
   The kernel must count two switches for each round trip, and both tasks must be on the same CPU.
-  perf bench times the same pipes there. Its partner's start is timed apart and subtracted, and the
+  perf bench times the same pipes there. Its partner's start is timed separately and subtracted, and the
   rest is brought to two switches by the kernel's count of them.
 metrics:
   context_switch: {title: Context switch, unit: ns}
