@@ -21,5 +21,5 @@ static void measure(const Series *series) {
     CHECK(close(fd));
 }
 
-EXPERIMENT(zeros, .summary = "Reading zeros", .example = "ms=1", .options = "tool=",
-           .measure = measure)
+EXPERIMENT(zeros, .summary = "Reading zeros", .example = "ms=1",
+           .options = "tool=", .measure = measure)
