@@ -3,7 +3,6 @@
 import shutil
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
 
 CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 TIMEOUT_MS = 120_000  # reached only by a test that fails, however busy the machine is
@@ -13,8 +12,9 @@ TIMEOUT_MS = 120_000  # reached only by a test that fails, however busy the mach
 def browser():
     if not CHROMIUM:
         pytest.skip("Chromium is not installed")
-    with sync_playwright() as playwright:
-        expect.set_options(timeout=TIMEOUT_MS)
+    api = pytest.importorskip("playwright.sync_api")  # the Nix shell has none
+    with api.sync_playwright() as playwright:
+        api.expect.set_options(timeout=TIMEOUT_MS)
         # Chromium's own updates and look-ups are kept off the network too.
         offline = ["--host-resolver-rules=MAP * ~NOTFOUND"]
         yield playwright.chromium.launch(executable_path=CHROMIUM, args=offline)

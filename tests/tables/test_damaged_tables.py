@@ -61,6 +61,18 @@ def test_a_damaged_workbook_is_read_or_refused(path, source):
     assert_read_or_refused(path, damaged_workbook(source))
 
 
+def test_a_workbook_that_defines_xml_entities_is_refused(path):
+    book, whole = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["System call", "7 ns"])
+    book.save(whole)
+    with zipfile.ZipFile(whole) as old, zipfile.ZipFile(path, "w") as new:
+        for name in old.namelist():
+            entity = b'<!DOCTYPE a [<!ENTITY b "c">]>' if name.endswith("sheet1.xml") else b""
+            new.writestr(name, entity + old.read(name))
+    with pytest.raises(BadInput, match="damaged workbook"):
+        read_table(path)
+
+
 @pytest.mark.slow
 @pytest.mark.timeout(0)
 @pytest.mark.parametrize("damage", [damaged_text, damaged_workbook])

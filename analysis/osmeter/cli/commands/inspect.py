@@ -32,7 +32,7 @@ def command(
     """Show what osmeter reads in a table of results, a latency curve or another tool's output."""
     import msgspec
 
-    from osmeter.cli.reading_table import print_reading
+    from osmeter.cli.inspect_output import print_reading
     from osmeter.errors import BadInput
     from osmeter.tables.curve import parse_caches, read_curve
     from osmeter.tables.reading import read_table
