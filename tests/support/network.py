@@ -32,14 +32,6 @@ def wait_until(condition, limit_s=60):
         time.sleep(0.01)
 
 
-def assert_measured(result):
-    """Each row has its figure and its evidence, but for the segments that a busy receiver drops."""
-    assert all(row.value for row in result.rows()), [row.note for row in result.rows()]
-    assert result.status == 0
-    failed = [check for check in result.tables().checks if check.verdict == "fail"]
-    assert [check.note for check in failed if check.against != "retransmits"] == []
-
-
 def _enter(namespace):
     assert ctypes.CDLL(None).setns(namespace.fileno(), 0) == 0
 
