@@ -1,12 +1,18 @@
 """Packs what a run needs beside the Python code, and stamps each package with its source."""
 
 import json
+import os
 import runpy
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from hatchling.builders.hooks.plugin.interface import BuildHookInterface
+
+
+def _files_under(folder: Path) -> list[Path]:
+    found = (Path(parent, name) for parent, _, names in os.walk(folder) for name in names)
+    return [path for path in found if path.suffix != ".pyc"]
 
 
 class ProjectFilesHook(BuildHookInterface[Any]):
@@ -22,7 +28,9 @@ class ProjectFilesHook(BuildHookInterface[Any]):
         included = build_data["force_include"]
         included[str(stamp)] = prefix + stamp.name
         for name in self.config["project-files"]:
-            included[str(root / name)] = prefix + name
+            # Links to folders are left out: `osmeter run` tells Ansible where those are.
+            for path in filter(Path.is_file, [root / name, *_files_under(root / name)]):
+                included[str(path)] = prefix + str(path.relative_to(root))
 
     def finalize(self, version: str, build_data: dict[str, Any], artifact_path: str) -> None:
         self._scratch.cleanup()

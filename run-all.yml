@@ -1,19 +1,22 @@
 ---
 # ansible-playbook run-all.yml -i inventory
+#
+# The steps on the controller pass the run's state on in osmeter_run. A host that fails is rescued
+# and sits out, so that the bundle is still sealed and the others are restored. The last task fails.
 - name: Check the inventory and the hosts
   ansible.builtin.import_playbook: playbooks/preflight.yml
 
-- name: Build the benchmark and put it on the hosts
+- name: Build the benchmark
   ansible.builtin.import_playbook: playbooks/build.yml
 
-- name: Prepare the hosts
+- name: Lock and tune the hosts
   ansible.builtin.import_playbook: playbooks/provision.yml
 
 - name: Measure
   ansible.builtin.import_playbook: playbooks/measure.yml
 
-- name: Seal the bundle and write its report
-  ansible.builtin.import_playbook: playbooks/seal.yml
+- name: Seal the bundle
+  ansible.builtin.import_playbook: playbooks/collect.yml
 
-- name: Put the hosts back
-  ansible.builtin.import_playbook: playbooks/finish.yml
+- name: Put the hosts back, and show the results
+  ansible.builtin.import_playbook: playbooks/restore.yml

@@ -1,42 +1,61 @@
 ---
-- name: Describe the hosts
-  hosts: client:server:osmeter_controller
-  gather_facts: false
-  become: "{{ osmeter_become | default(false) }}"
-  tasks:
-    - name: Leave out hosts that this run does not hold
-      ansible.builtin.meta: end_host
-      when: osmeter_sits_out | default(false) | bool or ansible_check_mode
-
-    - name: Keep hold of the host
-      ansible.builtin.import_role:
-        name: ../roles/session
-        tasks_from: keep
-
-    - name: Describe the machine as it is while measuring
-      ansible.builtin.import_role:
-        name: ../roles/machine
-
-- name: Plan the run
-  hosts: osmeter_controller
-  gather_facts: false
-  tasks:
-    - name: Fit the experiments to each machine
-      osmeter_stage:
-        stage: plan
-        survive: true
-      register: osmeter_state
-
 - name: Measure
-  hosts: client:server:osmeter_controller
+  hosts: client:server
   gather_facts: false
-  become: "{{ osmeter_become | default(false) }}"
+  strategy: linear
+  tags: [measure, benchmark]
+  vars:
+    osmeter_host: "{{ osmeter_run.hosts[inventory_hostname] }}"
+    machine_facts_cpus: "{{ irq_affinity_result.cpus | default(isolcpus_result.cpus | default([])) }}"
+    machine_facts_tuned: "{{ osmeter_host.tune }}"
+    machine_facts_address: "{{ osmeter_host.request.address }}"
+    machine_facts_data_dir: "{{ osmeter_host.data_parent }}"
+    machine_facts_tools: "{{ osmeter_run.tools }}"
   tasks:
+    - name: Require the stages before this one
+      ansible.builtin.import_tasks: tasks/require_preflight.yml
+
+    - name: Describe the hosts as they are while measuring
+      when: osmeter_errors is not defined
+      become: "{{ osmeter_host.become }}"
+      block:
+        - name: Describe the host
+          ansible.builtin.import_role:
+            name: machine_facts
+          tags: machine_facts
+      rescue:
+        - name: Record the failure
+          ansible.builtin.import_tasks: tasks/record_failure.yml
+
+    - name: Fit the experiments to each machine
+      osmeter_controller:
+        step: plan
+      register: osmeter_run
+      run_once: true
+
     - name: Leave out hosts that have nothing to do
       ansible.builtin.meta: end_host
-      when: inventory_hostname not in hostvars['osmeter-controller'].osmeter_state.run.working
+      when: not osmeter_host.benchmark
 
-    - name: Run the pieces
-      ansible.builtin.import_role:
-        name: ../roles/session
-        tasks_from: measure
+    # A variable that is itself a template would be worked out again at every step.
+    - name: Take this host's part of the plan
+      ansible.builtin.set_fact:
+        benchmark_binary: "{{ osmeter_host.benchmark.binary }}"
+        benchmark_sha256: "{{ osmeter_host.benchmark.sha256 }}"
+        benchmark_plans: "{{ osmeter_host.benchmark.plans }}"
+        benchmark_settings: "{{ osmeter_host.benchmark.settings }}"
+        benchmark_dest: "{{ osmeter_host.benchmark.dest }}"
+        benchmark_link: "{{ osmeter_host.benchmark.link }}"
+        benchmark_peers: "{{ osmeter_host.benchmark.peers }}"
+        benchmark_steps: "{{ osmeter_run.steps }}"
+        osmeter_become: "{{ osmeter_host.become }}"
+
+    - name: Measure on the hosts
+      become: "{{ osmeter_become }}"
+      block:
+        - name: Run each pass of each experiment
+          ansible.builtin.import_role:
+            name: benchmark
+      rescue:
+        - name: Record the failure
+          ansible.builtin.import_tasks: tasks/record_failure.yml

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from osmeter.locations import project_root
-from osmeter.run.inventory import LOCK_VARIABLE
+from osmeter.run.assignment import LOCK_VARIABLE
 from tests.support.redaction import assert_fit_to_publish
 
 OSMETER = [sys.executable, "-m", "osmeter"]

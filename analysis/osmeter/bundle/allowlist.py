@@ -35,9 +35,9 @@ _PROJECT_FILES = (
     "bench-src/**/[!.]*.[ch]",
     "bench-src/toolchain.json",
     "playbooks/[!.]*.yml",
-    "roles/**/[!.]*.py",
+    "plugins/**/[!.]*.py",
     "roles/*/tasks/[!.]*.yml",
-    "roles/*/vars/main.yml",
+    "playbooks/tasks/[!.]*.yml",
 )
 _C_STRING = re.compile(r'"(?:[^"\\\n]|\\.)*"(?:\s*"(?:[^"\\\n]|\\.)*")*')
 _FILLED_IN = re.compile(r"%[-.*\d]*[lz]*[a-z]|\\[a-z]")

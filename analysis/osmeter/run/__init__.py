@@ -1,1 +1,1 @@
-"""The controller's side of a run: the playbook's stages, and the commands that start it."""
+"""The controller's side of a run: the playbook's steps, and the commands that start it."""

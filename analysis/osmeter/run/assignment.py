@@ -1,25 +1,30 @@
-"""Once the hosts have been probed: what is tuned, which addresses are used, where files go."""
+"""Once logged in to the hosts: what is tuned, which addresses are used, where files go."""
 
 import ipaddress
+import os
 import posixpath
+from typing import Any
 
 import msgspec
 from msgspec import Struct
 
 from osmeter.catalog.discovery import specs
 from osmeter.locations import cache_dir
-from osmeter.run import identity
-from osmeter.run.state import NFS_PORT, Holder, Host, Problem, Run, Session, View
+from osmeter.run import identity, tags
+from osmeter.run.state import NFS_PORT, Holder, Host, Problem, Run, View
 
+LOCK_VARIABLE = "OSMETER_LOCK"
 _SYSTEM_CACHE = "/var/cache/osmeter"
+_SYSTEM_JOURNAL = "/var/lib/osmeter/journal.json"
 _SYSTEM_DATA = "/var/tmp"  # on a disk, unlike /tmp, and open to NFS clients, unlike a home
-# Provisioning has no steps to report. It may wait for the package manager, and for a reboot.
+# Provisioning may wait for the package manager, and for a reboot.
 _GRACES_TO_PROVISION = 10
 _GRACES_TO_TUNE = 30
 
 
 class Probe(Struct, kw_only=True):
     uid: int
+    hostname: str
     architecture: str
     boot_id: str
     namespaces: list[str]
@@ -32,38 +37,34 @@ class Probe(Struct, kw_only=True):
 
 def assign(run: Run, view: View) -> None:
     probes = {
-        name: msgspec.convert(view.variables[name]["osmeter_probe"], Probe)
+        name: msgspec.convert(view.result(name, "login"), Probe)
         for name in run.hosts
-        if not view.dropped_out(name)
+        if not view.has_failed(name)
     }
-    for number, (name, host) in enumerate(run.hosts.items()):
-        if name in probes:
-            _assign_rights(run, name, probes[name], view.variables[name].get("osmeter_sudo", {}))
-            _assign_address(run, name, probes[name])
-            host.session = _session(run, name, f"osmeter-{run.id}-{number}", probes[name])
-    for name in probes:
-        _assign_link(run, name)
+    for name, probe in probes.items():
+        _assign_rights(run, name, probe, view.result(name, "sudo"))
+        _assign_address(run, name, probe)
+    for number, (name, probe) in enumerate(probes.items()):
+        _assign_route(run, name, view.result(name, "route").get("sources", {}))
+        _assign_session(run, name, f"osmeter-{run.holder.run_id}-{number}", probe)
     _refuse_aliases(run, probes)
     _assign_ports_to_try(run, probes)
-    hosts = run.hosts.values()
+    for name in probes:
+        run.hosts[name].request = _request(run, run.hosts[name])
     all_here = all(run.hosts[name].shares_kernel for name in run.clients)
     run.profile = run.options.profile or ("quick" if all_here else "full")
-    graces = _GRACES_TO_TUNE if any(host.tune for host in hosts) else _GRACES_TO_PROVISION
-    run.provision_lease_s = graces * run.options.grace_seconds
 
 
-def _assign_rights(run: Run, name: str, probe: Probe, sudo: dict[str, object]) -> None:
+def _assign_rights(run: Run, name: str, probe: Probe, sudo: dict[str, Any]) -> None:
     host = run.hosts[name]
-    place = identity.place_of(probe.boot_id, probe.namespaces)
     host.architecture = probe.architecture
-    host.is_controller = host.local or place == run.holder.controller
     host.shares_kernel = host.local or probe.boot_id == identity.boot_id()
-    host.privileged = probe.uid == 0 or sudo.get("uid") == 0
-    asked = host.variables.tune
+    host.become = sudo.get("uid") == 0
+    privileged, asked = probe.uid == 0 or host.become, host.variables.tune
     host.tune = not host.shares_kernel if asked is None else asked
-    host.reboot = host.variables.reboot and not host.shares_kernel
-    if not host.privileged and (host.tune or (run.purpose == "restore" and not host.shares_kernel)):
-        reason = str(sudo.get("refusal", "it does not lead to root")).rstrip(".")
+    host.provision = host.tune or (privileged and not host.shares_kernel)
+    if not privileged and (host.tune or (run.purpose == "restore" and not host.shares_kernel)):
+        reason = str(sudo.get("msg", "it does not lead to root")).rstrip(".")
         text = (
             f"sudo does not work ({reason}), so nothing can be "
             "tuned, installed or restored. Log in as root, allow sudo without a password, or set "
@@ -96,26 +97,62 @@ def _is_out_of_reach(text: str) -> bool:
     return address.is_loopback or address.is_unspecified or link_local
 
 
-def _assign_link(run: Run, name: str) -> None:
+def _assign_route(run: Run, name: str, sources: dict[str, str]) -> None:
     client = run.hosts[name]
-    server = run.hosts.get(client.peer)
-    if server is None or not server.address:
+    theirs = run.hosts[client.peer].address if client.peer else ""
+    if not theirs:
         return
-    theirs = ipaddress.ip_address(server.address)
-    if _is_out_of_reach(server.address):
-        text = (
-            f"Its address would be {theirs}, at which {name} cannot reach it. "
-            "Set osmeter_address to its address on the network that they share."
-        )
+    source = sources.get(theirs, "")
+    client.address = client.address or source
+    fix = "Give both an osmeter_address on a network that they share."
+    if _is_out_of_reach(theirs):
+        text = f"Its address would be {theirs}, at which {name} cannot reach it. {fix}"
         run.problems.append(Problem(client.peer, text))
-    elif client.address and ipaddress.ip_address(client.address).version != theirs.version:
-        text = (
-            f"Its address {client.address} and its server's, {theirs}, are of different IP "
-            "versions. Give both an osmeter_address of the same one."
-        )
-        run.problems.append(Problem(name, text))
-    else:
-        client.peer_address = server.address
+    elif client.address and (":" in client.address) != (":" in theirs):
+        text = f"It has {client.address} and its server {theirs}, of different IP versions."
+        run.problems.append(Problem(name, f"{text} {fix}"))
+    elif not source:
+        run.problems.append(Problem(name, f"It has no route to its server at {theirs}. {fix}"))
+    elif source != client.address:  # the server's firewall and export admit only the latter
+        text = f"Traffic to {theirs} leaves from {source}, not from {client.address}. {fix}"
+        run.problems.append(Problem(name, text, status=0))
+
+
+def _request(run: Run, host: Host) -> dict[str, Any]:
+    """The settings that provisioning will make, and all that they depend on."""
+    wanted, server, nfs = host.variables, run.hosts.get(host.peer), "nfs" in run.needs
+    clients = [run.hosts[name] for name in host.clients if run.hosts[name].address]
+    open_ports = {c.address: [NFS_PORT] * nfs + [c.port, c.port + 1] for c in clients}
+    request = {
+        "reboot": wanted.reboot,
+        "smt_off": host.tune and wanted.smt_off,
+        "kernel_args": wanted.kernel_args or "",
+        "tools": [
+            tool
+            for tool in run.tools
+            if any(tool["program"] in specs()[name].tolerances for name in run.experiments)
+        ],
+        "needs": run.needs,
+        "data_dir": host.data_dir,
+        "remote_dir": "" if host.clients else wanted.remote_dir or "",
+        "address": host.address,
+        "peer_address": server.address if server else "",
+        "open_ports": open_ports if {"peer", "nfs"} & set(run.needs) else {},
+        "export_to": list(open_ports) if nfs else [],
+        "mount_from": server.address if nfs and server and server.provision else "",
+        "export_dir": server.data_dir if server else "",
+    }
+    switches = {
+        "smt": wanted.smt_off,
+        "realtime": wanted.realtime,
+        "firewall": request["open_ports"],
+        **dict.fromkeys(tags.ACCESS["nfs_export"], request["export_to"]),
+        "nfs_mount": request["mount_from"],
+    }
+    roles = [role for role in run.roles if host.tune or role not in tags.TUNING]
+    names = [name for role in roles for name in tags.SETTINGS.get(role, [])]
+    settings = [name for name in names if switches.get(name, getattr(wanted, f"tune_{name}", True))]
+    return {**request, "settings": settings}
 
 
 def _assign_ports_to_try(run: Run, probes: dict[str, Probe]) -> None:
@@ -129,7 +166,7 @@ def _assign_ports_to_try(run: Run, probes: dict[str, Probe]) -> None:
         used = {
             need for each in needs for need in each if not (client.remote_dir and "nfs" in each)
         }
-        if "peer" in used and client.peer_address and {name, client.peer} <= free:
+        if "peer" in used and {name, client.peer} <= free and run.hosts[client.peer].address:
             server = run.hosts[client.peer]
             client.ports_to_try = [NFS_PORT] * ("nfs" in used) + [client.port, client.port + 1]
             server.ports_to_try = sorted({*server.ports_to_try, *client.ports_to_try})
@@ -150,38 +187,39 @@ def _absolute(path: str, probe: Probe) -> str:
     return posixpath.normpath(posixpath.join(probe.home, path))
 
 
-def _own_folder(host: Host, probe: Probe) -> str:
-    if host.local:
-        return str(cache_dir())
-    if host.privileged:
-        return _SYSTEM_CACHE
-    return f"{probe.cache_dir}/osmeter" if probe.cache_dir else _SYSTEM_DATA
-
-
-def _session(run: Run, name: str, private: str, probe: Probe) -> Session:
-    host = run.hosts[name]
-    own, wanted = _own_folder(host, probe), host.variables
+def _assign_session(run: Run, name: str, private: str, probe: Probe) -> None:
+    host, wanted = run.hosts[name], run.hosts[name].variables
+    privileged, measures = probe.uid == 0 or host.become, run.purpose != "provision"
+    own = f"{probe.cache_dir}/osmeter" if probe.cache_dir else _SYSTEM_DATA
+    own = str(cache_dir()) if host.local else _SYSTEM_CACHE if privileged else own
     default = own if host.local and not host.clients else _SYSTEM_DATA
     host.data_parent = _absolute(wanted.data_dir or default, probe)
-    host.data_dir = f"{host.data_parent.rstrip('/')}/{private}-data"
+    # What provisioning alone exports has to be the same each time.
+    host.data_dir = posixpath.join(host.data_parent, f"{private if measures else 'osmeter'}-data")
     if wanted.remote_dir and name in run.clients:
         host.remote_dir = f"{_absolute(wanted.remote_dir, probe)}/{private}-remote"
         if not probe.has_remote_dir:
             text = f"osmeter_remote_dir is {wanted.remote_dir}, which is no folder there. Mount it."
             run.problems.append(Problem(name, text))
     private_dirs = [host.data_dir, host.remote_dir] if run.purpose == "run" else []
-    return Session(
-        lock_name=run.lock_name,
-        holder=run.holder,
-        evicts=_dead_run(run, name, probe.holder),
-        boot_id=probe.boot_id,
-        runs_controller=host.is_controller,
-        provisioned=host.tune or not host.shares_kernel,
-        keep_tuned=wanted.keep_tuned,
-        folder=f"{own}/{private}",
-        data_parent=host.data_parent,
-        private_dirs=list(filter(None, private_dirs)),
-    )
+    restores = "restore" in run.roles
+    undo = ["mount", "access"] if restores or private_dirs else []
+    # A home may be shared by many hosts.
+    own_journal = f"{own}/osmeter-{probe.hostname}-{0 if privileged else probe.uid}.json"
+    graces = _GRACES_TO_TUNE if any(h.tune for h in run.hosts.values()) else _GRACES_TO_PROVISION
+    place = identity.place_of(probe.boot_id, probe.namespaces)
+    host.session = {
+        "lock_name": os.environ.get(LOCK_VARIABLE) or "osmeter",
+        "holder": msgspec.to_builtins(run.holder),
+        "folder": f"{own}/{private}",
+        "journal": _SYSTEM_JOURNAL if privileged and (host.tune or not host.local) else own_journal,
+        "lease_s": graces * run.options.grace_seconds,
+        "private_dirs": list(filter(None, private_dirs)),
+        "undo": undo + ["tuning"] * (restores and not wanted.keep_tuned),
+        "evicts": _dead_run(run, name, probe.holder),
+        "is_controller": host.local or place == run.holder.controller,
+        "must_hold": True,
+    }
 
 
 def _dead_run(run: Run, name: str, holder: Holder | None) -> str | None:

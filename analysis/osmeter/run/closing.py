@@ -2,6 +2,7 @@
 
 import contextlib
 import errno
+import io
 import os
 from pathlib import Path
 
@@ -9,17 +10,18 @@ from osmeter.bundle.opening import Bundle, read_manifest
 from osmeter.bundle.sums import SUMS
 from osmeter.bundle.writing import remove_partial_files
 from osmeter.errors import BadInput, BrokenRun, explain_os_error
-from osmeter.run.events import Sealed, say, send
-from osmeter.run.failures import as_list, explain_all
+from osmeter.run.events import Finished, say, send
+from osmeter.run.failures import as_list, host_errors
 from osmeter.run.state import Run, View
+from osmeter.run.tags import SETTINGS
 
 _PROBLEMS_SHOWN = 12
+_REPORT = "report/index.html"
 # An empty file, which even a full disk has room for. Its name ends in the error's number.
 _UNSEALED = ".unsealed-"
 
 
-def seal_with_report(folder: Path, problems: list[str]) -> Path:
-    """Returns the report's path."""
+def seal_with_report(folder: Path, problems: list[str]) -> None:
     from osmeter.derive.seal import seal
 
     try:
@@ -33,9 +35,10 @@ def seal_with_report(folder: Path, problems: list[str]) -> Path:
                 raise
         for mark in folder.glob(f"{_UNSEALED}*"):
             mark.unlink()
-        from osmeter.report.html import write_html
+        if not (folder / _REPORT).exists():
+            from osmeter.report.html import write_html
 
-        return write_html(Bundle(folder), folder / "report")
+            write_html(Bundle(folder), folder / "report")
     except OSError as error:
         raise BrokenRun(
             f"The bundle in {folder} could not be finished: {explain_os_error(error)} "
@@ -56,59 +59,67 @@ def _why_unsealed(folder: Path) -> list[str]:
     return causes or ["The run ended without sealing its bundle, and left no record of why."]
 
 
-def present(folder: Path, report: Path) -> None:
+def present(folder: Path) -> None:
     from osmeter.report.terminal import print_summary
 
     print()
     print_summary(Bundle(folder))
-    print(f"Bundle: {folder}\nReport: {report}", flush=True)
+    print(f"Bundle: {folder}\nReport: {folder / _REPORT}", flush=True)
+
+
+def _errors(run: Run, view: View) -> list[str]:
+    return [*host_errors(view), *(error.text for error in run.errors)]
 
 
 def seal(run: Run, view: View) -> None:
     if run.bundle is None:
         return
     folder = Path(run.bundle)
-    problems = _why_unsealed(folder) if run.purpose == "restore" else explain_all(view.failures)
-    report = seal_with_report(folder, problems)
-    if not send(Sealed(str(report))):
-        present(folder, report)
-    if read_manifest(folder).complete and not all(h.is_controller for h in run.hosts.values()):
+    seal_with_report(folder, _errors(run, view) if run.purpose == "run" else _why_unsealed(folder))
+    rented = not all(host.session.get("is_controller") for host in run.hosts.values())
+    if read_manifest(folder).complete and rented:
         say(
-            "The results are safe on this machine. Rented servers can be released now; "
+            f"The results are safe in {folder}. Rented servers can be released now; "
             "all that is left is to put them back as they were."
         )
 
 
 def conclude(run: Run, view: View) -> None:
-    failures, lines = view.failures, []
-    if run.purpose == "restore":  # a refused lock is told better by the probe than by the claim
-        held = {problem.host: problem.text for problem in run.problems if problem.status == 3}
-        failures = [failure for failure in failures if failure.host not in held]
-        lines = [f"{host}: {text}" for host, text in held.items()]
-    lines += explain_all(failures)
-    manifest = read_manifest(Path(run.bundle)) if run.bundle and run.purpose == "run" else None
+    folder = Path(run.bundle) if run.bundle else None
+    is_sealed = folder and (folder / SUMS).exists()
+    lines = _errors(run, view)
+    if run.errors and len(lines) == 1 and run.errors[0].status == BadInput.exit_status:
+        raise BadInput(lines[0])
+    if not lines and not view.check_mode and (state := _state_of_hosts(run)):
+        say(state)
+    if folder and is_sealed and not send(Finished()):
+        with contextlib.redirect_stdout(io.StringIO()) as table:
+            present(folder)
+        say(table.getvalue().rstrip())
+    manifest = read_manifest(folder) if folder and run.purpose == "run" else None
     lines = list(dict.fromkeys([*lines, *(manifest.problems if manifest else [])]))
-    if not lines:
-        if run.purpose == "restore":
-            say("The hosts are restored.")
-        elif run.bundle and manifest and manifest.finished:
-            _refuse_empty(Bundle(Path(run.bundle)))
-        return
-    if failures and all(failure.status == BadInput.exit_status for failure in failures):
-        raise BadInput(" ".join(explain_all(failures)))
     if len(lines) > _PROBLEMS_SHOWN:
         lines[_PROBLEMS_SHOWN:] = [f"and {len(lines) - _PROBLEMS_SHOWN} more"]
-    if run.purpose == "restore":
+    if lines and run.purpose == "restore":
         raise BrokenRun(f"Not every host could be restored.{as_list(lines)}")
-    advice = []
-    if manifest and not manifest.complete:
-        advice.append("What was finished is kept; `osmeter run --resume` does the rest.")
-    if unrestored := _unrestored(run, view):
-        advice.append(
-            f"Not put back yet: {', '.join(unrestored)}. Our processes and runtime changes there "
-            "end by themselves; `osmeter restore` finishes the job."
+    if lines:
+        kept = "\nWhat was finished is kept; `osmeter run --resume` does the rest."
+        advice = kept * bool(manifest and not manifest.complete) + _not_restored(run, view)
+        raise BrokenRun(f"The run broke.{as_list(lines)}{advice}")
+    if folder and manifest:
+        _refuse_empty(Bundle(folder))
+
+
+def _state_of_hosts(run: Run) -> str:
+    if "restore" in run.roles:
+        return "The hosts are restored." * (run.purpose != "run")
+    if run.purpose == "restore":
+        return "" if run.bundle else f"There is no bundle to seal in {run.results_dir}."
+    if any(host.provision for host in run.hosts.values()) and SETTINGS.keys() & run.roles:
+        return (
+            "The hosts stay as they are. `osmeter restore` or `--tags restore` puts them back."
         )
-    raise BrokenRun(f"The run broke.{as_list(lines)}" + "".join(f"\n{line}" for line in advice))
+    return ""
 
 
 def _refuse_empty(bundle: Bundle) -> None:
@@ -120,12 +131,14 @@ def _refuse_empty(bundle: Bundle) -> None:
         raise BrokenRun(f"Every row was skipped, so nothing was measured.{listed}")
 
 
-def _unrestored(run: Run, view: View) -> list[str]:
-    def succeeded(name: str, result: str) -> bool:
-        return bool(view.variables[name].get(result, {}).get("changed"))
-
-    return [
+def _not_restored(run: Run, view: View) -> str:
+    locked = [
         name
         for name in run.hosts
-        if succeeded(name, "osmeter_claim") and not succeeded(name, "osmeter_release")
+        if view.result(name, "host_lock").get("locked")
+        and view.result(name, "host_lock_release").get("locked", True)
     ]
+    return bool(locked) * (
+        f"\nNot put back yet: {', '.join(locked)}. Our processes and runtime changes there "
+        "end by themselves; `osmeter restore` finishes the job."
+    )

@@ -1,5 +1,6 @@
-"""What the playbook tells `osmeter run` as it goes: JSON Lines on a pipe."""
+"""What the playbook tells `osmeter run` as it goes: JSON Lines on the pipe $OSMETER_EVENTS."""
 
+import json
 import os
 
 import msgspec
@@ -7,59 +8,64 @@ from msgspec import Struct
 
 from osmeter.errors import printable
 
-PIPE_VARIABLE = "OSMETER_EVENTS_FD"
+PIPE_VARIABLE = "OSMETER_EVENTS"
 
 
-class Play(Struct, tag=True):
-    name: str
-
-
-class Remark(Struct, tag=True):
-    text: str
-
-
-class Failure(Struct, tag=True, kw_only=True):
-    host: str
-    task: str
-    message: str
-    status: int | None = None  # only the controller's stages choose one
-    fatal: bool = True  # whether the host dropped out
-    unreachable: bool = False
-
-
-class Claiming(Struct, tag=True):
-    """From here on there may be something to restore."""
-
-
-class Opened(Struct, tag=True):
-    bundle: str
-
-
-class Planned(Struct, tag=True):
-    steps: list[tuple[str, float]]  # each one's title and expected seconds
-
-
-class StepBegan(Struct, tag=True):
+class Event(Struct, tag=True):
     pass
 
 
-class Sealed(Struct, tag=True):
-    report: str
+class Activity(Event):
+    text: str
 
 
-Event = Play | Remark | Failure | Claiming | Opened | Planned | StepBegan | Sealed
-DECODER: msgspec.json.Decoder[Event] = msgspec.json.Decoder(Event)
+class Remark(Event):
+    text: str
+
+
+class Failure(Event):
+    text: str  # of one host; the run goes on
+
+
+class Locking(Event):
+    """From here on there may be something to restore."""
+
+
+class Opened(Event):
+    bundle: str
+
+
+class Planned(Event):
+    steps: list[tuple[str, float]]  # each one's title and expected seconds
+
+
+class StepBegan(Event):
+    number: int  # from 1; each client tells of it
+
+
+class Finished(Event):
+    """The bundle is ready to be shown."""
+
+
+class Failed(Event):
+    status: int
+    message: str
+
+
+DECODER: msgspec.json.Decoder[Event] = msgspec.json.Decoder(
+    Activity | Remark | Failure | Locking | Opened | Planned | StepBegan | Finished | Failed
+)
 
 
 def send(event: Event) -> bool:
     """Returns whether anyone listens, which is not so under a plain ansible-playbook."""
-    descriptor = os.environ.get(PIPE_VARIABLE)
-    if descriptor:
-        with open(int(descriptor), "wb", closefd=False) as pipe:
-            pipe.write(msgspec.json.encode(event) + b"\n")
-    return bool(descriptor)
+    if pipe := os.environ.get(PIPE_VARIABLE):
+        with open(pipe, "r+b", buffering=0) as stream:  # which, unlike "wb", waits for no reader
+            stream.write(msgspec.json.encode(event) + b"\n")
+    return bool(pipe)
 
 
 def say(text: str) -> None:
+    """From a step. Without `osmeter run`, the task `osmeter_controller` shows it."""
     if not send(Remark(text)):
-        print(printable(text), flush=True)
+        print(json.dumps(printable(text)), flush=True)

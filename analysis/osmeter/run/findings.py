@@ -43,10 +43,10 @@ class Connected(Struct):
     ignores_echoes: bool = False
 
 
-class Findings(Struct, kw_only=True, rename=lambda name: f"osmeter_{name}"):
-    checked: Checked = field(default_factory=Checked)
-    listening: Listening = field(default_factory=Listening)
-    connected: Connected = field(default_factory=Connected)
+class Findings(Struct, kw_only=True):
+    checked: Checked = field(default_factory=Checked, name="check_result")
+    listening: Listening = field(default_factory=Listening, name="listen_result")
+    connected: Connected = field(default_factory=Connected, name="connect_result")
 
 
 def findings_of(view: View) -> dict[str, Findings]:

@@ -1,4 +1,4 @@
-"""The first stage: reads the groups and variables, and pairs clients with servers."""
+"""The first step: reads the groups and variables, and pairs clients with servers."""
 
 import os
 import shutil
@@ -6,48 +6,59 @@ import subprocess
 import sys
 from pathlib import Path
 
+import msgspec
+
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import select_experiments
+from osmeter.catalog.tools import tools
 from osmeter.errors import BadInput, unknown_choice
-from osmeter.run import resuming
+from osmeter.run import resuming, tags
 from osmeter.run.identity import new_holder
 from osmeter.run.state import Host, Problem, Run, View
 from osmeter.run.variables import PREFIX, RUN_WIDE, Variables, read_variables
 
-LOCK_VARIABLE = "OSMETER_LOCK"
-_OWN_GROUPS = ("all", "ungrouped", "osmeter_controller")
-_PACKAGED_TOOLS = ("fio", "hyperfine", "iperf3", "ping")
 _PORTS_PER_CLIENT = 2  # the peer's, and its iperf3's
+_QUIET_POLL_S = 0.005
 
 
-def begin(view: View) -> Run:
-    _refuse_passed_over_files(view)
-    clients, servers = _roles(view.groups)
-    hosts = {name: _host(view.variables[name]) for name in [*clients, *servers]}
+def read_inventory(view: View) -> Run:
+    if view.undefined:
+        raise BadInput(
+            f"A variable in the inventory cannot be worked out: {view.undefined}. "
+            "osmeter gathers no facts, so give the value itself."
+        )
+    _refuse_ignored_files(view)
+    purpose, roles = tags.select(view.tags, view.skip_tags)
+    all_clients, servers = _groups(view.groups)
+    hosts = {n: _host(view.variables[n]) for n in [*all_clients, *servers] if n in view.variables}
+    clients = [name for name in all_clients if name in hosts]
+    if not clients and purpose == "run":
+        raise BadInput(f"--limit leaves no client to measure. Add one, such as {all_clients[0]}.")
     _refuse_other_systems(hosts)
-    _pair(hosts, clients, servers)
+    problems = _pair(hosts, clients, servers) + ([] if servers else _left_out(view.groups))
+    if view.poll_interval_s < _QUIET_POLL_S:
+        text = (
+            "Ansible wakes every millisecond, on the machine that is measured. "
+            f"Put `internal_poll_interval = {_QUIET_POLL_S}` under [defaults] in your ansible.cfg."
+        )
+        problems += [Problem(name, text, status=0) for name in clients if hosts[name].local]
     options = _agreed(hosts)
-    holder = new_holder(view.playbook_pid)
-    _stay_awake(holder.pid)
     run = Run(
-        id=holder.run_id,
-        purpose=view.purpose or "run",
-        lock_name=os.environ.get(LOCK_VARIABLE) or "osmeter",
-        holder=holder,
+        purpose=purpose,
+        roles=roles,
+        holder=new_holder(view.pid),
         options=options,
         results_dir=_absolute(options.results_dir),
         clients={name: hosts[name].peer or None for name in clients},
         hosts=hosts,
         experiments=options.only or select_experiments([]),
-        needs=[],
-        tools=[],
-        problems=[] if servers else _left_out(view.groups, clients),
+        tools=[{**msgspec.to_builtins(tool), "prints": ""} for tool in tools().values()],
+        problems=problems,
     )
-    finished = options.resume and run.purpose == "run" and resuming.adopt_latest(run)
+    _stay_awake(run.holder.pid)
+    finished = options.resume and purpose == "run" and resuming.resume_latest(run)
     if not finished:
-        chosen = [specs()[name] for name in run.experiments]
-        run.needs = sorted({need for spec in chosen for need in spec.needs})
-        run.tools = [tool for tool in _PACKAGED_TOOLS if any(tool in s.tolerances for s in chosen)]
+        run.needs = sorted({need for name in run.experiments for need in specs()[name].needs})
     return run
 
 
@@ -59,21 +70,23 @@ def _stay_awake(pid: int) -> None:
         subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)
 
 
-def _refuse_passed_over_files(view: View) -> None:
+def _refuse_ignored_files(view: View) -> None:
     if ".ini" not in view.ignored_suffixes:
         return
     for source in map(Path, view.inventory_sources):
         for path in sorted(source.glob("*.ini")):
             raise BadInput(
-                f"This version of Ansible passes over {path}, as it does every .ini file in an "
+                f"This version of Ansible ignores {path}, as it does every .ini file in an "
                 f"inventory folder. Name the file itself with -i, or rename it to {path.stem}."
             )
 
 
-def _roles(groups: dict[str, list[str]]) -> tuple[list[str], list[str]]:
+def _groups(groups: dict[str, list[str]]) -> tuple[list[str], list[str]]:
     clients, servers = groups.get("client", []), groups.get("server", [])
     if not clients:
-        found = [name for name, hosts in groups.items() if hosts and name not in _OWN_GROUPS]
+        found = [
+            name for name, hosts in groups.items() if hosts and name not in ("all", "ungrouped")
+        ]
         others = f" Its groups are: {', '.join(found)}." if found else ""
         raise BadInput(
             f"The inventory has no host in the group 'client', so nothing can be measured.{others} "
@@ -85,10 +98,9 @@ def _roles(groups: dict[str, list[str]]) -> tuple[list[str], list[str]]:
     return clients, servers
 
 
-def _left_out(groups: dict[str, list[str]], clients: list[str]) -> list[Problem]:
+def _left_out(groups: dict[str, list[str]]) -> list[Problem]:
     """A misspelt 'server' would otherwise show only in the report, as skipped rows."""
-    known = {*clients, *groups.get("osmeter_controller", [])}
-    others = [name for name in groups.get("all", []) if name not in known]
+    others = [name for name in groups.get("all", []) if name not in groups["client"]]
     text = (
         "It is in neither 'client' nor 'server', and with no server the remote rows are skipped. "
         "If it is the peer, put it in the group 'server'."
@@ -118,7 +130,8 @@ def _refuse_other_systems(hosts: dict[str, Host]) -> None:
         )
 
 
-def _pair(hosts: dict[str, Host], clients: list[str], servers: list[str]) -> None:
+def _pair(hosts: dict[str, Host], clients: list[str], servers: list[str]) -> list[Problem]:
+    warnings = []
     for name in clients:
         client = hosts[name]
         client.peer = client.variables.peer or (servers[0] if len(servers) == 1 else "")
@@ -131,10 +144,15 @@ def _pair(hosts: dict[str, Host], clients: list[str], servers: list[str]) -> Non
                 f"There are several servers, so {name} needs osmeter_peer: "
                 f"one of {', '.join(servers)}."
             )
+        if client.peer and client.peer not in hosts:
+            text = f"--limit leaves out its server, {client.peer}, so its remote rows are skipped."
+            warnings.append(Problem(name, text, status=0))
+            client.peer = ""
         if client.peer:
             server = hosts[client.peer]
             client.port = server.variables.base_port + _PORTS_PER_CLIENT * len(server.clients)
             server.clients.append(name)
+    return warnings
 
 
 def _agreed(hosts: dict[str, Host]) -> Variables:

@@ -14,7 +14,6 @@ from osmeter.bundle.rows import DISTURBED
 from osmeter.errors import PROCESS_LIMIT, BadInput, BrokenRun, Finding, OsmeterError
 from osmeter.locations import cache_dir
 from osmeter.run import closing, events, process_limit
-from osmeter.run.failures import CONTROLLER, as_list, explain, explain_all
 from osmeter.run.playbook import Playbook, find_inventory
 from osmeter.run.progress import Progress
 from osmeter.run.variables import PREFIX, read_variables
@@ -85,15 +84,15 @@ class _Follower:
     def __init__(self, request: RunRequest) -> None:
         self.request = request
         self.progress = Progress(plain=request.verbose)
-        self.failures: list[events.Failure] = []
+        self.failures: list[str] = []
         self.bundle: Path | None = None
-        self.started = self.claimed = self.sealed = self.concluded = False
+        self.verdict: tuple[int, str] | None = None
+        self.started = self.locked = self.shown = False
 
-    def follow(self, name: str, **more: object) -> RunOutcome:
+    def follow(self, tags: str, **more: object) -> RunOutcome:
         request = self.request
-        variables = {**request.variables(), **more}
         inventory = find_inventory(request.inventory)
-        playbook = Playbook(name, inventory, variables, request.variable_files)
+        playbook = Playbook(tags, inventory, request.variables() | more, request.variable_files)
         refusals = process_limit.refusals()
         try:
             with contextlib.closing(playbook.follow(request.verbose)) as stream:
@@ -101,62 +100,53 @@ class _Follower:
                     self._show(event)
         finally:
             self.progress.activity("")
-            self.progress.clear()
-        status, message = self._verdict(playbook, inventory)
+        self.verdict = (0, "") if playbook.status == 0 else self.verdict
+        status, message = self.verdict or self._why_ansible_ended(playbook, inventory)
         limited = process_limit.refusals() > refusals
         if status and (limited or process_limit.is_told_of_in(playbook.complaint)):
             # What Ansible says of itself then is a traceback, or beside the point.
-            said = message if self.failures else "Ansible could not go on."
+            said = message if self.verdict else "Ansible could not go on."
             advice = "" if PROCESS_LIMIT in said else f"\nOn the controller: {PROCESS_LIMIT}"
             return RunOutcome(self.bundle, BrokenRun.exit_status, said + advice)
         return RunOutcome(self.bundle, status, message)
 
     def _show(self, event: events.Event) -> None:
+        self.started = True
         match event:
-            case events.Play():
-                self.started = True
-                self.progress.activity(event.name)
+            case events.Activity():
+                self.progress.activity(event.text)
             case events.Remark():
                 self.progress.say(event.text)
-            case events.Failure():
-                self._fail(event)
-            case events.Claiming():
-                self.claimed = True
+            case events.Failure() if self.locked and event.text not in self.failures:
+                self.failures.append(event.text)
+                self.progress.say(event.text)
+            case events.Locking():
+                self.locked = True
             case events.Opened():
                 self.bundle = Path(event.bundle)
             case events.Planned():
                 self.progress.plan(event.steps)
             case events.StepBegan():
-                self.progress.step()
-            case events.Sealed() if self.bundle:
-                self.present(self.bundle, Path(event.report))
+                self.progress.step(event.number)
+            case events.Finished() if self.bundle:
+                self.present(self.bundle)
+            case events.Failed():
+                self.verdict = event.status, event.message
 
-    def present(self, bundle: Path, report: Path) -> None:
-        self.sealed = True
-        self.progress.clear()
+    def present(self, bundle: Path) -> None:
+        self.shown = True
+        self.progress.activity("")
         with contextlib.suppress(OSError):
-            closing.present(bundle, report)
+            closing.present(bundle)
 
-    def _fail(self, failure: events.Failure) -> None:
-        known = explain_all(self.failures)
-        self.failures.append(failure)
-        if self.claimed and failure.host != CONTROLLER and explain_all(self.failures) != known:
-            self.progress.say(explain(failure))
-
-    def _verdict(self, playbook: Playbook, inventory: str) -> tuple[int, str]:
-        last = self.failures[-1] if self.failures else None
-        self.concluded = playbook.status == 0 or bool(last and last.fatal and last.status)
-        if playbook.status == 0:
-            return 0, ""
-        if last and last.fatal and last.status:
-            return last.status, explain(last)
-        if last:
-            return BrokenRun.exit_status, f"The run broke.{as_list(explain_all(self.failures))}"
-        # What it printed before a signal ended it is no cause.
-        gist = _gist(playbook.complaint) if (playbook.status or 0) > 0 else ""
+    def _why_ansible_ended(self, playbook: Playbook, inventory: str) -> tuple[int, str]:
         if not self.started and playbook.status in _ANSIBLE_REFUSALS:
+            gist = _gist(playbook.complaint)
             return BadInput.exit_status, f"Ansible cannot read {inventory} or a -e file: {gist}"
-        return BrokenRun.exit_status, f"Ansible ended with status {playbook.status}. {gist}".strip()
+        # What it printed before a signal ended it is no cause.
+        last = playbook.complaint.strip().rpartition("fatal: ")[2] * ((playbook.status or 0) > 0)
+        said = " ".join(last.split())[-600:]
+        return BrokenRun.exit_status, f"Ansible ended with status {playbook.status}. {said}".strip()
 
 
 def _gist(complaint: str) -> str:
@@ -177,11 +167,11 @@ def run(request: RunRequest) -> RunOutcome:
     follower = _Follower(request)
     with _interruptible():
         try:
-            outcome = follower.follow("run-all.yml")
+            outcome = follower.follow("all")
         except _Interrupted as interruption:
-            return _wind_up(follower, f"The run was interrupted by {interruption}.")
-        if follower.claimed and not follower.concluded:  # Ansible itself died
-            return _wind_up(follower, outcome.message)
+            return _clean_up(follower, f"The run was interrupted by {interruption}.")
+        if follower.locked and not follower.verdict:  # Ansible itself died
+            return _clean_up(follower, outcome.message)
     if outcome.exit_status or not (request.strict and outcome.bundle):
         return outcome
     rows = Bundle(outcome.bundle).summary
@@ -196,40 +186,38 @@ def run(request: RunRequest) -> RunOutcome:
     return RunOutcome(outcome.bundle, Finding.exit_status, message)
 
 
-def _wind_up(follower: _Follower, cause: str) -> RunOutcome:
+def _clean_up(follower: _Follower, cause: str) -> RunOutcome:
     """Ansible runs nothing more once interrupted, so sealing and restoring are started anew."""
     lines, bundle = [cause], follower.bundle
     try:
-        if follower.claimed:
+        if follower.locked:
             follower.progress.say("Stopping: sealing what there is, and restoring the hosts.")
-        if bundle and not follower.sealed:
+        if bundle and not follower.shown:
             try:
-                problems = [*explain_all(follower.failures), cause]
-                follower.present(bundle, closing.seal_with_report(bundle, problems))
+                closing.seal_with_report(bundle, [*follower.failures, cause])
+                follower.present(bundle)
                 lines.append("What was finished is kept; `osmeter run --resume` does the rest.")
             except OsmeterError as error:
                 lines.append(str(error))
-        if follower.claimed:
-            restored = _Follower(follower.request).follow("playbooks/recover.yml")
+        if follower.locked:
+            restored = _Follower(follower.request).follow("restore")
             lines += [restored.message] if restored.message else []
     except _Interrupted:
         lines.append("So was the restoring. `osmeter restore` finishes it.")
     return RunOutcome(bundle, BrokenRun.exit_status, " ".join(lines))
 
 
-def _follow_once(request: RunRequest, playbook: str, **more: object) -> RunOutcome:
+def _follow_once(request: RunRequest, tags: str, **more: object) -> RunOutcome:
     with _interruptible():
         try:
-            return _Follower(request).follow(playbook, **more)
+            return _Follower(request).follow(tags, **more)
         except _Interrupted as interruption:
             return RunOutcome(None, BrokenRun.exit_status, f"Interrupted by {interruption}.")
 
 
 def doctor(request: RunRequest) -> RunOutcome:
-    return _follow_once(request, "playbooks/doctor.yml")
+    return _follow_once(request, "preflight")
 
 
 def restore(request: RunRequest, force: bool = False) -> RunOutcome:
-    return _follow_once(
-        request, "playbooks/recover.yml", osmeter_keep_tuned=False, osmeter_force=force
-    )
+    return _follow_once(request, "restore", osmeter_keep_tuned=False, osmeter_force=force)

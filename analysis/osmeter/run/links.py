@@ -14,6 +14,7 @@ class PairLink:
     def __init__(self, run: Run, name: str, findings: dict[str, Findings]) -> None:
         self._name, self._client = name, run.hosts[name]
         self._server = self._client.peer
+        self._address = run.hosts[self._server].address
         self._is_used = "peer" in run.needs
         self._address_was_chosen = bool(run.hosts[self._server].variables.address)
         own, theirs = findings[name], findings[self._server]
@@ -43,7 +44,7 @@ class PairLink:
         if self._blocked:
             causes = "; ".join(dict.fromkeys(self._blocked.values()))
             text = (
-                f"It cannot reach {self._server} at {self._client.peer_address} on "
+                f"It cannot reach {self._server} at {self._address} on "
                 f"{_tcp(list(self._blocked))} ({causes}), "
                 "so the remote rows that need that will be lost. Allow it in the firewalls of "
                 "both hosts and of the provider, or check osmeter_address."
@@ -81,9 +82,9 @@ class PairLink:
             if own.network == theirs.network and own.ip != theirs.ip
         )
 
-    def account(self) -> Iterator[str]:
+    def confirmations(self) -> Iterator[str]:
         """What is in order."""
-        server = f"{self._server} at {self._client.peer_address}"
+        server = f"{self._server} at {self._address}"
         speeds = [end.link.speed_bits_per_s or 0 for end in (self._own, self._theirs)]
         if self._open:
             speed = f" One stream gets up to {min(speeds) / 1e9:g} Gbit/s." if all(speeds) else ""

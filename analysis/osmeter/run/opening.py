@@ -17,7 +17,7 @@ from osmeter.catalog.spec import PROFILES
 from osmeter.derive.analysis import ANALYSIS_VERSION
 from osmeter.errors import BrokenRun
 from osmeter.run import resuming
-from osmeter.run.events import Claiming, Opened, say, send
+from osmeter.run.events import Locking, Opened, say, send
 from osmeter.run.state import Run, View
 
 
@@ -30,29 +30,34 @@ def build(run: Run, view: View) -> None:
         run.builds[architecture] = msgspec.to_builtins(record, enc_hook=str)
     if run.resumes:
         resuming.check_binaries(run, run.resumes)
-    send(Claiming())
+    send(Locking())
 
 
 def _announce(text: str) -> None:
     say(f"Benchmark: {text}.")
 
 
-def adopt_orphan(run: Run, view: View) -> None:
-    """For `osmeter restore`: the bundle of a run that was killed before its report was made."""
+def _unsealed_bundle(run: Run) -> str | None:
+    """For `osmeter restore`: that of a run that was killed before its report was made."""
     folder = resuming.latest_bundle(run.results_dir)
     if folder is None or any(problem.status == BrokenRun.exit_status for problem in run.problems):
-        return
+        return None
     finished = (folder / SUMS).exists() and (folder / "report" / "index.html").exists()
-    if not finished and read_manifest(folder).clients == run.clients:
-        run.bundle = str(folder)
-        send(Opened(run.bundle))
+    return None if finished or read_manifest(folder).clients != run.clients else str(folder)
 
 
 def open_bundle(run: Run, view: View) -> None:
-    if view.check_mode or all(map(view.dropped_out, run.clients)):
+    if view.check_mode:
         return
-    run.bundle = run.resumes or str(_new_bundle(run))
-    send(Opened(run.bundle))
+    if run.purpose == "restore":
+        run.bundle = _unsealed_bundle(run)
+    elif run.purpose == "run" and all(map(view.has_failed, run.clients)):
+        for host in run.hosts.values():
+            host.provision = False
+    elif run.purpose == "run":
+        run.bundle = run.resumes or str(_new_bundle(run))
+    if run.bundle:
+        send(Opened(run.bundle))
 
 
 def _new_bundle(run: Run) -> Path:
@@ -67,7 +72,7 @@ def _new_bundle(run: Run) -> Path:
             continue
         break
     write_manifest(folder, _manifest(run))
-    link = results / f".latest-{run.id}"
+    link = results / f".latest-{run.holder.run_id}"
     try:
         link.symlink_to(folder.name)
         link.replace(results / "latest")

@@ -1,15 +1,14 @@
-"""Runs one of the playbooks in the background, and yields its events."""
+"""Runs run-all.yml in the background, and yields its events."""
 
 import contextlib
 import ctypes
 import os
-import select
 import signal
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from pathlib import Path
 from typing import IO
 
@@ -47,12 +46,15 @@ _Literal.add_representer(
 )
 
 
-def _environment(scratch: str, pipe: int) -> dict[str, str]:
+def _environment(scratch: str) -> dict[str, str]:
     defaults = {
         "ANSIBLE_FORKS": str(_FORKS),
         "ANSIBLE_HOME": str(cache_dir() / "ansible"),
         "MPLCONFIGDIR": str(cache_dir() / "matplotlib"),
     }
+    own_settings = ("ansible.cfg", "~/.ansible.cfg", "/etc/ansible/ansible.cfg")
+    if not any(os.path.exists(os.path.expanduser(path)) for path in own_settings):
+        defaults["ANSIBLE_CONFIG"] = str(project_root() / "ansible.cfg")
     # Ansible refuses to start unless the locale's encoding is UTF-8.
     locale = {"LC_ALL": "C.UTF-8" if sys.platform == "linux" else "en_US.UTF-8"}
     return {
@@ -64,11 +66,16 @@ def _environment(scratch: str, pipe: int) -> dict[str, str]:
         "ANSIBLE_INVENTORY_UNPARSED_FAILED": "true",
         "ANSIBLE_INVENTORY_ANY_UNPARSED_IS_FAILED": "true",
         "ANSIBLE_HOST_PATTERN_MISMATCH": "ignore",
-        "ANSIBLE_STRATEGY": "linear",
+        "ANSIBLE_DISPLAY_FAILED_STDERR": "true",
+        # A wheel cannot hold the links that lead from playbooks/ and roles/ to these.
+        "ANSIBLE_ROLES_PATH": str(project_root() / "roles"),
+        "ANSIBLE_LIBRARY": str(project_root() / "plugins/modules"),
+        "ANSIBLE_ACTION_PLUGINS": str(project_root() / "plugins/action"),
+        "ANSIBLE_BECOME_PLUGINS": str(project_root() / "plugins/become"),
         "ANSIBLE_NOCOLOR": "true",
         "OSMETER_PYTHON": sys.executable,
         LAUNCHER_VARIABLE: str(os.getpid()),
-        events.PIPE_VARIABLE: str(pipe),
+        events.PIPE_VARIABLE: f"{scratch}/events",
     }
 
 
@@ -81,61 +88,52 @@ class Playbook:
     """In a session of its own, so that Ctrl-C reaches `osmeter run`, which decides what follows."""
 
     def __init__(
-        self, name: str, inventory: str, variables: Mapping[str, object], files: Sequence[str] = ()
+        self, tags: str, inventory: str, variables: Mapping[str, object], files: Sequence[str] = ()
     ) -> None:
         inline = yaml.dump(dict(variables), Dumper=_Literal, default_flow_style=True, width=2**20)
         self._command = [sys.executable, "-I", "-u", "-m", "ansible", "playbook"]
-        self._command += [str(project_root() / name), "-i", inventory]
+        self._command += [str(project_root() / "run-all.yml"), "-i", inventory, "--tags", tags]
         self._command += [word for source in [*files, inline] for word in ("-e", source)]
         self.status: int | None = None
         self.complaint = ""  # what Ansible itself wrote to standard error
 
     def follow(self, verbose: bool = False) -> Generator[events.Event, None, None]:
         """Closing the iterator stops the playbook."""
-        reading, writing = os.pipe()
         # A socket's path is limited to about 100 bytes, which rules out most other folders.
-        with (
-            tempfile.TemporaryDirectory(
-                prefix="osmeter-", dir="/tmp", ignore_cleanup_errors=True
-            ) as scratch,
-            tempfile.TemporaryFile() as errors,
-            open(reading, "rb", buffering=0) as pipe,
-        ):
+        folder = tempfile.TemporaryDirectory("", "osmeter-", "/tmp", ignore_cleanup_errors=True)
+        with folder as scratch, tempfile.TemporaryFile("w+", errors="replace") as errors:
+            os.mkfifo(f"{scratch}/events")
+            pipe = os.open(f"{scratch}/events", os.O_RDWR)
             child = subprocess.Popen(
                 self._command,
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.PIPE if verbose else subprocess.DEVNULL,
                 stderr=errors,
-                env=_environment(scratch, writing),
-                pass_fds=[writing],
+                env=_environment(scratch),
                 start_new_session=True,
                 preexec_fn=_die_with_parent,
             )
-            os.close(writing)
             relay = threading.Thread(target=_relay, args=[child.stdout], daemon=True)
-            relay.start()
+            ending = threading.Thread(target=_end_events, args=[child, os.dup(pipe)], daemon=True)
             try:
-                yield from map(events.DECODER.decode, _lines(pipe, child))
+                relay.start()
+                ending.start()
+                with open(pipe, "rb") as lines:
+                    yield from map(events.DECODER.decode, iter(lines.readline, b"\n"))
                 self.status = child.wait()
+                relay.join(_STOP_S)
             finally:
                 _stop(child)
-                relay.join(_STOP_S)
                 _close_connections(scratch)
-            self.complaint = _text_of(errors)
+            errors.seek(0)
+            self.complaint = errors.read()
 
 
-def _lines(pipe: IO[bytes], child: subprocess.Popen[bytes]) -> Iterator[bytes]:
-    """Until the child ends. If it was killed, its workers may hold the pipe open for ever."""
-    pending = b""
-    while True:
-        if select.select([pipe], [], [], _STOP_S)[0]:
-            chunk = pipe.read(65536)
-            if not chunk:
-                return
-            *lines, pending = (pending + chunk).split(b"\n")
-            yield from lines
-        elif child.poll() is not None:
-            return
+def _end_events(child: subprocess.Popen[bytes], pipe: int) -> None:
+    """With an empty line. If Ansible was killed, its workers may keep the pipe open for ever."""
+    child.wait()
+    with open(pipe, "wb") as stream:
+        stream.write(b"\n")
 
 
 def _relay(output: IO[bytes] | None) -> None:
@@ -145,11 +143,6 @@ def _relay(output: IO[bytes] | None) -> None:
             for line in output:
                 sys.stdout.write(line.decode(errors="replace"))
                 sys.stdout.flush()
-
-
-def _text_of(file: IO[bytes]) -> str:
-    file.seek(0)
-    return file.read().decode(errors="replace")
 
 
 def _stop(child: subprocess.Popen[bytes]) -> None:

@@ -55,14 +55,18 @@ class Progress:
 
     def activity(self, name: str) -> None:
         self._activity = name
-        if name and not self._plain:
+        if not name:
+            self.clear()
+        elif not self._plain:
             self._show(Text(f"{name} ...", "dim"))
 
     def plan(self, steps: list[tuple[str, float]]) -> None:
         self._titles = [title for title, _ in steps]
         self._clock = Clock([seconds for _, seconds in steps])
 
-    def step(self) -> None:
+    def step(self, number: int) -> None:
+        if number <= self._clock.index + 1:  # another client has told of it
+            return
         now = time.monotonic()
         self._clock.begin_step(now)
         index, total = self._clock.index, len(self._titles)

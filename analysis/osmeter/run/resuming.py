@@ -31,7 +31,7 @@ def _pairs(clients: dict[str, str | None]) -> str:
     return ", ".join(f"{c} with {s}" if s else c for c, s in sorted(clients.items()))
 
 
-def adopt_latest(run: Run) -> bool:
+def resume_latest(run: Run) -> bool:
     """Takes over its parameters. Returns whether it is complete already."""
     folder = latest_bundle(run.results_dir)
     if folder is None:
@@ -97,7 +97,7 @@ def check_machine(folder: Path, earlier: Machine, now: Machine) -> None:
 
 
 def is_finished(raw_file: Path) -> bool:
-    """A piece in which a series failed is run again: the fault may be what ended the run."""
+    """A pass in which a series failed is run again: the fault may be what ended the run."""
     try:
         return raw_file.exists() and not any(
             isinstance(record, Failed) for record in read_raw_file(raw_file).records

@@ -9,10 +9,10 @@ from osmeter.catalog import estimate
 from osmeter.catalog.discovery import specs
 from osmeter.errors import BadInput, BrokenRun, Finding
 from osmeter.run.events import say
-from osmeter.run.failures import as_list, explain_all
+from osmeter.run.failures import as_list, host_errors
 from osmeter.run.findings import Findings, findings_of
 from osmeter.run.links import PairLink
-from osmeter.run.skips import foretell_skips
+from osmeter.run.skips import predict_skips
 from osmeter.run.state import Problem, Run, View
 from osmeter.units import format_size
 
@@ -21,33 +21,36 @@ _REBOOT_S = 300  # a server's firmware takes minutes
 
 
 def review(run: Run, view: View) -> None:
-    findings = findings_of(view)
+    if run.purpose == "restore":  # it does what it can, and the last step tells of the rest
+        return
+    findings, errors = findings_of(view), host_errors(view)
     links = {name: PairLink(run, name, findings) for name, server in run.clients.items() if server}
     problems = [*run.problems, *_host_problems(run, findings), *_space_problems(run, findings)]
     problems += [problem for link in links.values() for problem in link.problems()]
     # What is left of a resumed run may be skipped whole, and the run still has its figures.
-    skips = {name: foretell_skips(run, name, findings) for name in run.clients if not run.resumes}
+    measured = [] if run.resumes or run.purpose == "provision" else run.clients
+    skips = {name: predict_skips(run, name, findings) for name in measured}
     problems += [
         Problem(name, f"Nothing would be measured. {' '.join(lines)}")
         for name, (lines, everything) in skips.items()
         if everything
     ]
     worst = max([problem.status for problem in problems], default=0)
-    worst = BrokenRun.exit_status if view.failures else worst
+    worst = BrokenRun.exit_status if errors else worst
     # A run that will lose some rows is still worth making, but doctor must not pass it.
     bar = Finding.exit_status if run.purpose == "doctor" else BadInput.exit_status
     for warning in (problem for problem in problems if problem.status < bar):
         say(f"Warning: {warning.host}: {warning.text}")
     if run.purpose == "doctor":
-        for line in (line for link in links.values() for line in link.account()):
+        for line in (line for link in links.values() for line in link.confirmations()):
             say(line)
     if run.purpose == "doctor" or worst < bar:
         for name, (lines, everything) in skips.items():
             if lines and not everything:
                 say(f"{name}: these will be skipped:" + "".join(f"\n  - {line}" for line in lines))
-        _say_outlook(run, findings)
+        _say_plan(run, findings)
     lines = [f"{each.host}: {each.text}" for each in problems if each.status >= bar]
-    listed = as_list([*explain_all(view.failures), *lines])
+    listed = as_list([*errors, *lines])
     if worst >= BadInput.exit_status:
         broken = worst == BrokenRun.exit_status
         error = Finding if run.purpose == "doctor" else BrokenRun if broken else BadInput
@@ -111,16 +114,16 @@ def in_words(seconds: float) -> str:
     return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
 
 
-def _say_outlook(run: Run, findings: dict[str, Findings]) -> None:
+def _say_plan(run: Run, findings: dict[str, Findings]) -> None:
     reboots = False
-    for name, host in run.hosts.items():
+    for name in run.hosts:
         changes = findings[name].checked.planned_changes
         if changes:
             say(f"{name}: these will change:" + "".join(f"\n  - {change}" for change in changes))
-            reboots |= host.reboot and any("reboot" in change for change in changes)
+            reboots |= any("reboot" in change for change in changes)
         elif changes is not None:
             say(f"{name}: no system setting will change.")
     seconds = expected_seconds(run, findings) + _OVERHEAD_S + (2 * _REBOOT_S if reboots else 0)
     including = ", with a reboot before and after" if reboots else ""
-    if not run.resumes:
+    if not run.resumes and run.purpose != "provision":
         say(f"The {run.profile} profile takes about {in_words(seconds)}{including}.")

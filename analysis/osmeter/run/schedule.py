@@ -7,7 +7,7 @@ from typing import Any
 
 import msgspec
 
-from osmeter.bundle.machine import Machine
+from osmeter.bundle.machine import Machine, Setting
 from osmeter.bundle.manifest import Manifest
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.sums import SUMS
@@ -18,42 +18,51 @@ from osmeter.catalog.plan import ExperimentPass, experiment_passes, fit_series
 from osmeter.run import resuming
 from osmeter.run.events import Planned, send
 from osmeter.run.review import in_words, uses_server
-from osmeter.run.state import Link, Peer, Run, Step, View, Work
+from osmeter.run.state import Benchmark, Run, Step, View
 
+_NFS_MOUNT = "/run/osmeter-nfs"
 _STOPPING_S = 10  # for the binary to end by itself, once past its deadline
 _STEP_OVERHEAD_S = 0.3
 
 
 def plan(run: Run, view: View) -> None:
-    if run.bundle is None:
-        return
-    bundle = Bundle(Path(run.bundle))
-    if bundle.manifest.complete:
+    if run.bundle is None or (bundle := Bundle(Path(run.bundle))).manifest.complete:
         return
     # A client is not measured without its server: the series of both belong to one manifest.
     clients = [
         name
         for name, server in run.clients.items()
-        if not view.dropped_out(name) and not (server and view.dropped_out(server))
+        if not view.has_failed(name) and not (server and view.has_failed(server))
     ]
     servers = sorted({server for name in clients if (server := run.clients[name])})
-    machines = _describe(run, view, bundle, [*clients, *servers])
+    machines = {name: measured_machine(view, name) for name in [*clients, *servers]}
+    _record(run, bundle, machines)
     pending = {name: _pending(run, bundle, machines[name]) for name in clients}
     order = [p.file_name for p in experiment_passes(bundle.manifest, clients[0])] if clients else []
-    timed = _steps(run, bundle.manifest, order, pending)
+    send(Planned(_steps(run, bundle.manifest, order, pending)))
     for name in clients:
-        _equip(run, view, name, sum(step.lease_s for step in run.steps))
-    run.working = [*clients, *servers]
-    send(Planned(timed))
+        _assign_benchmark(run, view, name, pending[name])
 
 
-def _describe(run: Run, view: View, bundle: Bundle, names: list[str]) -> dict[str, Machine]:
-    manifest, machines = bundle.manifest, {}
-    for name in names:
-        machine = msgspec.convert(
-            {**view.variables[name]["osmeter_machine"], "host": name}, Machine
-        )
-        machines[name] = machine
+def measured_machine(view: View, name: str) -> Machine:
+    """With every knob as it is now, and what provisioning asked of it."""
+    described = view.result(name, "machine_facts")["machine"]
+    machine = msgspec.convert({**described, "host": name}, Machine)
+    settings = {setting.name: setting for setting in machine.tuning}
+    results = [value for key, value in view.variables[name].items() if key.endswith("_result")]
+    for each in (each for result in results for each in result.get("tuning", []) if each["asked"]):
+        then = Setting(**each)
+        if (found := settings.get(then.name, then).found) != then.found:
+            note = f"it changed from {then.found} after provisioning"
+            then = Setting(name=then.name, asked=then.asked, found=found, note=note)
+        settings[then.name] = then
+    machine.tuning = list(settings.values())
+    return machine
+
+
+def _record(run: Run, bundle: Bundle, machines: dict[str, Machine]) -> None:
+    manifest = bundle.manifest
+    for name, machine in machines.items():
         if name in bundle.machines:
             resuming.check_machine(bundle.folder, bundle.machines[name], machine)
         if name in run.clients and name not in manifest.parameters.series:
@@ -62,98 +71,113 @@ def _describe(run: Run, view: View, bundle: Bundle, names: list[str]) -> dict[st
                 for experiment in run.experiments
             }
         manifest.tool_versions.setdefault(name, machine.tools)
-    (bundle.folder / SUMS).unlink(missing_ok=True)  # a resumed bundle is open again
+    for derived in (SUMS, "report/index.html"):  # a resumed bundle is open again
+        (bundle.folder / derived).unlink(missing_ok=True)
     manifest.finished, manifest.problems = None, []
     write_manifest(bundle.folder, manifest)
     for name in machines.keys() - bundle.machines.keys():
         write_machine(bundle.folder, machines[name])
-    return machines
 
 
 def _pending(run: Run, bundle: Bundle, machine: Machine) -> dict[str, ExperimentPass]:
-    def on_this_machine(piece: ExperimentPass) -> ExperimentPass:
-        usual_s = specs()[piece.experiment].profiles[run.profile].seconds
-        here_s = estimate.seconds(piece.experiment, run.profile, machine, run.options.cache_limit)
-        return replace(piece, seconds=piece.seconds * here_s / usual_s)
+    def on_this_machine(each: ExperimentPass) -> ExperimentPass:
+        usual_s = specs()[each.experiment].profiles[run.profile].seconds
+        here_s = estimate.seconds(each.experiment, run.profile, machine, run.options.cache_limit)
+        return replace(each, seconds=each.seconds * here_s / usual_s)
 
-    name = machine.host
-    raw_dir = bundle.folder / "raw" / host_folder_name(name)
-    run.hosts[name].raw_dir = str(raw_dir)
+    raw_dir = bundle.folder / "raw" / host_folder_name(machine.host)
     return {
-        piece.file_name: on_this_machine(piece)
-        for piece in experiment_passes(bundle.manifest, name)
-        if not resuming.is_finished(raw_dir / piece.file_name)
+        each.file_name: on_this_machine(each)
+        for each in experiment_passes(bundle.manifest, machine.host)
+        if not resuming.is_finished(raw_dir / each.file_name)
     }
 
 
 def _steps(
     run: Run, manifest: Manifest, order: list[str], pending: dict[str, dict[str, ExperimentPass]]
 ) -> list[tuple[str, float]]:
-    """Fills in the steps and each client's pieces. Returns each step's title and seconds."""
+    """Fills in the run's steps. Returns each one's title and seconds."""
     passes = len(manifest.parameters.rounds_per_pass)
     timed = []
     for file_name in order:
         takers = {name: each[file_name] for name, each in pending.items() if file_name in each}
         if not takers:
             continue
-        piece = next(iter(takers.values()))
-        title = piece.experiment + (f", pass {piece.pass_number} of {passes}" if passes > 1 else "")
-        shared = uses_server(piece.needs)
-        limit_s = piece.deadline_s + _STOPPING_S
-        for name, own in takers.items():
-            run.hosts[name].pieces[file_name] = Work(
-                title=title,
-                file_name=file_name,
-                plan=own.plan_text,
-                limit_s=limit_s,
-                uses_server=shared,
-            )
+        longest = max(takers.values(), key=lambda each: (each.deadline_s, each.seconds))
+        title = longest.experiment + f", pass {longest.pass_number} of {passes}" * (passes > 1)
+        shared, limit_s = uses_server(longest.needs), longest.deadline_s + _STOPPING_S
         turns = max(Counter((shared and run.clients[n]) or n for n in takers).values())
-        timed.append((title, piece.seconds * turns + _STEP_OVERHEAD_S))
-        # With few forks, Ansible may run even independent clients one after another.
-        lease_s = limit_s * len(takers) + run.options.grace_seconds
-        run.steps.append(Step(title=title, file_name=file_name, lease_s=lease_s))
+        timed.append((title, longest.seconds * turns + _STEP_OVERHEAD_S))
+        step = Step(
+            number=len(timed),
+            title=title,
+            file_name=file_name,
+            limit_s=limit_s,
+            # With few forks, Ansible may run even independent clients one after another.
+            lease_s=limit_s * len(takers) + run.options.grace_seconds,
+            uses_server=shared,
+        )
+        run.steps.append(step)
     for index, step in enumerate(run.steps):
-        step.title += f" (about {in_words(sum(seconds for _, seconds in timed[index:]))} left)"
+        step.time_left = f" (about {in_words(sum(seconds for _, seconds in timed[index:]))} left)"
     return timed
 
 
-def _own_settings(run: Run, view: View, name: str) -> dict[str, Any]:
+def _benchmark_of(run: Run, name: str) -> Benchmark:
     host = run.hosts[name]
-    return {
-        "cpus": ",".join(map(str, view.variables[name].get("osmeter_cpus") or [])),
-        "data_dir": host.data_dir,
-    }
+    build, dest = run.builds[host.architecture], f"{run.bundle}/raw/{host_folder_name(name)}"
+    host.benchmark = host.benchmark or Benchmark(
+        binary=build["path"], sha256=build["sha256"], dest=dest
+    )
+    return host.benchmark
 
 
-def _assignments(settings: dict[str, Any]) -> list[str]:
-    return [f"{name}={value}" for name, value in settings.items() if value]
+def _settings(run: Run, view: View, name: str, **more: Any) -> list[str]:
+    """For the binary's --set. Unless CPUs were chosen, it takes those that it may use."""
+    facts = view.result(name, "machine_facts")
+    cpus = facts["machine"]["measuring_cpus"] if facts["cpus_are_chosen"] else []
+    settings = {"cpus": ",".join(map(str, cpus)), "data_dir": run.hosts[name].data_dir, **more}
+    return [f"{key}={value}" for key, value in settings.items() if value]
 
 
-def _equip(run: Run, view: View, name: str, longest_s: int) -> None:
-    """Gives a client its settings, and its server a peer for it."""
-    client, facts = run.hosts[name], view.variables[name]
+def _why_no_nfs(run: Run, view: View, name: str) -> str:
+    server = run.clients[name]
+    if server is None:
+        return "there is no server. To name one, put a second host in the inventory's server group"
+    if "problem" in (mount := view.result(name, "nfs_mount")):
+        return str(mount["problem"])
+    missing = (view.result(each, "check")["missing"].get("nfs") for each in (name, server))
+    reasons = [view.result(server, "nfs_export").get("problem"), *missing]
+    return next(filter(None, reasons), "the server's export was not mounted")
+
+
+def _assign_benchmark(run: Run, view: View, name: str, passes: dict[str, ExperimentPass]) -> None:
+    """Gives a client its plans and settings, and its server a peer for it."""
+    client, benchmark = run.hosts[name], _benchmark_of(run, name)
+    benchmark.plans = {file_name: each.plan_text for file_name, each in passes.items()}
+    no_nfs = _why_no_nfs(run, view, name)
     settings = {
-        **_own_settings(run, view, name),
-        "realtime": int(client.tune and client.variables.realtime),
-        "nfs_dir": facts.get("osmeter_nfs_dir"),
-        "nfs_problem": facts.get("osmeter_nfs_problem"),
+        "realtime": int("realtime" in client.request["settings"]),
+        "nfs_dir": "" if no_nfs else _NFS_MOUNT,
+        "nfs_problem": no_nfs,
         "remote_dir": client.remote_dir,
         "cache_limit": run.options.cache_limit,
     }
-    if client.peer and any(work.uses_server for work in client.pieces.values()):
-        address = client.address or facts["osmeter_address"]
-        client.link = Link(
-            server=client.peer, peer_address=client.peer_address, port=client.port, address=address
-        )
-        settings.update(
-            peer_address=client.peer_address, peer_port=client.port, local_address=address
-        )
-        arguments = ["--listen", client.peer_address, "--port", str(client.port)]
-        arguments += ["--client", address, "--deadline", str(longest_s)]
-        for setting in _assignments(_own_settings(run, view, client.peer)):
-            arguments += ["--set", setting]
-        run.hosts[client.peer].peers.append(
-            Peer(client=name, port=client.port, arguments=arguments)
-        )
-    client.settings = _assignments(settings)
+    if client.peer and any(uses_server(each.needs) for each in passes.values()):
+        theirs, port = run.hosts[client.peer].address, client.port
+        benchmark.link = {
+            "server": client.peer,
+            "peer_address": theirs,
+            "port": port,
+            "address": client.address,
+            "lock": f"{run.bundle}/machines/{host_folder_name(client.peer)}.json",
+        }
+        settings.update(peer_address=theirs, peer_port=port, local_address=client.address)
+        arguments = ["--listen", theirs, "--port", str(port), "--client", client.address]
+        arguments += ["--deadline", str(sum(step.lease_s for step in run.steps))]
+        arguments += [
+            word for each in _settings(run, view, client.peer) for word in ("--set", each)
+        ]
+        peer = {"client": name, "port": port, "arguments": arguments}
+        _benchmark_of(run, client.peer).peers.append(peer)
+    benchmark.settings = _settings(run, view, name, **settings)

@@ -1,4 +1,4 @@
-"""Foretells which of a client's series will give no figure, and how to get them."""
+"""Predicts which of a client's series will give no figure, and how to get them."""
 
 from typing import NamedTuple
 
@@ -18,7 +18,7 @@ class Skips(NamedTuple):
     everything: bool
 
 
-def foretell_skips(run: Run, name: str, findings: dict[str, Findings]) -> Skips:
+def predict_skips(run: Run, name: str, findings: dict[str, Findings]) -> Skips:
     missing = dict(findings[name].checked.missing)
     missing.update(_missing_of_pair(run, name, findings).items())
     losses: dict[str, list[str]] = {}

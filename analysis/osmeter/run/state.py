@@ -1,13 +1,12 @@
-"""A run's state. Each stage receives it from the playbook and hands it back; the roles read it."""
+"""A run's state, `osmeter_run` in the playbooks. Each step receives it and hands it back."""
 
 from typing import Any, Literal
 
 from msgspec import Struct, field
 
-from osmeter.run.events import Failure
 from osmeter.run.variables import Variables
 
-Purpose = Literal["run", "doctor", "restore"]
+Purpose = Literal["doctor", "provision", "run", "restore"]
 NFS_PORT = 2049
 
 
@@ -22,52 +21,32 @@ class Holder(Struct, kw_only=True):
     seconds_left: int | None = None
 
 
-class Session(Struct, kw_only=True):
-    """All that a host needs in order to clean up after the run by itself."""
+class Benchmark(Struct, kw_only=True):
+    """The variables of the role of that name."""
 
-    lock_name: str
-    holder: Holder
-    evicts: str | None  # the id of a dead run that has the lock
-    boot_id: str
-    runs_controller: bool
-    provisioned: bool  # whether the run may change settings there
-    keep_tuned: bool
-    folder: str
-    data_parent: str
-    private_dirs: list[str]
-
-
-class Link(Struct, kw_only=True):
-    server: str
-    peer_address: str
-    port: int
-    address: str
-
-
-class Peer(Struct, kw_only=True):
-    client: str
-    port: int
-    arguments: list[str]
-
-
-class Work(Struct, kw_only=True):
-    title: str
-    file_name: str
-    plan: str
-    limit_s: int
-    uses_server: bool
+    binary: str
+    sha256: str
+    dest: str
+    plans: dict[str, str] = field(default_factory=dict)
+    settings: list[str] = field(default_factory=list)
+    link: dict[str, Any] = field(default_factory=dict)
+    peers: list[dict[str, Any]] = field(default_factory=list)
 
 
 class Step(Struct, kw_only=True):
-    """One piece, on every client that still needs it."""
+    """One pass of one experiment, on every client that still needs it."""
 
+    number: int
     title: str
     file_name: str
+    limit_s: int
     lease_s: int
+    uses_server: bool
+    time_left: str = ""
 
 
 class Host(Struct, kw_only=True):
-    """Filled in from the top down, as the stages go by."""
+    """Filled in from the top down, as the steps go by."""
 
     variables: Variables
     local: bool
@@ -76,68 +55,68 @@ class Host(Struct, kw_only=True):
     port: int = 0
 
     architecture: str = ""
-    is_controller: bool = False
     shares_kernel: bool = False
-    privileged: bool = False
+    become: bool = False
     tune: bool = False
-    reboot: bool = False
+    provision: bool = False
     address: str = ""
-    peer_address: str = ""
     ports_to_try: list[int] = field(default_factory=list)
     data_parent: str = ""
     data_dir: str = ""
     remote_dir: str = ""
-    session: Session | None = None
+    session: dict[str, Any] = field(default_factory=dict)  # osmeter_host/lock/session.py
+    request: dict[str, Any] = field(default_factory=dict)  # osmeter_host/request.py
 
-    raw_dir: str = ""
-    settings: list[str] = field(default_factory=list)
-    link: Link | None = None
-    peers: list[Peer] = field(default_factory=list)
-    pieces: dict[str, Work] = field(default_factory=dict)
+    benchmark: Benchmark | None = None
 
 
 class Problem(Struct):
-    """Found before anything is changed."""
-
     host: str
     text: str
     status: int = 2  # the exit status that it causes: 0 for a warning, 1 if a run only loses rows
 
 
 class Run(Struct, kw_only=True):
-    id: str
     purpose: Purpose
-    lock_name: str
+    roles: list[str]  # those that the tags select
     holder: Holder
     options: Variables
     results_dir: str
-    resumes: str | None = None
     clients: dict[str, str | None]
     hosts: dict[str, Host]
     experiments: list[str]
-    needs: list[str]
-    tools: list[str]
+    tools: list[dict[str, Any]]
+    resumes: str | None = None
+    needs: list[str] = field(default_factory=list)
     profile: str = ""
-    problems: list[Problem] = field(default_factory=list)
-    provision_lease_s: int = 0
+    problems: list[Problem] = field(default_factory=list)  # found before anything is changed
+    errors: list[Problem] = field(default_factory=list)  # of the controller, after that
     builds: dict[str, dict[str, Any]] = field(default_factory=dict)  # by architecture
     bundle: str | None = None
-    working: list[str] = field(default_factory=list)  # the hosts that take part in measuring
     steps: list[Step] = field(default_factory=list)
 
 
 class View(Struct, kw_only=True):
-    """What a stage sees of Ansible."""
+    """What a step sees of Ansible."""
 
+    step: str = ""
     run: Run | None = None
-    purpose: Purpose | None = None
     check_mode: bool = False
-    playbook_pid: int
-    groups: dict[str, list[str]]
-    variables: dict[str, dict[str, Any]]  # by host: its osmeter_* variables, facts and results
+    pid: int
+    variables: dict[str, dict[str, Any]]  # by host within --limit: osmeter_* and *_result
+    undefined: str = ""  # why they could not be worked out
+
+    # For the first step only.
+    groups: dict[str, list[str]] = field(default_factory=dict)
+    tags: list[str] = field(default_factory=lambda: ["all"])
+    skip_tags: list[str] = field(default_factory=list)
     inventory_sources: list[str] = field(default_factory=list)
     ignored_suffixes: list[str] = field(default_factory=list)
-    failures: list[Failure] = field(default_factory=list)
+    poll_interval_s: float = 1
 
-    def dropped_out(self, host: str) -> bool:
-        return any(failure.fatal and failure.host == host for failure in self.failures)
+    def has_failed(self, host: str) -> bool:
+        return "osmeter_errors" in self.variables[host]
+
+    def result(self, host: str, name: str) -> dict[str, Any]:
+        """What a task registered as NAME_result."""
+        return dict(self.variables[host].get(f"{name}_result", {}))

@@ -9,15 +9,15 @@ from osmeter.errors import BadInput
 from osmeter.locations import project_root
 
 # The hosts' own code, which is not installed as a package because Ansible ships it to them.
-sys.path.append(str(project_root() / "roles/host_library/module_utils"))
+sys.path.append(str(project_root() / "plugins/module_utils"))
 
 from osmeter_host.cpu_list import CPU_ROOT, format_list
 from osmeter_host.describe.cpu import describe_cpu
 from osmeter_host.host import Host
 from osmeter_host.journal.entries import Journal
 from osmeter_host.request import Request
+from osmeter_host.settings.isolcpus import KernelArguments
 from osmeter_host.topology import allowed_cpus, isolated_cpus, online_cpus, place, read_cores
-from osmeter_host.tuning.kernel_arguments import KernelArguments
 
 _HOW = 'To make a copy, see "A machine that you cannot reach" in docs/tuning.md.'
 
@@ -61,7 +61,7 @@ def _open(folder: Path) -> Host:
 
 
 def _choose(host: Host) -> Choice:
-    arguments = KernelArguments(host, Request(tune=True), Journal(host, entries=[]))
+    arguments = KernelArguments(host, Request(["isolcpus", "turbo"]), Journal(host, entries=[]))
     near, cores, isolated = arguments.near, read_cores(host), isolated_cpus(host)
     placement = place(host, near=near, isolated=isolated or arguments.cpus_to_isolate())
     measuring = placement.measuring or sorted(allowed_cpus(host, set()))

@@ -36,6 +36,14 @@ class Variables(Struct, kw_only=True):
     peer: str = ""
     base_port: int = 5310
     tune: bool | None = None
+    tune_isolcpus: bool = True
+    tune_irqbalance: bool = True
+    tune_irq_affinity: bool = True
+    tune_turbo: bool = True
+    tune_governor: bool = True
+    tune_deep_c_states: bool = True
+    tune_update_timers: bool = True
+    tune_numa_balancing: bool = True
     reboot: bool = True
     reboot_timeout_s: int | None = None
     keep_tuned: bool = False
@@ -45,6 +53,7 @@ class Variables(Struct, kw_only=True):
 
 
 RUN_WIDE = Variables.__struct_fields__[: Variables.__struct_fields__.index("data_dir")]
+_SWITCHES = [field for field in Variables.__struct_fields__ if field.startswith("tune_")]
 
 
 def _flag(value: Any) -> bool:
@@ -92,9 +101,11 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "reboot_timeout_s": _whole(1, 86400),
     "base_port": _whole(1024, 65000),
     "kernel_args": lambda value: value,
+    **dict.fromkeys(_SWITCHES, _flag),
     **dict.fromkeys(("results_dir", "builder", "data_dir", "remote_dir", "address", "peer"), _text),
     **dict.fromkeys(
-        ("resume", "force", "tune", "reboot", "keep_tuned", "smt_off", "realtime"), _flag
+        ("resume", "force", "tune", "reboot", "keep_tuned", "smt_off", "realtime"),
+        _flag,
     ),
 }
 
@@ -109,7 +120,7 @@ def read_variables(given: Mapping[str, Any]) -> Variables:
         if field not in _READERS:
             raise unknown_choice("variable", name, sorted(PREFIX + known for known in _READERS))
         try:
-            if value not in (None, ""):
+            if value not in (None, "") or field in _SWITCHES:  # a role would read it as false
                 fields[field] = _READERS[field](value)
         except ValueError as wanted:
             raise BadInput(f"{name} is {value!r}, but must be {wanted}.") from None

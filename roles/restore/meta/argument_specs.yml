@@ -2,11 +2,13 @@
 argument_specs:
   main:
     short_description: Put a host back as its own journal says it was
-    description: Needs no fact from an earlier play. Sets osmeter_restore_report.
     options:
-      osmeter_keep_tuned:
-        description: Keep the tuning, and undo only the mount, the export and the firewall rules.
+      restore_keep_tuned:
         type: bool
-      osmeter_reboot:
+        description: Undo only the mount, the export and the firewall rules.
+      restore_reboot:
+        type: bool
         description: Allow the reboot that takes the kernel arguments away.
-        type: bool
+      restore_reboot_timeout_s:
+        type: int
+        description: How long the reboot may take.

@@ -1,0 +1,51 @@
+"""The controller's steps, by the names that the playbooks call them."""
+
+import importlib
+import traceback
+
+import msgspec
+
+from osmeter.errors import BrokenRun, OsmeterError, explain_os_error
+from osmeter.run.events import Activity, Failed, send
+from osmeter.run.state import Problem, Run, View
+
+# Each one's module, imported when it is called, and what goes on until the next step.
+_STEPS = {
+    "read_inventory": ("inventory", "Logging in"),
+    "assign": ("assignment", "Checking the hosts"),
+    "review": ("review", "Checking the hosts"),
+    "build": ("opening", "Building the benchmark"),
+    "open_bundle": ("opening", "Preparing the hosts"),
+    "plan": ("schedule", "Starting to measure"),
+    "seal": ("closing", "Sealing the bundle, then putting the hosts back"),
+    "conclude": ("closing", ""),
+}
+_WHILE_LOCKED = ("open_bundle", "plan", "seal")
+
+
+def take_step(request: bytes) -> Run | dict[str, object]:
+    """Returns the task's result: the run's new state, or why the step failed."""
+    view = msgspec.json.decode(request, type=View)
+    module, activity = _STEPS[view.step]
+    send(Activity(activity))
+    try:
+        step = getattr(importlib.import_module(f"osmeter.run.{module}"), view.step)
+        run: Run = step(view.run, view) if view.run else step(view)
+        return view.run or run
+    except OsmeterError as error:
+        problem = Problem("", str(error), error.exit_status)
+    except OSError as error:
+        problem = Problem(
+            "", f"On the controller: {explain_os_error(error)}", BrokenRun.exit_status
+        )
+    except Exception:
+        problem = Problem(
+            "", f"A fault in osmeter.\n{traceback.format_exc()}", BrokenRun.exit_status
+        )
+    if view.run and view.step in _WHILE_LOCKED:  # the hosts are restored, and the last step fails
+        view.run.errors.append(problem)
+        for host in view.run.hosts.values():
+            host.provision, host.benchmark = False, None
+        return view.run
+    send(Failed(problem.status, problem.text))
+    return {"failed": True, "msg": problem.text}

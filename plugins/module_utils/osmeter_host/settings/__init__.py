@@ -1,0 +1,1 @@
+"""What provisioning changes on a host, in a file for each role."""

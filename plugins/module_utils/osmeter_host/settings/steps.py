@@ -1,0 +1,20 @@
+"""Every step by its name, in the order in which the roles take them."""
+
+from __future__ import annotations
+
+from .cpu_frequency import DeepIdleStates, Governor, Turbo
+from .firewall import Firewall
+from .irq_affinity import InterruptAffinity, Irqbalance
+from .nfs import NfsExport, NfsMount, NfsPackage
+from .packages import Packages
+from .quiet_system import NumaBalancing, Realtime, Smt, UpdateTimers
+from .step import Step
+
+KNOBS: tuple[type[Step], ...] = (
+    *(Irqbalance, InterruptAffinity),
+    *(Turbo, Governor, DeepIdleStates),
+    *(UpdateTimers, NumaBalancing, Realtime, Smt),
+)
+STEPS: dict[str, type[Step]] = {
+    step.name: step for step in (Packages, *KNOBS, Firewall, NfsPackage, NfsExport, NfsMount)
+}

@@ -1,0 +1,3 @@
+---
+firewall_open_ports: {}
+firewall_address: ""

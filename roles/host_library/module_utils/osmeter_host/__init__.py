@@ -1,1 +1,0 @@
-"""What osmeter runs on a measured host. The standard library alone, from Python 3.9."""

@@ -1,1 +1,0 @@
-"""What lets a client reach its server: ports, the export and the mount."""

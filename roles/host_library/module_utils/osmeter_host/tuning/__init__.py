@@ -1,1 +1,0 @@
-"""The knobs that make a machine quiet and steady."""

@@ -1,0 +1,2 @@
+---
+host_lock_lease_s: 3600

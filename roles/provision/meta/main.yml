@@ -1,3 +1,0 @@
----
-dependencies:
-  - role: host_library

@@ -1,3 +1,0 @@
----
-dependencies: []
-allow_duplicates: true
