@@ -11,7 +11,7 @@ def is_checkout() -> bool:
 
 
 def project_root() -> Path:
-    """The folder that holds run-all.yml, playbooks/, roles/, plugins/, inventory/ and bench-src/."""
+    """The folder that holds run-all.yml, all that it reads, and bench-src/."""
     return _PACKAGE.parents[1] if is_checkout() else _PACKAGE / "project"
 
 

@@ -13,7 +13,7 @@ from lab.programs import install
 from osmeter.errors import BrokenRun
 
 
-def obstacle() -> str | None:
+def why_no_bed() -> str | None:
     """Installs the programs that a bed needs, and says why there can be none all the same."""
     if os.geteuid() != 0:
         return "the namespace bed needs root"

@@ -9,7 +9,8 @@ import sys
 
 if sys.version_info < (3, 9):  # noqa: UP036
     sys.exit("It has no Python 3.9 or later. Install one, and set ansible_python_interpreter.")
-sys.path[:] = filter(None, sys.path)  # nothing is imported from the login's folder
+if "" in sys.path:  # nothing is imported from the login's folder
+    sys.path.remove("")
 
 import importlib.machinery
 import json

@@ -1,8 +1,8 @@
 import time
 
 import pytest
-
 from osmeter_host.checks import preflight, survey_network
+
 from osmeter_host.request import Client, Request
 from tests.support.fake_programs import add_grub, add_packages, add_ufw
 

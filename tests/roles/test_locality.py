@@ -3,9 +3,9 @@
 import os
 
 import pytest
+from osmeter_host.provisioning import provision
 
 from osmeter_host.locality import DeviceNodes, device_nodes
-from osmeter_host.provisioning import provision
 from osmeter_host.request import Request
 from tests.support.fake_programs import add_grub
 

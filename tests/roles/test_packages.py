@@ -1,6 +1,6 @@
 import pytest
-
 from osmeter_host.provisioning import provision
+
 from osmeter_host.request import Client, Request
 from tests.support.fake_programs import add_nfs, add_packages, add_systemd
 

@@ -6,13 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from lab.namespaces.bed import Bed, obstacle
+from lab.namespaces.bed import Bed, why_no_bed
 
 
 @contextlib.contextmanager
 def running_bed(**shape):
     """Skips the test where there can be none. The hosts' disks are on a real one."""
-    if reason := obstacle():
+    if reason := why_no_bed():
         pytest.skip(reason)
     with (
         tempfile.TemporaryDirectory(prefix="osmeter-bed-", dir="/var/tmp") as folder,

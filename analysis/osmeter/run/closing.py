@@ -116,9 +116,7 @@ def _state_of_hosts(run: Run) -> str:
     if run.purpose == "restore":
         return "" if run.bundle else f"There is no bundle to seal in {run.results_dir}."
     if any(host.provision for host in run.hosts.values()) and SETTINGS.keys() & run.roles:
-        return (
-            "The hosts stay as they are. `osmeter restore` or `--tags restore` puts them back."
-        )
+        return "The hosts stay as they are. `osmeter restore` or `--tags restore` puts them back."
     return ""
 
 

@@ -71,7 +71,6 @@ def _environment(scratch: str) -> dict[str, str]:
         "ANSIBLE_ROLES_PATH": str(project_root() / "roles"),
         "ANSIBLE_LIBRARY": str(project_root() / "plugins/modules"),
         "ANSIBLE_ACTION_PLUGINS": str(project_root() / "plugins/action"),
-        "ANSIBLE_BECOME_PLUGINS": str(project_root() / "plugins/become"),
         "ANSIBLE_NOCOLOR": "true",
         "OSMETER_PYTHON": sys.executable,
         LAUNCHER_VARIABLE: str(os.getpid()),

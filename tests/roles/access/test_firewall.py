@@ -1,7 +1,7 @@
 import pytest
+from osmeter_host.provisioning import provision
 
 from osmeter_host.host import Outcome
-from osmeter_host.provisioning import provision
 from osmeter_host.request import Client, Request
 from tests.support.fake_programs import add_firewalld, add_ufw
 

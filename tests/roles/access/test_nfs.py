@@ -1,8 +1,8 @@
 import pytest
-
 from osmeter_host.access.nfs import EXPORT_DIR, MOUNT_DIR
-from osmeter_host.host import Outcome
 from osmeter_host.provisioning import provision
+
+from osmeter_host.host import Outcome
 from osmeter_host.request import Client, Request
 from tests.support.fake_programs import add_nfs, add_systemd
 

@@ -1,7 +1,7 @@
 import pytest
+from osmeter_host.provisioning import provision
 
 from osmeter_host.describe.cpu import describe_cpu
-from osmeter_host.provisioning import provision
 from osmeter_host.request import Request
 from tests.support.fake_host import CPU
 

@@ -5,18 +5,18 @@ import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from osmeter_host.describe.machine import current_tuning, describe_machine
+from osmeter_host.step import Setting
 
 from osmeter.bundle.machine import Machine
 from osmeter_host.describe.cpu import describe_cpu
 from osmeter_host.describe.disk import describe_disk
 from osmeter_host.describe.link import describe_link
-from osmeter_host.describe.machine import current_tuning, describe_machine
 from osmeter_host.describe.memory import describe_memory
 from osmeter_host.describe.smbios import count_channels, parse_module
 from osmeter_host.describe.software import describe_software, tool_version
 from osmeter_host.describe.tlb import decode_subleaf
 from osmeter_host.host import Host, Outcome
-from osmeter_host.step import Setting
 from tests.support.fake_host import CPU
 
 GIB = 1 << 30

@@ -5,11 +5,11 @@ import subprocess
 from dataclasses import replace
 
 import pytest
+from osmeter_host.provisioning import plan, provision
 
 from osmeter_host.host import HostError
 from osmeter_host.journal.entries import JOURNAL, REPLAYER
 from osmeter_host.journal.replay import confirm_gone, main
-from osmeter_host.provisioning import plan, provision
 from osmeter_host.request import Client, Request
 from tests.support.fake_host import CPU, FakeHost
 from tests.support.fake_programs import add_grub, add_nfs, add_systemd, add_ufw

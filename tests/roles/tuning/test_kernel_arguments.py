@@ -1,10 +1,10 @@
 import pytest
-
 from osmeter_host.checks import preflight
-from osmeter_host.host import HostError, Outcome
 from osmeter_host.provisioning import provision
-from osmeter_host.request import Request
 from osmeter_host.tuning.kernel_arguments import parse_kernel_args
+
+from osmeter_host.host import HostError, Outcome
+from osmeter_host.request import Request
 from tests.support.fake_host import CPU
 from tests.support.fake_programs import ENTRY, add_grub, add_grubby
 

@@ -3,10 +3,10 @@ import re
 from pathlib import Path
 
 import pytest
-
 from osmeter_host.provisioning import provision
-from osmeter_host.request import Request
 from osmeter_host.tuning import daemons
+
+from osmeter_host.request import Request
 from tests.support.fake_host import CPU
 from tests.support.fake_programs import add_systemd
 

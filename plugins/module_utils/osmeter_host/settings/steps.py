@@ -15,6 +15,5 @@ KNOBS: tuple[type[Step], ...] = (
     *(Turbo, Governor, DeepIdleStates),
     *(UpdateTimers, NumaBalancing, Realtime, Smt),
 )
-STEPS: dict[str, type[Step]] = {
-    step.name: step for step in (Packages, *KNOBS, Firewall, NfsPackage, NfsExport, NfsMount)
-}
+_ACCESS: tuple[type[Step], ...] = (Firewall, NfsPackage, NfsExport, NfsMount)
+STEPS: dict[str, type[Step]] = {"packages": Packages, **{s.name: s for s in KNOBS + _ACCESS}}
