@@ -7,7 +7,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from lab.namespaces.bed import Bed, obstacle
+from lab.namespaces.bed import Bed, why_no_bed
 from lab.namespaces.roots import SUITES, debian_root
 
 parser = argparse.ArgumentParser(prog="python -m lab.namespaces", description=__doc__)
@@ -17,7 +17,7 @@ parser.add_argument("--ipv6", action="store_true", help="on the test network")
 parser.add_argument("--mbits", type=int, help="shape the test network to this many Mbit/s")
 parser.add_argument("--root", help=f"the hosts' root folder, or one of {', '.join(SUITES)}")
 arguments = parser.parse_args()
-if reason := obstacle():
+if reason := why_no_bed():
     sys.exit(f"Cannot start: {reason}.")
 root = debian_root(arguments.root) if arguments.root in SUITES else arguments.root
 if root and not Path(root, "usr/sbin/sshd").exists():

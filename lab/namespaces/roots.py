@@ -5,13 +5,13 @@ from pathlib import Path
 
 from lab.debian import bootstrapped
 from lab.programs import call, install
+from osmeter.catalog.tools import tools
 
 FOLDER = Path(__file__).resolve().parents[2] / "build" / "lab" / "roots"
 SUITES = ("bookworm", "trixie", "unstable")
 _HOST = ("openssh-server", "sudo", "python3", "iproute2", "nftables", "procps", "mount")
-_TOOLS = ("fio", "hyperfine", "iperf3", "iputils-ping", "linux-perf", "likwid")
 _CONTROLLER = ("make", "git", "python3-venv", "ca-certificates")
-_PACKAGES = (*_HOST, *_TOOLS, *_CONTROLLER)
+_PACKAGES = (*_HOST, *(tool.apt for tool in tools().values()), *_CONTROLLER)
 _STALE_AFTER_S = 7 * 86400  # a root is there to meet today's programs
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from lab.namespaces.bed import Bed, obstacle
+from lab.namespaces.bed import Bed, why_no_bed
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.writing import host_folder_name, write_machine, write_manifest
 from osmeter.derive.seal import seal
@@ -46,7 +46,7 @@ def _tasks_in_bed(workspace: Workspace, pairs: int) -> dict[str, int]:
 
 
 def tasks(workspace: Workspace) -> Iterator[Outcome]:
-    if reason := obstacle():
+    if reason := why_no_bed():
         raise Unmeasurable(reason)
     one, many = _tasks_in_bed(workspace, 1), _tasks_in_bed(workspace, _PAIRS)
     yield Outcome(
