@@ -2,7 +2,7 @@
 # ansible-playbook run-all.yml -i inventory
 #
 # The steps on the controller pass the run's state on in osmeter_run. A host that fails is rescued
-# and sits out, so that the bundle is still sealed and the others are restored. The last task fails.
+# and left out, so that the bundle is still sealed and the hosts are restored. The last task then fails.
 - name: Check the inventory and the hosts
   ansible.builtin.import_playbook: playbooks/preflight.yml
 

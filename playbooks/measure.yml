@@ -16,7 +16,7 @@
       ansible.builtin.import_tasks: tasks/require_preflight.yml
 
     - name: Describe the hosts as they are while measuring
-      when: osmeter_errors is not defined
+      when: osmeter_errors is not defined and 'machine_facts' in osmeter_run.roles
       become: "{{ osmeter_host.become }}"
       block:
         - name: Describe the host
@@ -36,6 +36,7 @@
     - name: Leave out hosts that have nothing to do
       ansible.builtin.meta: end_host
       when: not osmeter_host.benchmark
+      tags: always # as Ansible's check of a role's arguments is
 
     # A variable that is itself a template would be worked out again at every step.
     - name: Take this host's part of the plan

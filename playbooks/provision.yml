@@ -56,9 +56,9 @@
     nfs_mount_address: "{{ osmeter_request.address }}"
     nfs_mount_export_dir: "{{ osmeter_request.export_dir }}"
   tasks:
-    - name: Leave out hosts that have failed or that may not be changed
+    - name: Leave out hosts that have failed or that are not to be changed
       ansible.builtin.meta: end_host
-      when: osmeter_errors is defined or not osmeter_host.provision
+      when: osmeter_errors is defined or not osmeter_host.provision or osmeter_run.purpose in ['doctor', 'restore']
       tags: always
 
     - name: Provision the host

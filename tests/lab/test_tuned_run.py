@@ -60,13 +60,26 @@ def tuned(tuned_run):
 
 
 @pytest.fixture(scope="module")
-def second_run(tuned):
-    """On the hosts that were kept tuned. It ends with the restore, and so with a reboot."""
+def provisioned_twice(tuned):
+    """On the hosts that were kept tuned. Returns both outputs, and a look at the server."""
     bed.up("tuned")
     variables = {"osmeter_only": "remote_read", "osmeter_kernel_args": USERS_ARGUMENT}
-    playbook = "tests/lab/provision_twice.yml"
-    run = new_rehearsal("twice").run("ansible-playbook", playbook, **variables)
-    return run.output, read_states()
+    command = ("ansible-playbook", "run-all.yml", "--tags", "provision")
+    outputs = [new_rehearsal(f"provision-{n}").run(*command, **variables).output for n in (1, 2)]
+    listing = access.shell(SERVER, "ufw status verbose; exportfs -s")
+    bed.save("provisioned")
+    return outputs, listing
+
+
+@pytest.fixture(scope="module")
+def restored(provisioned_twice):
+    bed.up("provisioned")
+    new_rehearsal("restore").run("ansible-playbook", "run-all.yml", "--tags", "restore")
+    return read_states()
+
+
+def changes(output):
+    return [int(count) for count in re.findall(r" : ok=\d+ +changed=(\d+)", output)]
 
 
 def setting(bundle, guest, name):
@@ -82,9 +95,21 @@ def checks_against(bundle, against, metric, **params):
 
 def test_check_mode_foretells_the_changes_and_makes_none(before):
     bed.up()
-    output = new_rehearsal("check").run("ansible-playbook", "run-all.yml", "--check").output
-    assert "isolcpus" in output
+    run = new_rehearsal("check").run("ansible-playbook", "run-all.yml", "--check", "--diff")
+    assert re.search(r"^\+.*isolcpus=", run.output, re.MULTILINE)
+    assert "\n+irqbalance: " in run.output
     assert differences(before, read_states()) == []
+
+
+def test_a_role_works_alone_and_restore_undoes_it(before):
+    bed.up()
+    own = ("ansible-playbook", "tests/lab/own_playbook.yml")
+    assert changes(new_rehearsal("role-alone").run(*own, "--tags", "tune").output) == [2]
+    changed = differences(before, read_states(), ["irq masks", "running services"])
+    assert f"{CLIENT.name}: running services: - irqbalance.service active" in changed
+    assert any("irq masks" in line for line in changed)
+    new_rehearsal("restore-alone").run(*own, "--tags", "restore")
+    assert differences(before, read_states(), RESTORED) == []
 
 
 def test_the_bundle_is_complete_and_verifies(tuned_run, bundle):
@@ -183,14 +208,15 @@ def test_a_host_undoes_its_runtime_tuning_with_no_controller(before, tuned):
     assert differences(tuned, state, ["grub files", "boot"]) == []
 
 
-def test_a_second_provisioning_changes_nothing(second_run):
-    plays = [play for play in second_run[0].split("\nPLAY [") if play.startswith("Provision the")]
-    assert ["\nchanged: " in play for play in plays] == [True, False]
-    assert not re.search(r"Reboot with the new.*\nchanged", second_run[0])
+def test_a_second_provisioning_changes_nothing(provisioned_twice):
+    (first, second), _ = provisioned_twice
+    assert min(changes(first)) > 0
+    assert changes(second) == [0, 0]
+    assert not re.search(r"Reboot with the new.*\nchanged", first)
 
 
-def test_the_export_and_the_ports_are_open_to_the_client_alone(second_run):
-    listing = second_run[0].partition("listing.stdout_lines")[2].partition("\nPLAY [")[0]
+def test_the_export_and_the_ports_are_open_to_the_client_alone(provisioned_twice):
+    _, listing = provisioned_twice
     assert "Default: deny (incoming)" in listing
     rules = re.findall(r"([\d,]+)/tcp +ALLOW IN +(\S+)", listing)
     assert [source for ports, source in rules if ports != "22"] == [CLIENT.address]
@@ -200,5 +226,5 @@ def test_the_export_and_the_ports_are_open_to_the_client_alone(second_run):
 
 
 @pytest.mark.parametrize("reading", RESTORED)
-def test_restore_leaves_no_difference_from_before(reading, before, second_run):
-    assert differences(before, second_run[1], [reading]) == []
+def test_restore_leaves_no_difference_from_before(reading, before, restored):
+    assert differences(before, restored, [reading]) == []

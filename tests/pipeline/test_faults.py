@@ -15,7 +15,7 @@ from tests.support.faults import (
     command,
     freeze_benchmark,
     latest,
-    pieces,
+    raw_files,
 )
 from tests.support.redaction import assert_fit_to_publish
 from tests.support.runs import osmeter, wait_until
@@ -44,7 +44,7 @@ def test_a_lost_client_ends_the_run_with_the_cause(bed, start, tmp_path, fault):
     with start() as run:
         run.wait_for("[3/6]")
         freeze_benchmark(client)
-        finished = pieces(tmp_path)
+        finished = raw_files(tmp_path)
         if fault == "dropped":
             client.run("kill -KILL $(ps -o pid= --ppid $(cat /run/sshd.pid))")
         elif fault == "black-holed":
@@ -62,18 +62,18 @@ def test_a_lost_client_ends_the_run_with_the_cause(bed, start, tmp_path, fault):
     assert_clean(bed)
 
 
-def test_a_lost_server_costs_only_the_pieces_that_need_it(bed, start, tmp_path):
+def test_a_lost_server_costs_only_the_steps_that_need_it(bed, start, tmp_path):
     with start() as run:
         run.wait_for("[1/6]")
         bed.servers[0].power_off()
         status, message = run.finish()
     assert status == 3
     assert "server1: The SSH connection was lost" in message
-    assert {f"syscall.pass{n}.jsonl" for n in (1, 2, 3)} <= set(pieces(tmp_path))
+    assert {f"syscall.pass{n}.jsonl" for n in (1, 2, 3)} <= set(raw_files(tmp_path))
     assert traces(bed.clients[0]) == []
 
 
-def test_a_peer_killed_in_a_transfer_costs_one_piece(bed, start, tmp_path):
+def test_a_peer_killed_in_a_transfer_costs_one_step(bed, start, tmp_path):
     (server,) = bed.servers
     server.shape(100_000_000)
     with start("--profile", "quick", "--only", "net_bandwidth") as run:
@@ -91,14 +91,14 @@ def test_a_peer_killed_in_a_transfer_costs_one_piece(bed, start, tmp_path):
     assert "[1/1] net_bandwidth, pass 1 of 3" in resumed.stdout
 
 
-def test_a_hung_benchmark_costs_only_its_own_piece(bed, start, tmp_path):
+def test_a_hung_benchmark_costs_only_its_own_step(bed, start, tmp_path):
     with start("--profile", "quick", "--only", "syscall") as run:
         run.wait_for("[1/3]")
         freeze_benchmark(bed.clients[0])
         status, message = run.finish(seconds=300)
     assert status == 3
     assert "the benchmark hung or was paused, and was stopped after" in message
-    assert len(pieces(tmp_path)) == 2
+    assert len(raw_files(tmp_path)) == 2
     assert_clean(bed)
 
 
@@ -134,7 +134,7 @@ def test_a_data_disk_that_fills_up_is_named_and_resumable(bed, start, tmp_path, 
     assert status == 3
     assert "client1: file_read: " in message
     assert "No space left on device" in message
-    assert "syscall.pass1.jsonl" in pieces(tmp_path)
+    assert "syscall.pass1.jsonl" in raw_files(tmp_path)
     assert_incomplete_but_whole(tmp_path, {})
     assert client.run(f"ls {data_disk}").split() == ["filler", "lost+found"]
 
@@ -162,7 +162,7 @@ def test_a_full_disk_on_the_controller_is_named_and_resumable(bed, start, tmp_pa
         run.wait_for("[3/6]")
         with pytest.raises(OSError, match="No space"):
             filler.write_bytes(bytes(16 << 20))
-        finished = pieces(tmp_path)
+        finished = raw_files(tmp_path)
         status, message = run.finish()
     assert status == 3
     assert "on the controller: No space left on device" in message
@@ -173,7 +173,7 @@ def test_a_full_disk_on_the_controller_is_named_and_resumable(bed, start, tmp_pa
     assert "No space left on device" in Bundle(latest(tmp_path)).manifest.problems[0]
     resumed = command("run", bed, tmp_path, "--resume")
     assert resumed.returncode == 0, resumed.stderr
-    assert pieces(tmp_path).items() >= finished.items()
+    assert raw_files(tmp_path).items() >= finished.items()
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""The controller stops or dies: no finished piece is lost, and the hosts end up clean."""
+"""The controller stops or dies: no finished step is lost, and the hosts end up clean."""
 
 import os
 import signal
@@ -17,7 +17,7 @@ from tests.support.faults import (
     command,
     freeze_benchmark,
     latest,
-    pieces,
+    raw_files,
 )
 from tests.support.runs import playbook_command, playbook_environment, wait_until
 
@@ -27,7 +27,7 @@ slow = pytest.mark.slow
 def test_ctrl_c_seals_and_restores_and_resume_does_only_the_rest(bed, start, tmp_path):
     with start() as run:
         run.wait_for("[4/6]")
-        finished = pieces(tmp_path)
+        finished = raw_files(tmp_path)
         run.process.send_signal(signal.SIGINT)
         status, message = run.finish()
     assert (status, len(finished) >= 3) == (3, True)
@@ -42,14 +42,14 @@ def test_ctrl_c_seals_and_restores_and_resume_does_only_the_rest(bed, start, tmp
     resumed = command("run", bed, tmp_path, "--resume")
     assert resumed.returncode == 0, resumed.stderr
     assert Bundle(latest(tmp_path)).manifest.complete
-    assert len(pieces(tmp_path)) == 6
-    assert pieces(tmp_path).items() >= finished.items()
+    assert len(raw_files(tmp_path)) == 6
+    assert raw_files(tmp_path).items() >= finished.items()
 
 
 STAGES = {
-    "preflight": "PLAY [Check the hosts]",
+    "preflight": "TASK [Look for what would spoil a run]",
     "build": "PLAY [Build the benchmark]",
-    "lock": "TASK [../roles/session : Take the lock",
+    "lock": "TASK [host_lock : Take the lock",
     "provision": "PLAY [Provision the hosts]",
     "measure": "[3/6]",
     "seal": "PLAY [Seal the bundle]",
@@ -63,7 +63,7 @@ STAGES = {
 def test_a_signal_at_any_stage_loses_and_leaves_nothing(bed, start, tmp_path, stage, how):
     with start("--profile", "quick", "--only", "timer,net_connect") as run:
         run.wait_for(STAGES[stage])
-        finished = pieces(tmp_path)
+        finished = raw_files(tmp_path)
         run.process.send_signal(how)
         status, message = run.finish()
     if how == signal.SIGKILL:
@@ -73,7 +73,7 @@ def test_a_signal_at_any_stage_loses_and_leaves_nothing(bed, start, tmp_path, st
         assert status == 3
         assert f"interrupted by {how.name}" in message
     assert_clean(bed)
-    assert pieces(tmp_path).items() >= finished.items()
+    assert raw_files(tmp_path).items() >= finished.items()
     if stage not in ("preflight", "build", "lock"):
         verify(latest(tmp_path))
         assert (latest(tmp_path) / "report" / "index.html").exists()
@@ -84,7 +84,7 @@ def test_a_signal_at_any_stage_loses_and_leaves_nothing(bed, start, tmp_path, st
 def test_the_hosts_are_restored_when_ansible_itself_is_killed(bed, start, tmp_path):
     with start() as run:
         run.wait_for("[2/6]")
-        finished = pieces(tmp_path)
+        finished = raw_files(tmp_path)
         ansible = subprocess.check_output(["ps", "-o", "pid=", "--ppid", str(run.process.pid)])
         os.kill(int(ansible), signal.SIGKILL)
         status, message = run.finish()
@@ -102,10 +102,10 @@ def test_resume_first_stops_what_the_killed_run_left(bed, start, tmp_path):
         run.process.kill()
     assert benchmarks(bed.clients[0], "plan")
     assert benchmarks(bed.servers[0], "peer")
-    finished = pieces(tmp_path)
+    finished = raw_files(tmp_path)
     resumed = command("run", bed, tmp_path, "--resume")
     assert resumed.returncode == 0, resumed.stderr
-    assert pieces(tmp_path).items() >= finished.items()
+    assert raw_files(tmp_path).items() >= finished.items()
     assert_clean(bed)
 
 
@@ -126,12 +126,12 @@ def test_resume_refuses_another_binary_and_another_machine(bed, start, tmp_path)
 
     manifest.write_text(text)
     write_sums(manifest.parent)
-    finished = pieces(tmp_path)
+    finished = raw_files(tmp_path)
     bed.clients[0].run("hostname another")
     refused = command("run", bed, tmp_path, "--resume")
     assert refused.returncode == 2
     assert "hostname of client1 was client1, and is now another" in refused.stderr
-    assert pieces(tmp_path) == finished
+    assert raw_files(tmp_path) == finished
     assert_clean(bed)
 
 
@@ -155,7 +155,7 @@ def test_restore_finishes_after_a_plain_playbook_was_killed(bed, tmp_path):
         stdout=subprocess.DEVNULL,
         stderr=subprocess.DEVNULL,
     ) as playbook:
-        finished = wait_until(lambda: pieces(tmp_path), seconds=300)
+        finished = wait_until(lambda: raw_files(tmp_path), seconds=300)
         playbook.kill()
     assert command("restore", bed, tmp_path).returncode == 0
     assert_incomplete_but_whole(tmp_path, finished)
@@ -168,14 +168,14 @@ def test_a_worker_that_outlives_the_playbook_adds_nothing_to_the_bundle(bed, sta
     with start() as run:
         run.wait_for("[3/6]")
         frozen = freeze_benchmark(client)
-        finished = pieces(tmp_path)
+        finished = raw_files(tmp_path)
         ansible = subprocess.check_output(["ps", "-o", "pid=", "--ppid", str(run.process.pid)])
-        run.process.send_signal(signal.SIGSTOP)  # so that it does not stop the piece first
+        run.process.send_signal(signal.SIGSTOP)  # so that it does not stop the step first
         os.kill(int(ansible), signal.SIGKILL)
         client.run(f"kill -CONT {frozen}")
         wait_until(lambda: not benchmarks(client, "plan"))
         time.sleep(3)
         run.process.send_signal(signal.SIGCONT)
         assert run.finish()[0] == 3
-    assert pieces(tmp_path) == finished
+    assert raw_files(tmp_path) == finished
     assert_clean(bed)

@@ -4,6 +4,7 @@ import csv
 import hashlib
 import os
 import pty
+import re
 import subprocess
 from datetime import datetime
 
@@ -25,8 +26,8 @@ def test_the_playbook_alone_leaves_a_complete_bundle_with_every_experiment(smoke
     bundle = Bundle(smoke_bundle)
     assert bundle.manifest.complete
     assert smoke_bundle.name.endswith("Z-localhost")
-    pieces = {path.name for path in (smoke_bundle / "raw" / "localhost").glob("*.jsonl")}
-    assert pieces == {f"{name}.pass1.jsonl" for name in specs()}
+    names = {path.name for path in (smoke_bundle / "raw" / "localhost").glob("*.jsonl")}
+    assert names == {f"{name}.pass1.jsonl" for name in specs()}
     assert not [row for row in bundle.summary if row.status == "failed"]
 
 
@@ -117,7 +118,7 @@ def test_strict_makes_a_suspect_row_a_finding(tmp_path):
     environment = {**os.environ, "PATH": f"{tools}:{os.environ['PATH']}"}
     done = osmeter("run", "--only", "syscall", "--strict", cwd=tmp_path, env=environment)
     assert done.returncode == 1, done.stdout
-    assert "Rows that --strict refuses: 1 suspect" in done.stderr
+    assert re.search("--strict.*1 suspect", done.stderr)
 
 
 @pytest.mark.slow

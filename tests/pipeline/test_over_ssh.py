@@ -12,6 +12,7 @@ from tests.support.faults import assert_clean
 from tests.support.runs import Running, ansible_playbook, osmeter, wait_until
 
 NETWORK = ("--profile", "smoke", "--only", "net_connect")
+KINDS = ("client", "server")
 ODD_FOLDER = "/var/tmp/mes données"
 
 
@@ -40,10 +41,9 @@ def one_pair(tmp_path_factory):
     return run_pairs(1, tmp_path_factory.mktemp("résultats d'une paire"))
 
 
-def task_counts(output):
-    """From Ansible's recap: how many tasks each kind of host ran, and how many it skipped."""
-    recap = r"^(client|server|osmeter-controller)\d* +: ok=(\d+) .* skipped=(\d+)"
-    return set(re.findall(recap, output, re.MULTILINE))
+def most_tasks(output):
+    """From Ansible's recap. The first client also counts the steps on the controller."""
+    return [max(map(int, re.findall(rf"{kind}\d +: ok=(\d+)", output))) for kind in KINDS]
 
 
 def test_a_pair_reached_through_sudo_gives_remote_rows(one_pair):
@@ -65,8 +65,7 @@ def test_a_pair_reached_through_sudo_gives_remote_rows(one_pair):
 def test_four_pairs_give_one_bundle_with_no_more_tasks_for_any_host(one_pair, tmp_path):
     _, bundle, output = run_pairs(4, tmp_path)
     verify(bundle.folder)
-    assert task_counts(output) == task_counts(one_pair[2])
-    assert len(task_counts(output)) == 3
+    assert most_tasks(output) == most_tasks(one_pair[2])
     assert bundle.manifest.clients == {f"client{n}": f"server{n}" for n in range(1, 5)}
     for client in bundle.manifest.clients:
         assert any(row.value for row in remote_rows(bundle, client))

@@ -11,7 +11,7 @@ def latest(folder):
     return (folder / "results" / "latest").resolve()
 
 
-def pieces(folder):
+def raw_files(folder):
     return {path.name: path.read_bytes() for path in latest(folder).glob("raw/*/*.jsonl")}
 
 
@@ -19,11 +19,12 @@ def assert_incomplete_but_whole(folder, finished):
     verify(latest(folder))
     assert not Bundle(latest(folder)).manifest.complete
     assert (latest(folder) / "report" / "index.html").exists()
-    assert pieces(folder).items() >= finished.items()
+    assert raw_files(folder).items() >= finished.items()
 
 
 def assert_clean(bed):
-    assert {host.name: traces(host) for host in bed.hosts} == {host.name: [] for host in bed.hosts}
+    left = {host.name: traces(host) for host in bed.hosts}
+    assert not any(left.values()), left
 
 
 def command(name, bed, folder, *arguments):
@@ -33,7 +34,7 @@ def command(name, bed, folder, *arguments):
 
 
 def freeze_benchmark(host):
-    """Holds the run in the piece that it is in. Returns the id of the stopped process."""
+    """Holds the run in the step that it is in. Returns the id of the stopped process."""
 
     def frozen():
         stop = "kill -STOP {0} && sleep 0.1 && ps -o s= {0} || true"

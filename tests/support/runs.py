@@ -15,6 +15,7 @@ from tests.support.redaction import assert_fit_to_publish
 
 OSMETER = [sys.executable, "-m", "osmeter"]
 LOCAL_INVENTORY = project_root() / "inventory"
+RUN_ALL = project_root() / "run-all.yml"
 
 
 def osmeter(*arguments, cwd, **options):
@@ -24,12 +25,12 @@ def osmeter(*arguments, cwd, **options):
     )
 
 
-def playbook_command(inventory, *arguments):
+def playbook_command(inventory, *arguments, playbook=RUN_ALL):
     """$OSMETER_TEST_ANSIBLE names another ansible-playbook, to try an older or newer one."""
     program = (
         os.environ.get("OSMETER_TEST_ANSIBLE") or Path(sys.executable).parent / "ansible-playbook"
     )
-    return [program, project_root() / "run-all.yml", "-i", inventory, *arguments]
+    return [program, playbook, "-i", inventory, *arguments]
 
 
 def playbook_environment():
@@ -37,10 +38,10 @@ def playbook_environment():
     return {**os.environ, "OSMETER_PYTHON": sys.executable, "LC_ALL": "C.UTF-8"}
 
 
-def ansible_playbook(inventory, *arguments, cwd):
+def ansible_playbook(inventory, *arguments, cwd, playbook=RUN_ALL):
     """As a user would, from a folder with no ansible.cfg."""
     return subprocess.run(
-        playbook_command(inventory, *arguments),
+        playbook_command(inventory, *arguments, playbook=playbook),
         cwd=cwd,
         env=playbook_environment(),
         stdin=subprocess.DEVNULL,
