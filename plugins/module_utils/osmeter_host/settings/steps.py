@@ -11,9 +11,10 @@ from .quiet_system import NumaBalancing, Realtime, Smt, UpdateTimers
 from .step import Step
 
 KNOBS: tuple[type[Step], ...] = (
-    *(Irqbalance, InterruptAffinity),
+    *(Irqbalance, InterruptAffinity),  # irqbalance first, since it would move interrupts back
     *(Turbo, Governor, DeepIdleStates),
-    *(UpdateTimers, NumaBalancing, Realtime, Smt),
+    *(UpdateTimers, NumaBalancing, Realtime),
+    Smt,  # last, so that every CPU is online again when its values are put back
 )
 _ACCESS: tuple[type[Step], ...] = (Firewall, NfsPackage, NfsExport, NfsMount)
 STEPS: dict[str, type[Step]] = {"packages": Packages, **{s.name: s for s in KNOBS + _ACCESS}}

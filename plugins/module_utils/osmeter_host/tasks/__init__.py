@@ -32,6 +32,11 @@ class Task:
         return Request(**arguments, **self.controller)
 
 
+def recoverable(problems: list[str]) -> Result:
+    """A failure that costs some rows, after which the next pass can still run."""
+    return {"failed": True, "recoverable": True, "msg": " ".join(problems)} if problems else {}
+
+
 def run(name: str, arguments: dict[str, Any], session: dict[str, Any], **context: Any) -> Result:
     os.chdir("/")  # so as to keep no mount busy
     main = importlib.import_module(f"{__name__}.{name}").main

@@ -135,8 +135,8 @@ def check_load(host: Host) -> Iterator[Problem]:
 
 
 def check_tuning(host: Host, request: Request) -> Iterator[Problem]:
-    read_only = request.why_read_only(host)
-    if read_only and any(knob.name in request.settings for knob in KNOBS):
+    read_only, tuned = request.why_read_only(host), "kernel_args" in request.settings
+    if read_only and (tuned or any(knob.name in request.settings for knob in KNOBS)):
         fix = "Connect to a machine of its own as root or with sudo, or set osmeter_tune to false."
         yield Problem(f"The host will not be tuned: {read_only}.", fix)
     try:
@@ -144,7 +144,6 @@ def check_tuning(host: Host, request: Request) -> Iterator[Problem]:
     except HostError as error:
         yield Problem(f"{error}.", "Write it like `mitigations=off nosmt`.", True)
         return
-    tuned = "kernel_args" in request.settings
     reason = (
         request.why_no_reboot(host) if tuned else "osmeter_tune is false, or its tag is skipped"
     )

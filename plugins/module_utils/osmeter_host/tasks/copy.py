@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import base64
 import hashlib
-from pathlib import Path
 
 from ..host import HostError
 from ..lock import lease
@@ -12,15 +11,17 @@ from . import Result, Task
 
 
 def main(task: Task, content: str, sha256: str = "") -> Result:
+    host, program, binary = task.host, task.session.program, base64.b64decode(content)
+    changed = host.read_bytes(program) != binary
     if task.check_mode:
-        return {"changed": True}
-    lease.renew(task.host, task.session, across_reboot=True)
-    program = Path(task.session.program)
-    task.host.replace(str(program), base64.b64decode(content), new_mode=0o700)
-    found = hashlib.sha256(program.read_bytes()).hexdigest()
+        return {"changed": changed}
+    lease.renew(host, task.session, across_reboot=True)
+    if changed:
+        host.replace(program, binary, new_mode=0o700)
+    found = hashlib.sha256(host.path(program).read_bytes()).hexdigest()
     if sha256 and found != sha256:
         raise HostError(
             f"The benchmark arrived with sha256 {found}, but was built as {sha256}. "
             "Run again; if it recurs, suspect the host's disk or memory."
         )
-    return {"changed": True}
+    return {"changed": changed}

@@ -13,7 +13,7 @@ from typing import Any
 
 from .. import processes
 from ..lock import lease
-from . import Result, Task
+from . import Result, Task, recoverable
 from .link import CONNECT_S
 
 _SOME_SERIES_FAILED = 3
@@ -22,7 +22,7 @@ _SOME_SERIES_FAILED = 3
 def main(
     task: Task, step: dict[str, Any], plan: str, settings: list[str], link: dict[str, Any]
 ) -> Result:
-    """An empty `plan` only renews the lock. After a `recoverable` failure the next pass can run."""
+    """An empty `plan` only renews the lock."""
     if task.check_mode:
         return {"changed": bool(plan)}
     lease.renew(task.host, task.session, step.get("lease_s", 0))
@@ -46,8 +46,7 @@ def main(
         problems.append(cause)
     kept = [*files, (step["file_name"], output)] if whole else []
     encoded = [(name, base64.b64encode(content).decode()) for name, content in kept]
-    failure = {"failed": True, "recoverable": True, "msg": " ".join(problems)} if problems else {}
-    return {"changed": whole, "files": encoded, **failure}
+    return {"changed": whole, "files": encoded, **recoverable(problems)}
 
 
 def _run(command: list[str], out: Path, plan: str, limit_s: int) -> tuple[int | None, bytes, str]:

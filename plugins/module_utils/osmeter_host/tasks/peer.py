@@ -9,7 +9,7 @@ from typing import Any
 
 from .. import processes
 from ..lock import lease
-from . import Result, Task
+from . import Result, Task, recoverable
 
 _START_S = 30
 
@@ -18,14 +18,18 @@ def main(task: Task, peers: list[dict[str, Any]], lease_s: float = 0) -> Result:
     if task.check_mode:
         return {"changed": True}
     lease.renew(task.host, task.session, lease_s)
-    logs = [(peer, Path(task.session.folder, f"peer-{peer['port']}")) for peer in peers]
-    stopped = [(peer, log) for peer, log in logs if not processes.marked(str(log))]
-    died = [peer["port"] for peer, log in stopped if log.exists()]
-    problems = list(filter(None, (_start(task.session.program, *each) for each in stopped)))
-    notices = [f"The peer on port {port} had died. It was started again." for port in died]
-    if problems:  # they cost those clients' remote rows, and nothing else
-        return {"failed": True, "recoverable": True, "msg": " ".join(problems)}
-    return {"changed": bool(stopped), "notices": notices}
+    changed, notices, problems = False, [], []
+    for peer in peers:
+        log = Path(task.session.folder, f"peer-{peer['port']}")
+        if processes.marked(str(log)):
+            continue
+        had_died = log.exists()
+        if problem := _start(task.session.program, peer, log):
+            problems.append(problem)
+        elif had_died:
+            notices.append(f"The peer on port {peer['port']} had died. It was started again.")
+        changed |= not problem
+    return {"changed": changed, "notices": notices, **recoverable(problems)}
 
 
 def _start(program: str, peer: dict[str, Any], log: Path) -> str:
