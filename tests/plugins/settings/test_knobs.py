@@ -3,12 +3,16 @@ import re
 from pathlib import Path
 
 import pytest
-from osmeter_host.provisioning import provision
-from osmeter_host.tuning import daemons
 
-from osmeter_host.request import Request
+from osmeter_host.settings import quiet_system
 from tests.support.fake_host import CPU
 from tests.support.fake_programs import add_systemd
+from tests.support.fake_roles import (
+    TUNING,
+    changed,
+    provision,
+    read_back,
+)
 
 SAMPLES = Path(__file__).parents[4] / "shared/samples/interrupts"
 NO_TURBO, BOOST = f"{CPU}/intel_pstate/no_turbo", f"{CPU}/cpufreq/boost"
@@ -28,9 +32,8 @@ DRIVERS = {
 }
 
 
-def tune(host, **options):
-    progress = provision(host, Request(tune=True, **options), "after_reboot")
-    return {setting.name: setting for setting in progress.tuning}
+def tune(host, *optional):
+    return read_back(provision(host, [*TUNING, *optional]))
 
 
 @pytest.mark.parametrize("driver", DRIVERS)
@@ -96,7 +99,7 @@ def test_interrupts_move_and_the_managed_ones_are_listed(host, refusal):
     assert (setting.found, setting.controlled) == ("0,4", True)
     assert setting.note == "cannot be moved: IRQ 30 (nvme0q1)"
     assert [host.read(p) for p in host.glob("/proc/irq/*/smp*")] == ["0,4", "0-7", "4"]
-    assert not provision(host, Request(tune=True), "after_reboot").changed
+    assert not changed(provision(host, TUNING))
     assert host.restore().failures == []
     assert host.files() == before
 
@@ -120,7 +123,7 @@ def test_a_real_arm_servers_card_is_moved_and_its_nvme_queues_are_named(bare_hos
 def test_one_core_gets_neither_moved_interrupts_nor_unthrottled_priority(bare_host):
     host = bare_host.with_cores([(0, 1)]).with_interrupts({24: "eth0"})
     before = host.put({"/proc/sys/kernel/sched_rt_runtime_us": 950000}).files()
-    settings = tune(host, realtime=True)
+    settings = tune(host, "realtime")
     for name in ("isolcpus", "irq_affinity", "realtime"):
         assert not settings[name].controlled
         assert "one core" in settings[name].note
@@ -130,8 +133,8 @@ def test_one_core_gets_neither_moved_interrupts_nor_unthrottled_priority(bare_ho
 def test_the_optional_knobs_are_set_only_while_they_are_asked_for(host):
     host.put({"/proc/sys/kernel/sched_rt_runtime_us": 900000})
     assert tune(host)["smt"].found == "on"
-    progress = provision(host, Request(tune=True, smt_off=True, realtime=True), "after_reboot")
-    assert progress.cpus == [1, 2, 3]
+    results = provision(host, [*TUNING, "smt", "realtime"])
+    assert (results["irq_affinity"]["cpus"], host.cpus()) == ([1, 2, 3], [0, 1, 2, 3])
     assert host.read("/proc/sys/kernel/sched_rt_runtime_us") == "-1"
     assert tune(host)["smt"].found == "on"
     assert host.read("/proc/sys/kernel/sched_rt_runtime_us") == "900000"
@@ -151,7 +154,7 @@ def test_only_the_services_that_ran_are_started_again(host):
 
 
 def test_an_update_in_progress_is_never_stopped(host, monkeypatch):
-    monkeypatch.setattr(daemons, "UPDATE_WAIT_S", 0)
+    monkeypatch.setattr(quiet_system, "UPDATE_WAIT_S", 0)
     states = add_systemd(host, {"dnf-automatic.service": "activating"})
     assert "dnf-automatic.service was still running" in tune(host)["update_timers"].note
     assert states == {"dnf-automatic.service": "activating"}
@@ -176,6 +179,6 @@ def test_a_large_servers_hundreds_of_managed_interrupts_are_listed_as_ranges(hos
 
 def test_a_knob_that_does_not_take_is_a_warning_at_once(host):
     host.with_policies(**ACTIVE).put({BOOST: 1}).ignored.add(BOOST)
-    warnings = "\n".join(provision(host, Request(tune=True), "after_reboot").warnings)
-    assert "tuning did not take: turbo: it did not take the value" in warnings
-    assert "governor" not in warnings
+    results = provision(host, TUNING)
+    assert results["turbo"]["notices"] == ["turbo was not set: it did not take the value"]
+    assert results["governor"]["notices"] == []

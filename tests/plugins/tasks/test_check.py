@@ -1,18 +1,25 @@
 import time
 
 import pytest
-from osmeter_host.checks import preflight, survey_network
 
-from osmeter_host.request import Client, Request
 from tests.support.fake_programs import add_grub, add_packages, add_ufw
+from tests.support.fake_roles import (
+    TUNING,
+    task,
+    tools_named,
+)
 
-SERVER = {"needs": ["peer"], "address": "127.0.0.1", "clients": [Client("127.0.0.2", 5300)]}
+SERVER = {"needs": ["peer"], "address": "127.0.0.1", "open_ports": {"127.0.0.2": [5300, 5301]}}
+
+
+def check(host, controller_boot_id="", **request):
+    return task(host, "check", request=request, controller_boot_id=controller_boot_id)
 
 
 def problems(host, **request):
-    found, _ = preflight(host, Request(**request))
-    assert all(problem.fix for problem in found)
-    return [(problem.problem, problem.fatal) for problem in found]
+    found = check(host, **request)["problems"]
+    assert all(each["fix"] for each in found)
+    return [(each["problem"], each["fatal"]) for each in found]
 
 
 def test_a_sound_host_has_no_problem_and_is_told_what_will_change(host):
@@ -20,16 +27,15 @@ def test_a_sound_host_has_no_problem_and_is_told_what_will_change(host):
     add_ufw(host)
     add_packages(host, "apt-get", {})
     before = host.with_interrupts({24: "eth0"}).files()
-    request = Request(tune=True, reboot=True, tools=["fio"], data_dir="/var/lib/new", **SERVER)
-    assert preflight(host, request) == (
-        [],
-        [
-            "install fio (packages stay after restore)",
-            "add `isolcpus=managed_irq,domain,1-3,5-7` to the kernel command line, and reboot",
-            "move interrupts to CPUs 0,4",
-            "open TCP 5300, 5301 to 127.0.0.2 in ufw",
-        ],
-    )
+    asked = {"settings": ["packages", *TUNING, "firewall"], "tools": tools_named("fio"), **SERVER}
+    result = check(host, reboot=True, data_dir="/var/lib/new", **asked)
+    assert result["problems"] == []
+    assert result["planned_changes"] == [
+        "add `isolcpus=managed_irq,domain,1-3,5-7` to the kernel command line, and reboot",
+        "install fio (packages stay after restore)",
+        "move interrupts to CPUs 0,4",
+        "open TCP 5300, 5301 to 127.0.0.2 in ufw",
+    ]
     assert host.files() == before
 
 
@@ -37,13 +43,10 @@ def test_a_sound_host_has_no_problem_and_is_told_what_will_change(host):
     ("asked", "text", "fatal"),
     [
         ({"data_dir": "/proc/cmdline/x"}, "/proc/cmdline is a file", True),
-        ({**SERVER, "address": "192.0.2.77"}, "no interface has it", True),
-        ({**SERVER, "address": "server.example"}, "not the numeric address", True),
-        ({"address": "127.0.0.1", "server_address": "name"}, "no route", True),
-        ({"address": "127.0.0.9", "server_address": "127.0.0.1"}, "leaves from 127.0.0.1", False),
-        ({"tune": True, "kernel_args": "a=$b"}, "holds 'a=$b'", True),
-        ({"tune": True, "kernel_args": "nosmt"}, "osmeter_reboot is false", False),
-        ({"tune": True, "reboot": True}, "No CPUs will be isolated", False),
+        ({"settings": ["firewall"], "kernel_args": "nosmt"}, "osmeter_tune is false", False),
+        ({"settings": TUNING, "kernel_args": "a=$b"}, "holds 'a=$b'", True),
+        ({"settings": TUNING, "kernel_args": "nosmt"}, "osmeter_reboot is false", False),
+        ({"settings": TUNING, "reboot": True}, "No CPUs will be isolated", False),
     ],
 )
 def test_each_problem_is_named(host, asked, text, fatal):
@@ -53,7 +56,7 @@ def test_each_problem_is_named(host, asked, text, fatal):
 
 
 def test_a_nearly_full_disk_stops_the_run(host, monkeypatch):
-    monkeypatch.setattr("osmeter_host.checks.free_bytes", lambda *_: 100 << 20)
+    monkeypatch.setattr("osmeter_host.tasks.check.free_bytes", lambda *_: 100 << 20)
     assert problems(host, data_dir="/var", needs=["data_dir"]) == [
         ("The data folder /var has 100 MiB free, and the run needs 256 MiB or more.", True)
     ]
@@ -71,13 +74,13 @@ def test_a_mount_that_the_reboot_would_drop_is_a_warning(host, fstab, reboot, wa
     add_grub(host)
     mountinfo = "1 1 0:1 / /mnt rw - cifs //server/share rw"
     host.put({"/etc/fstab": fstab, "/proc/self/mountinfo": mountinfo, "/mnt/file": ""})
-    found = problems(host, tune=True, reboot=reboot, remote_dir="/mnt")
+    found = problems(host, settings=TUNING, reboot=reboot, remote_dir="/mnt")
     assert ["not in /etc/fstab" in text for text, _ in found] == [True] * warned
 
 
 def test_every_problem_is_listed_at_once(host):
-    found = problems(host, data_dir="/proc/cmdline", kernel_args=";", server_address="::1")
-    assert [fatal for _, fatal in found] == [True] * 3
+    found = problems(host, data_dir="/proc/cmdline", kernel_args=";")
+    assert [fatal for _, fatal in found] == [True] * 2
 
 
 def test_a_data_folder_in_memory_is_a_warning(host):
@@ -88,23 +91,24 @@ def test_a_data_folder_in_memory_is_a_warning(host):
 def test_a_host_tells_which_ports_the_run_will_open_and_its_control_network(host):
     add_ufw(host)
     host.put({"/var/emulab/boot/controlif": "eno1"})
-    found = survey_network(host, Request(**SERVER))
+    found = check(host, settings=["firewall"], **SERVER)["network"]
     assert (found["firewall"], found["ports_to_open"]) == ("ufw", [5300, 5301])
     assert found["control_interface"] == "eno1"
 
 
-def test_a_host_that_is_left_alone_is_neither_tuned_nor_opened(host):
+@pytest.mark.parametrize("tuning", [["isolcpus", "kernel_args"], ["turbo"]])
+def test_a_host_that_is_left_alone_is_neither_tuned_nor_opened(host, tuning):
     add_ufw(host)
-    asked = {"tune": True, "controller_boot_id": host.boot_id(), **SERVER}
-    ((tuning, _),) = problems(host, **asked)
-    assert "will not be tuned" in tuning
-    assert "ports_to_open" not in survey_network(host, Request(**asked))
+    asked = {"settings": [*tuning, "firewall"], "controller_boot_id": host.boot_id(), **SERVER}
+    ((problem, _),) = problems(host, **asked)
+    assert "will not be tuned" in problem
+    assert "ports_to_open" not in check(host, **asked)["network"]
 
 
 def test_a_client_that_may_not_connect_out_is_a_warning(host):
     add_ufw(host)
     host.put({"/etc/default/ufw": 'DEFAULT_OUTPUT_POLICY="DROP"'})
-    found = problems(host, needs=["peer"], address="127.0.0.1", server_address="127.0.0.1")
+    found = problems(host, needs=["peer"], address="127.0.0.1", peer_address="127.0.0.1")
     assert "outgoing" in found[0][0]
 
 
@@ -165,3 +169,8 @@ def test_zfs_as_the_data_folder_is_warned_of(host):
     host.put({"/proc/self/mountinfo": "1 1 0:40 / / rw - zfs rpool/ROOT rw"})
     ((text, fatal),) = problems(host, data_dir="/var/tmp", needs=["data_dir"])
     assert ("is on ZFS" in text, fatal) == (True, False)
+
+
+def test_a_journal_that_cannot_be_read_stops_the_run(host):
+    ((text, fatal),) = problems(host.put({"/var/lib/osmeter/journal.json": "{"}))
+    assert ("cannot be planned" in text, "is damaged" in text, fatal) == (True, True, True)

@@ -1,9 +1,10 @@
 import pytest
-from osmeter_host.provisioning import provision
 
 from osmeter_host.describe.cpu import describe_cpu
-from osmeter_host.request import Request
 from tests.support.fake_host import CPU
+from tests.support.fake_roles import (
+    task,
+)
 
 UNCORE = f"{CPU}/intel_uncore_frequency"
 
@@ -35,7 +36,7 @@ def test_c1e_is_turned_off_even_where_it_claims_to_be_shallow(host):
     assert describe_cpu(host.with_idle_states([0, 1, 2]), 1)["c1e"] is None
     host.put({f"{CPU}/cpu{cpu}/cpuidle/state2/name": "C1E" for cpu in host.cpus()})
     assert describe_cpu(host, 1)["c1e"] is True
-    provision(host, Request(tune=True), "after_reboot")
+    task(host, "setting", name="deep_c_states")
     assert describe_cpu(host, 1)["c1e"] is False
 
 

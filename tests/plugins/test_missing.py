@@ -4,20 +4,29 @@ import os
 import pytest
 
 from osmeter_host.missing import find_missing
-from osmeter_host.request import Client, Request
+from osmeter_host.request import Request
 from tests.support.fake_programs import add_nfs, add_packages
+from tests.support.fake_roles import (
+    TUNING,
+    tools_named,
+)
 
-SERVER = Request(clients=[Client("192.0.2.1", 5310)])
+SERVER = Request(export_to=["192.0.2.1"])
 
 
 def test_a_tool_is_missing_only_if_the_run_will_not_install_it(host):
     add_packages(host, "apt-get", {})
-    assert "fio" not in find_missing(host, Request())
-    left_alone = find_missing(host, Request(is_controller=True))
+    tools = tools_named("fio", "ping", "perf")
+    installing = Request(["packages"], tools=tools)
+    assert "fio" not in find_missing(host, installing)
+    assert "fio" in find_missing(host, Request(tools=tools))
+    left_alone = find_missing(host, Request(["packages"], tools=tools, is_controller=True))
     assert left_alone["ping"] == "ping is not installed. Run `sudo apt-get install iputils-ping`."
-    assert "linux-perf" in find_missing(host, Request())["perf"]
+    assert "linux-perf" in find_missing(host, installing)["perf"]
+    host.put({"/etc/dpkg/origins/ubuntu": ""})
+    assert "linux-tools-$(uname -r)" in find_missing(host, installing)["perf"]
     host.programs["perf"] = None
-    assert "perf" not in find_missing(host, Request())
+    assert "perf" not in find_missing(host, installing)
 
 
 def test_nfs_needs_the_kernels_support_and_a_host_that_may_be_changed(host):
@@ -58,6 +67,6 @@ def test_a_memory_limit_needs_a_cgroup_or_the_users_systemd(host):
 
 
 def test_tuning_two_cores_leaves_one_to_measure_on(host, bare_host):
-    assert "two_cpus" not in find_missing(host, Request(tune=True))
+    assert "two_cpus" not in find_missing(host, Request(TUNING))
     bare_host.with_cores([[0], [1]])
-    assert "osmeter_tune" in find_missing(bare_host, Request(tune=True))["two_cpus"]
+    assert "osmeter_tune" in find_missing(bare_host, Request(TUNING))["two_cpus"]

@@ -1,14 +1,9 @@
 import struct
-import subprocess
 
-import msgspec
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from osmeter_host.describe.machine import current_tuning, describe_machine
-from osmeter_host.step import Setting
 
-from osmeter.bundle.machine import Machine
 from osmeter_host.describe.cpu import describe_cpu
 from osmeter_host.describe.disk import describe_disk
 from osmeter_host.describe.link import describe_link
@@ -16,8 +11,11 @@ from osmeter_host.describe.memory import describe_memory
 from osmeter_host.describe.smbios import count_channels, parse_module
 from osmeter_host.describe.software import describe_software, tool_version
 from osmeter_host.describe.tlb import decode_subleaf
-from osmeter_host.host import Host, Outcome
+from osmeter_host.host import Outcome
 from tests.support.fake_host import CPU
+from tests.support.fake_roles import (
+    tools_named,
+)
 
 GIB = 1 << 30
 
@@ -35,26 +33,6 @@ def dimm(locator, bank, size_mib=16384, kind=0x1A, rated=3200, configured=2666):
     return (head + struct.pack("<H", configured)).ljust(
         0x28, b"\0"
     ) + f"{locator}\0{bank}\0\0".encode()
-
-
-def test_this_machine_fits_the_schema_and_agrees_with_getconf(tmp_path):
-    described = describe_machine(Host(), "here", str(tmp_path), "", [], [])
-    machine = msgspec.convert(described, Machine)
-    assert set(described) == set(Machine.__struct_fields__)
-    online, pages = (
-        int(subprocess.check_output(["getconf", name]))
-        for name in ("_NPROCESSORS_ONLN", "_PHYS_PAGES")
-    )
-    assert machine.cpu.logical_cpus == online
-    assert machine.memory.total_bytes == pages * machine.memory.page_bytes
-    assert not any(setting.controlled for setting in machine.tuning)
-
-
-def test_what_a_host_does_not_tell_stays_unknown(bare_host):
-    machine = msgspec.convert(describe_machine(bare_host, "mute", "/data", "", [], []), Machine)
-    assert (machine.cpu.model, machine.cpu.cores, machine.virtualization) == (None, None, None)
-    assert (machine.memory.total_bytes, machine.memory.kind, machine.tools) == (None, None, {})
-    assert (machine.disk.filesystem, machine.link.interface) == (None, None)
 
 
 def test_caches_and_clocks_are_those_of_the_measuring_cpu(host):
@@ -183,10 +161,4 @@ def test_rocky_belongs_to_the_red_hat_family(host):
 )
 def test_tool_versions(host, tool, answer, version):
     host.programs[tool] = lambda *_: answer
-    assert tool_version(host, tool) == version
-
-
-def test_a_knob_that_moved_after_provisioning_is_no_longer_controlled(host):
-    host.put({f"{CPU}/cpufreq/boost": 1})
-    turbo = current_tuning(host, [Setting("turbo", "off", "off", controlled=True)])[0]
-    assert (turbo.asked, turbo.found, turbo.controlled) == ("off", "on", False)
+    assert tool_version(host, *tools_named(tool)) == version

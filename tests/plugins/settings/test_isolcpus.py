@@ -1,12 +1,15 @@
 import pytest
-from osmeter_host.checks import preflight
-from osmeter_host.provisioning import provision
-from osmeter_host.tuning.kernel_arguments import parse_kernel_args
 
 from osmeter_host.host import HostError, Outcome
-from osmeter_host.request import Request
+from osmeter_host.settings.isolcpus import parse_kernel_args
 from tests.support.fake_host import CPU
 from tests.support.fake_programs import ENTRY, add_grub, add_grubby
+from tests.support.fake_roles import (
+    TUNING,
+    provision,
+    read_back,
+    task,
+)
 
 ISOLATION = "isolcpus=managed_irq,domain,1-3,5-7"
 MENU = "/boot/grub/grub.cfg"
@@ -26,13 +29,8 @@ LOADERS = [add_grub, add_grubby, add_efi_grub_without_entries, add_entries_that_
 
 
 def boot(host, **options):
-    """Both stages, with the reboot between them if one is asked for."""
-    request = Request(**{"tune": True, "reboot": True, **options})
-    first = provision(host, request, "before_reboot")
-    if first.reboot_needed:
-        host.reboot()
-    second = provision(host, request, "after_reboot", boot_problem=first.boot_problem)
-    return first.reboot_needed, {setting.name: setting for setting in second.tuning}
+    results = provision(host, TUNING, **{"reboot": True, **options})
+    return results["cmdline"]["reboot_needed"], read_back(results)
 
 
 @pytest.mark.parametrize("add_loader", LOADERS)
@@ -62,7 +60,10 @@ def test_other_arguments_on_a_host_kept_tuned_replace_the_earlier_ones(host, add
 
 @pytest.mark.parametrize(
     ("options", "reason"),
-    [({"reboot": False}, "osmeter_reboot is false"), ({"is_controller": True}, "never rebooted")],
+    [
+        ({"reboot": False}, "osmeter_reboot is false"),
+        ({"is_controller": True, "tune_controller": True}, "never rebooted"),
+    ],
 )
 def test_without_a_reboot_the_boot_loader_is_left_alone(host, options, reason):
     add_grub(host)
@@ -88,7 +89,7 @@ def test_a_restore_that_may_not_reboot_leaves_the_reboot_to_a_later_one(host):
 def test_arguments_that_never_went_live_need_no_reboot_to_undo(host):
     add_grub(host)
     before = host.files()
-    provision(host, Request(tune=True, reboot=True), "before_reboot")
+    assert task(host, "cmdline", isolate=True, turbo_off=True, reboot=True)["changed"]
     assert not host.restore().reboot_needed
     assert host.files() == before
 
@@ -274,8 +275,8 @@ def add_stale_saved_entry(host, kernel="5.14.0", root="UUID=1234"):
 
 
 def told(host):
-    found, _ = preflight(host, Request(tune=True, reboot=True))
-    return " ".join(f"{problem.problem} {problem.fix}" for problem in found)
+    found = task(host, "check", request={"settings": TUNING, "reboot": True})["problems"]
+    return " ".join(f"{each['problem']} {each['fix']}" for each in found)
 
 
 @pytest.mark.parametrize("kernel", ["5.14.0", "5.14.1"])

@@ -3,11 +3,14 @@
 import os
 
 import pytest
-from osmeter_host.provisioning import provision
 
 from osmeter_host.locality import DeviceNodes, device_nodes
-from osmeter_host.request import Request
 from tests.support.fake_programs import add_grub
+from tests.support.fake_roles import (
+    TUNING,
+    provision,
+    task,
+)
 
 VIRTUAL = "/sys/devices/virtual"
 
@@ -69,12 +72,11 @@ def test_cards_under_a_vlan_on_a_bond_and_disks_under_lvm_on_raid_decide(server)
     assert device_nodes(server, "10.0.0.2", "/var/lib/new") == DeviceNodes([0, 0], [0, 0])
 
     add_grub(server)
-    request = Request(tune=True, reboot=True, address="10.0.0.2", data_dir="/var/lib/new")
-    assert provision(server, request, "after_reboot").cpus == [1, 2, 3]
-    provision(server, request, "before_reboot")
-    server.reboot()
+    near = {"address": "10.0.0.2", "data_dir": "/var/lib/new"}
+    assert provision(server, TUNING, **near)["irq_affinity"]["cpus"] == [1, 2, 3]
+    assert provision(server, TUNING, reboot=True, **near)["isolcpus"]["cpus"] == [1, 2, 3]
     assert "isolcpus=managed_irq,domain,1-3" in server.kernel_arguments()
-    assert provision(server, Request(tune=True), "after_reboot").cpus == [1, 2, 3]
+    assert provision(server, TUNING)["irq_affinity"]["cpus"] == [1, 2, 3]
 
 
 def test_a_multipath_nvme_namespace_is_where_its_controller_is(server):
@@ -98,7 +100,7 @@ def test_the_cards_node_keeps_a_core_for_its_interrupts(server):
     server.put({"/proc/irq/40/node": 1, "/proc/irq/41/node": 1, "/proc/irq/42/node": -1})
     server.put({"/proc/irq/41/smp_affinity_list": "2"})
     files = [f"/proc/irq/{number}/smp_affinity_list" for number in (40, 41, 42)]
-    assert provision(server, Request(tune=True), "after_reboot").cpus == [5, 6, 7]
+    assert task(server, "setting", name="irq_affinity")["cpus"] == [5, 6, 7]
     assert [server.read(name) for name in files] == ["4", "4", "0-4"]
     assert server.restore().failures == []
     assert [server.read(name) for name in files] == ["0-7", "2", "0-7"]
