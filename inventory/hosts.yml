@@ -1,5 +1,5 @@
 ---
-# This machine alone, untuned. To measure others, replace localhost with them: docs/renting.md.
+# This machine alone, untuned. To measure others, replace localhost with them: docs/running.md.
 client:
   hosts:
     localhost:

@@ -57,7 +57,7 @@ def test_any_value_is_either_read_or_refused_with_a_message(name, value):
 
 
 def test_the_reference_lists_exactly_the_variables_that_are_accepted():
-    text = (project_root() / "docs" / "running.md").read_text()
+    text = (project_root() / "docs" / "variables.md").read_text()
     assert set(re.findall(r"^\| `(osmeter_\w+)`", text, re.MULTILINE)) == set(NAMES)
 
 
