@@ -5,6 +5,7 @@
   gather_facts: false
   strategy: linear
   vars:
+    ansible_pipelining: true
     osmeter_become: "{{ osmeter_run.hosts[inventory_hostname].become | default(true) }}"
     osmeter_locked: "{{ host_lock_result.locked | default(false) }}"
   tasks:

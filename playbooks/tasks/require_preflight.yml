@@ -6,4 +6,3 @@
       where STAGE is preflight, build, provision, measure, collect or restore.
   when: osmeter_run is not defined
   run_once: true
-  tags: always
