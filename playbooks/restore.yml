@@ -7,6 +7,7 @@
   vars:
     ansible_pipelining: true
     osmeter_become: "{{ osmeter_run.hosts[inventory_hostname].become | default(true) }}"
+    restore_reboot: "{{ osmeter_run.hosts[inventory_hostname].variables.reboot | default(osmeter_reboot | default(true)) }}"
     osmeter_locked: "{{ host_lock_result.locked | default(false) }}"
   tasks:
     - name: Restore each host that this run holds, even one that has failed

@@ -78,6 +78,14 @@ def format_size(size_bytes: float) -> str:
     return f"{size_bytes / factor:.4g} {symbol}"
 
 
+def format_duration(seconds: float) -> str:
+    """Roughly, as suits an estimate."""
+    if seconds < 90:
+        return f"{max(5, 5 * round(seconds / 5))} s"
+    minutes = round(seconds / 60)
+    return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
+
+
 def parse_size(text: str) -> int | None:
     """Bytes in a size written as `4KiB` or `1.5 GiB`; None for any other text."""
     match = _SIZE.fullmatch(text)

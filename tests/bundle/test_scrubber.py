@@ -76,13 +76,13 @@ def test_an_own_word_stays_only_beside_its_neighbour():
     "name",
     [
         "playbooks/group_vars/all.yml",
-        "roles/session/defaults/main.yml",
+        "roles/isolcpus/defaults/main.yml",
         "bench-src/compile_commands.json",
-        "roles/session/library/._copied_from_a_mac.py",
+        "plugins/modules/._copied_from_a_mac.py",
     ],
 )
 def test_a_users_file_in_the_checkout_adds_no_words(tmp_path, monkeypatch, name):
-    for path, text in [(name, 'dir: "/mnt/Zq"'), ("roles/session/tasks/main.yml", "name: Zork")]:
+    for path, text in [(name, 'dir: "/mnt/Zq"'), ("roles/isolcpus/tasks/main.yml", "name: Zork")]:
         (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / path).write_text(text)
     monkeypatch.setattr("osmeter.bundle.allowlist.project_root", lambda: tmp_path)

@@ -1,5 +1,6 @@
 """A run may be killed between any two of the writes that finish its bundle."""
 
+import os
 import shutil
 
 import pytest
@@ -9,11 +10,13 @@ from osmeter.bundle.opening import read_manifest
 from osmeter.bundle.writing import write_manifest
 from osmeter.derive import seal as sealing
 from osmeter.derive.verify import verify
-from osmeter.errors import BrokenRun
+from osmeter.errors import BadInput, BrokenRun
+from osmeter.run import identity
 from osmeter.run.closing import conclude, seal, seal_with_report
-from osmeter.run.inventory import begin
-from osmeter.run.opening import adopt_orphan
-from osmeter.run.state import View
+from osmeter.run.inventory import read_inventory
+from osmeter.run.opening import open_bundle
+from osmeter.run.state import Problem
+from tests.support.views import assigned, view_of
 
 
 @pytest.fixture
@@ -28,14 +31,9 @@ def latest(smoke_bundle, tmp_path, monkeypatch):
 
 def restoring(results):
     """The run of an `osmeter restore`, once it has looked for a bundle, and its view."""
-    view = View(
-        purpose="restore",
-        playbook_pid=1,
-        groups={"client": ["localhost"]},
-        variables={"localhost": {"osmeter_results_dir": str(results)}},
-    )
-    run = begin(view)
-    adopt_orphan(run, view)
+    view = view_of({"localhost": {"osmeter_results_dir": str(results)}}, tags=["restore"])
+    run = read_inventory(view)
+    open_bundle(run, view)
     return run, view
 
 
@@ -85,3 +83,52 @@ def test_restore_keeps_the_problems_on_record_and_invents_none(latest):
     unseal(latest, problems=[], finished=None)
     seal(*restoring(latest.parent))
     assert "left no record of why" in read_manifest(latest).problems[0]
+
+
+def test_resuming_a_complete_run_tunes_and_installs_nothing(latest):
+    given = {"osmeter_results_dir": str(latest.parent), "osmeter_resume": True}
+    host = assigned(view_of({"localhost": given})).hosts["localhost"]
+    assert (host.tune, host.request["tools"], host.request["needs"]) == (False, [], [])
+
+
+def test_restore_says_how_to_stop_a_run_that_it_knows_to_be_alive():
+    place = identity.own_namespace_id()
+    holder = {"run_id": "x", "who": "ada", "since": "1", "controller": place, "pid": os.getppid()}
+    view = view_of({"a": {}}, tags=["restore"])
+    run = assigned(view, a={"holder": holder})
+    view.variables["a"]["osmeter_errors"] = ["Another run holds it. If it has died, use --force."]
+    with pytest.raises(BrokenRun, match=r"restored\. a: Another run holds it: ada.*Ctrl-C\.$"):
+        conclude(run, view)
+
+
+def test_a_broken_run_names_the_hosts_that_it_did_not_release():
+    locked = {"host_lock_result": {"locked": True}}
+    released = {**locked, "host_lock_release_result": {"locked": False}}
+    view = view_of({"a": released, "b": locked, "c": {}})
+    run = assigned(view)
+    view.variables["b"]["osmeter_errors"] = ["The SSH connection was lost."]
+    with pytest.raises(BrokenRun, match=r"broke\. b: The SSH.*\nNot put back yet: b\. "):
+        conclude(run, view)
+
+
+def test_bad_input_that_is_found_under_the_lock_is_still_bad_input():
+    run = assigned(view := view_of({"a": {}}))
+    run.errors.append(Problem("", "It cannot be resumed.", BadInput.exit_status))
+    with pytest.raises(BadInput, match="cannot be resumed"):
+        conclude(run, view)
+
+
+@pytest.mark.parametrize(
+    ("tag", "said"),
+    [
+        ("preflight", ""),
+        ("isolcpus", "The hosts stay as they are"),
+        ("restore", "The hosts are restored"),
+        ("collect", "There is no bundle to seal"),
+    ],
+)
+def test_a_stage_alone_ends_by_saying_how_it_leaves_the_hosts(capsys, tag, said):
+    view = view_of({"a": {}}, tags=[tag])
+    conclude(assigned(view), view)
+    shown = capsys.readouterr().out
+    assert (said in shown, bool(shown)) == (True, bool(said))

@@ -1,17 +1,25 @@
 import errno
 import os
+import runpy
 
 import pytest
 
 from osmeter.errors import PROCESS_LIMIT, explain_os_error
-from osmeter.run.events import Failure
-from osmeter.run.failures import LOGIN_TASK, explain, explain_all
+from osmeter.locations import project_root
+from osmeter.run.failures import host_errors
 from osmeter.run.process_limit import refusals
+from tests.support.views import view_of
+
+explain_ssh = runpy.run_path(project_root() / "plugins/action/osmeter_host.py")["explain_ssh"]
 
 
-def lost(said, task=LOGIN_TASK):
-    message = f"Task failed: Failed to connect to the host via ssh: {said}"
-    return Failure(host="a", task=task, message=message, unreachable=True)
+def lost(said, logging_in=False):
+    error = f"Failed to connect to the host via ssh: {said}"
+    return f"Task failed: {explain_ssh(error, logging_in)}"
+
+
+def listed(*errors):
+    return host_errors(view_of({"a": {"osmeter_errors": list(errors)}}))
 
 
 @pytest.mark.parametrize(
@@ -24,7 +32,7 @@ def lost(said, task=LOGIN_TASK):
     ],
 )
 def test_each_way_of_failing_to_log_in_has_its_fix(said, fix):
-    text = explain(lost(said))
+    (text,) = listed(lost(said, logging_in=True))
     assert text.startswith("a: SSH cannot log in (")
     assert fix in text
     assert "\n" not in text
@@ -32,11 +40,20 @@ def test_each_way_of_failing_to_log_in_has_its_fix(said, fix):
 
 def test_a_connection_that_ends_without_a_word_is_given_no_reason():
     said = 'Data could not be sent to remote host "a". Make sure it can be reached over ssh:'
-    assert explain(lost(said, "Measure")).startswith("a: The SSH connection was lost. ")
+    assert listed(lost(said))[0].startswith("a: The SSH connection was lost. ")
+
+
+def test_failed_passes_come_before_what_ended_the_host_and_each_is_listed_once():
+    recorded = {"benchmark_errors": ["x.", "x."], "osmeter_errors": ["Timed out after 9 second(s)"]}
+    assert host_errors(view_of({"a": recorded, "b": {"benchmark_errors": ["x."]}})) == [
+        "a: x.",
+        "a: It stopped answering. It may be frozen, or out of memory.",
+        "b: x.",
+    ]
 
 
 def test_a_lost_host_is_mentioned_once():
-    lines = explain_all([lost("Broken pipe", "Measure"), lost("No route to host", "Stop")])
+    lines = listed(lost("Broken pipe"), lost("No route to host"))
     assert lines == [
         "a: The SSH connection was lost (Broken pipe). Check the host, its sshd and the network."
     ]
@@ -54,7 +71,7 @@ def test_a_lost_host_is_mentioned_once():
     ],
 )
 def test_a_process_limit_is_named_only_when_a_process_was_refused(said, is_limit):
-    assert (PROCESS_LIMIT in explain(Failure(host="a", task="x", message=said))) == is_limit
+    assert (PROCESS_LIMIT in listed(said)[0]) == is_limit
 
 
 @pytest.mark.parametrize(("line", "mount"), [("0::", ""), ("8:pids:", "pids")], ids=["v2", "v1"])

@@ -1,7 +1,7 @@
 import pytest
 
 from osmeter.run.progress import Clock
-from osmeter.run.review import in_words
+from osmeter.units import format_duration
 
 
 @pytest.mark.parametrize(("step_s", "low", "high"), [(10, 100, 100), (30, 250, 300), (5, 50, 60)])
@@ -19,4 +19,4 @@ def test_a_step_that_overruns_does_not_eat_the_time_of_the_others():
 
 
 def test_durations_are_as_rough_as_they_are_known():
-    assert list(map(in_words, (0, 43, 200, 7500))) == ["5 s", "45 s", "3 min", "2 h 5 min"]
+    assert list(map(format_duration, (0, 43, 200, 7500))) == ["5 s", "45 s", "3 min", "2 h 5 min"]

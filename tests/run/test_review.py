@@ -8,20 +8,21 @@ from tests.support.views import assigned, view_of
 
 HOLDER = {"run_id": "old", "who": "ada", "since": "noon", "controller": "elsewhere", "pid": 1}
 SILENT = "no answer in 4 s"
+TAGS = {"doctor": "preflight", "run": "all", "provision": "provision"}
 
 
 @pytest.fixture
 def verdict(capsys):
     def verdict(client=None, server=None, purpose="doctor", **variables):
         """The status and all that is said. Each host's findings go by their short names."""
-        view = view_of({"a": {}}, {"s": {}} if server is not None else None, purpose=purpose)
+        view = view_of({"a": {}}, {"s": {}} if server is not None else None, tags=[TAGS[purpose]])
         for own in view.variables.values():
             own.update({f"osmeter_{name}": value for name, value in variables.items()})
         run = assigned(view)
         for own, found in zip(view.variables.values(), (client or {}, server), strict=False):
-            own["osmeter_connected"] = {"blocked": [], **found.get("connected", {})}
-            own["osmeter_listening"] = found.get("listening", {})
-            own["osmeter_checked"] = {"planned_changes": [], **found}
+            own["connect_result"] = {"blocked": [], **found.get("connected", {})}
+            own["listen_result"] = found.get("listening", {})
+            own["check_result"] = {"planned_changes": [], **found}
         try:
             review(run, view)
         except OsmeterError as error:
@@ -180,3 +181,15 @@ def test_space_and_time_follow_the_hosts_memory_and_disk(verdict):
     assert "has 20 GiB free, and the run needs 31.67 GiB" in said(1024, free_bytes=20 << 30)
     assert "takes about 4 min" in said(8)
     assert "takes about 8 min" in said(8, rotational=True, bus="SATA")
+
+
+def test_provisioning_alone_lists_its_changes_and_says_nothing_of_measuring(verdict):
+    status, said = verdict({"planned_changes": ["turn turbo off"]}, None, "provision")
+    assert (status, said) == (0, '"a: these will change:\\n  - turn turbo off"\n')
+
+
+def test_restore_warns_of_a_host_where_it_cannot_become_root_and_of_nothing_else(capsys):
+    view = view_of({"a": {"osmeter_remote_dir": "/mnt"}}, {"s": {}}, ["a"], tags=["restore"])
+    review(assigned(view, a={"uid": 1000, "has_remote_dir": False}), view)
+    (line,) = capsys.readouterr().out.splitlines()
+    assert "Warning: a: sudo does not work" in line

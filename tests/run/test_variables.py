@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from osmeter.cli.run_options import split_assignments
 from osmeter.errors import BadInput
-from osmeter.locations import project_root
-from osmeter.run.variables import Variables, read_variables
+from osmeter.locations import experiments_dir, project_root
+from osmeter.run.variables import SMALLEST_CACHE_LIMIT_MIB, Variables, read_variables
 
 NAMES = [f"osmeter_{field}" for field in Variables.__struct_fields__]
 
@@ -34,6 +34,9 @@ def test_values_are_read_as_people_write_them(name, written, read):
     ("name", "written"),
     [
         ("seed", -1),
+        ("tune_turbo", ""),
+        ("tune_turbo", "maybe"),
+        ("tune", "maybe"),
         ("cache_limit", 512),
         ("cache_limit", "16MiB"),
         ("cache_limit", (32 << 20) - 1),
@@ -54,6 +57,11 @@ def test_any_value_is_either_read_or_refused_with_a_message(name, value):
     except BadInput as error:
         outcome = error
     assert isinstance(outcome, Variables | BadInput)
+
+
+def test_the_smallest_cache_limit_is_the_benchmarks():
+    source = (experiments_dir(project_root()) / "file_cache/file_cache.c").read_text()
+    assert f"SMALLEST_LIMIT_BYTES = {SMALLEST_CACHE_LIMIT_MIB} * MIB" in source
 
 
 def test_the_reference_lists_exactly_the_variables_that_are_accepted():

@@ -42,12 +42,12 @@ def assign(run: Run, view: View) -> None:
         if not view.has_failed(name)
     }
     for name, probe in probes.items():
-        _assign_rights(run, name, probe, view.result(name, "sudo"))
+        _assign_privileges(run, name, probe, view.result(name, "sudo"))
         _assign_address(run, name, probe)
     for number, (name, probe) in enumerate(probes.items()):
         _assign_route(run, name, view.result(name, "route").get("sources", {}))
         _assign_session(run, name, f"osmeter-{run.holder.run_id}-{number}", probe)
-    _refuse_aliases(run, probes)
+    _refuse_same_machine_twice(run, probes)
     _assign_ports_to_try(run, probes)
     for name in probes:
         run.hosts[name].request = _request(run, run.hosts[name])
@@ -55,7 +55,7 @@ def assign(run: Run, view: View) -> None:
     run.profile = run.options.profile or ("quick" if all_here else "full")
 
 
-def _assign_rights(run: Run, name: str, probe: Probe, sudo: dict[str, Any]) -> None:
+def _assign_privileges(run: Run, name: str, probe: Probe, sudo: dict[str, Any]) -> None:
     host = run.hosts[name]
     host.architecture = probe.architecture
     host.shares_kernel = host.local or probe.boot_id == identity.boot_id()
@@ -88,10 +88,10 @@ def _assign_address(run: Run, name: str, probe: Probe) -> None:
         run.problems.append(Problem(name, text))
     elif host.clients or host.variables.address:  # else the route to its server decides
         # A host resolves its own name to 127.0.1.1 on Debian, and to fe80:: first on Rocky.
-        host.address = min(probe.addresses, key=_is_out_of_reach)
+        host.address = min(probe.addresses, key=_is_unroutable)
 
 
-def _is_out_of_reach(text: str) -> bool:
+def _is_unroutable(text: str) -> bool:
     address = ipaddress.ip_address(text)
     link_local = address.version == 6 and address.is_link_local
     return address.is_loopback or address.is_unspecified or link_local
@@ -105,7 +105,7 @@ def _assign_route(run: Run, name: str, sources: dict[str, str]) -> None:
     source = sources.get(theirs, "")
     client.address = client.address or source
     fix = "Give both an osmeter_address on a network that they share."
-    if _is_out_of_reach(theirs):
+    if _is_unroutable(theirs):
         text = f"Its address would be {theirs}, at which {name} cannot reach it. {fix}"
         run.problems.append(Problem(client.peer, text))
     elif client.address and (":" in client.address) != (":" in theirs):
@@ -157,8 +157,8 @@ def _request(run: Run, host: Host) -> dict[str, Any]:
 
 def _assign_ports_to_try(run: Run, probes: dict[str, Probe]) -> None:
     """None where another run, alive or dead, may have its peers on them."""
-    troubled = {problem.host for problem in run.problems if problem.status}
-    free = {name for name, probe in probes.items() if probe.holder is None} - troubled
+    with_problems = {problem.host for problem in run.problems if problem.status}
+    free = {name for name, probe in probes.items() if probe.holder is None} - with_problems
     for name in run.clients:
         client = run.hosts[name]
         needs = [specs()[each].needs for each in run.experiments]
@@ -172,10 +172,10 @@ def _assign_ports_to_try(run: Run, probes: dict[str, Probe]) -> None:
             server.ports_to_try = sorted({*server.ports_to_try, *client.ports_to_try})
 
 
-def _refuse_aliases(run: Run, probes: dict[str, Probe]) -> None:
+def _refuse_same_machine_twice(run: Run, probes: dict[str, Probe]) -> None:
     first_names: dict[str, str] = {}
     for name, probe in probes.items():
-        first = first_names.setdefault(identity.place_of(probe.boot_id, probe.namespaces), name)
+        first = first_names.setdefault(identity.namespace_id(probe.boot_id, probe.namespaces), name)
         if first != name:
             text = f"It is the same machine as {first}. Name each machine once."
             run.problems.append(Problem(name, text))
@@ -187,7 +187,7 @@ def _absolute(path: str, probe: Probe) -> str:
     return posixpath.normpath(posixpath.join(probe.home, path))
 
 
-def _assign_session(run: Run, name: str, private: str, probe: Probe) -> None:
+def _assign_session(run: Run, name: str, prefix: str, probe: Probe) -> None:
     host, wanted = run.hosts[name], run.hosts[name].variables
     privileged, measures = probe.uid == 0 or host.become, run.purpose != "provision"
     own = f"{probe.cache_dir}/osmeter" if probe.cache_dir else _SYSTEM_DATA
@@ -195,10 +195,10 @@ def _assign_session(run: Run, name: str, private: str, probe: Probe) -> None:
     default = own if host.local and not host.clients else _SYSTEM_DATA
     host.data_parent = _absolute(wanted.data_dir or default, probe)
     # What provisioning alone exports has to be the same each time.
-    host.data_dir = posixpath.join(host.data_parent, f"{private if measures else 'osmeter'}-data")
+    host.data_dir = posixpath.join(host.data_parent, f"{prefix if measures else 'osmeter'}-data")
     if wanted.remote_dir and name in run.clients:
-        host.remote_dir = f"{_absolute(wanted.remote_dir, probe)}/{private}-remote"
-        if not probe.has_remote_dir:
+        host.remote_dir = f"{_absolute(wanted.remote_dir, probe)}/{prefix}-remote"
+        if not probe.has_remote_dir and run.purpose != "restore":
             text = f"osmeter_remote_dir is {wanted.remote_dir}, which is no folder there. Mount it."
             run.problems.append(Problem(name, text))
     private_dirs = [host.data_dir, host.remote_dir] if run.purpose == "run" else []
@@ -207,22 +207,22 @@ def _assign_session(run: Run, name: str, private: str, probe: Probe) -> None:
     # A home may be shared by many hosts.
     own_journal = f"{own}/osmeter-{probe.hostname}-{0 if privileged else probe.uid}.json"
     graces = _GRACES_TO_TUNE if any(h.tune for h in run.hosts.values()) else _GRACES_TO_PROVISION
-    place = identity.place_of(probe.boot_id, probe.namespaces)
+    namespace = identity.namespace_id(probe.boot_id, probe.namespaces)
     host.session = {
         "lock_name": os.environ.get(LOCK_VARIABLE) or "osmeter",
         "holder": msgspec.to_builtins(run.holder),
-        "folder": f"{own}/{private}",
+        "folder": f"{own}/{prefix}",
         "journal": _SYSTEM_JOURNAL if privileged and (host.tune or not host.local) else own_journal,
         "lease_s": graces * run.options.grace_seconds,
         "private_dirs": list(filter(None, private_dirs)),
         "undo": undo + ["tuning"] * (restores and not wanted.keep_tuned),
-        "evicts": _dead_run(run, name, probe.holder),
-        "is_controller": host.local or place == run.holder.controller,
+        "evicts": _run_to_evict(run, name, probe.holder),
+        "is_controller": host.local or namespace == run.holder.controller,
         "must_hold": True,
     }
 
 
-def _dead_run(run: Run, name: str, holder: Holder | None) -> str | None:
+def _run_to_evict(run: Run, name: str, holder: Holder | None) -> str | None:
     """The id of the run that has the lock, if the lock may be taken from it."""
     if holder is None:
         return None

@@ -12,11 +12,10 @@ from osmeter.bundle.writing import remove_partial_files
 from osmeter.errors import BadInput, BrokenRun, explain_os_error
 from osmeter.run.events import Finished, say, send
 from osmeter.run.failures import as_list, host_errors
-from osmeter.run.state import Run, View
+from osmeter.run.state import REPORT, Run, View
 from osmeter.run.tags import SETTINGS
 
 _PROBLEMS_SHOWN = 12
-_REPORT = "report/index.html"
 # An empty file, which even a full disk has room for. Its name ends in the error's number.
 _UNSEALED = ".unsealed-"
 
@@ -35,7 +34,7 @@ def seal_with_report(folder: Path, problems: list[str]) -> None:
                 raise
         for mark in folder.glob(f"{_UNSEALED}*"):
             mark.unlink()
-        if not (folder / _REPORT).exists():
+        if not (folder / REPORT).exists():
             from osmeter.report.html import write_html
 
             write_html(Bundle(folder), folder / "report")
@@ -64,11 +63,13 @@ def present(folder: Path) -> None:
 
     print()
     print_summary(Bundle(folder))
-    print(f"Bundle: {folder}\nReport: {folder / _REPORT}", flush=True)
+    print(f"Bundle: {folder}\nReport: {folder / REPORT}", flush=True)
 
 
 def _errors(run: Run, view: View) -> list[str]:
-    return [*host_errors(view), *(error.text for error in run.errors)]
+    # Only restore goes on to a host that is held. Unlike the host, we know if the holder is alive.
+    held = {each.host: [each.text] for each in run.problems if each.status == BrokenRun.exit_status}
+    return [*host_errors(view, held), *(error.text for error in run.errors)]
 
 
 def seal(run: Run, view: View) -> None:
@@ -76,8 +77,8 @@ def seal(run: Run, view: View) -> None:
         return
     folder = Path(run.bundle)
     seal_with_report(folder, _errors(run, view) if run.purpose == "run" else _why_unsealed(folder))
-    rented = not all(host.session.get("is_controller") for host in run.hosts.values())
-    if read_manifest(folder).complete and rented:
+    any_remote = not all(host.session.get("is_controller") for host in run.hosts.values())
+    if read_manifest(folder).complete and any_remote:
         say(
             f"The results are safe in {folder}. Rented servers can be released now; "
             "all that is left is to put them back as they were."

@@ -17,16 +17,16 @@ def boot_id() -> str | None:
     return path.read_text().strip() if path.exists() else None
 
 
-def place_of(boot: str, namespaces: list[str]) -> str:
+def namespace_id(boot: str, namespaces: list[str]) -> str:
     return " ".join([boot, *namespaces])
 
 
-def this_place() -> str:
+def own_namespace_id() -> str:
     """Equal for two processes that see the same process ids and the same network."""
     boot = boot_id()
     if boot is None:
         return f"{socket.gethostname()} {Path.home()}"
-    return place_of(boot, [os.readlink(f"/proc/self/ns/{kind}") for kind in ("pid", "net")])
+    return namespace_id(boot, [os.readlink(f"/proc/self/ns/{kind}") for kind in ("pid", "net")])
 
 
 def new_holder(playbook_pid: int) -> Holder:
@@ -39,14 +39,14 @@ def new_holder(playbook_pid: int) -> Holder:
         run_id=secrets.token_hex(6),
         who=f"{user}@{socket.gethostname()} (process {pid})",
         since=timestamp(),
-        controller=this_place(),
+        controller=own_namespace_id(),
         pid=pid,
     )
 
 
 def is_alive(holder: Holder) -> bool | None:
     """None when it runs on another controller, so that only its lease can tell."""
-    if holder.controller != this_place():
+    if holder.controller != own_namespace_id():
         return None
     try:
         os.kill(holder.pid, 0)

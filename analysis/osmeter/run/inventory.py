@@ -35,14 +35,14 @@ def read_inventory(view: View) -> Run:
     if not clients and purpose == "run":
         raise BadInput(f"--limit leaves no client to measure. Add one, such as {all_clients[0]}.")
     _refuse_other_systems(hosts)
-    problems = _pair(hosts, clients, servers) + ([] if servers else _left_out(view.groups))
+    problems = _pair(hosts, clients, servers) + ([] if servers else _warn_of_ungrouped(view.groups))
     if view.poll_interval_s < _QUIET_POLL_S:
         text = (
             "Ansible wakes every millisecond, on the machine that is measured. "
             f"Put `internal_poll_interval = {_QUIET_POLL_S}` under [defaults] in your ansible.cfg."
         )
         problems += [Problem(name, text, status=0) for name in clients if hosts[name].local]
-    options = _agreed(hosts)
+    options = _run_wide_variables(hosts)
     run = Run(
         purpose=purpose,
         roles=roles,
@@ -52,13 +52,12 @@ def read_inventory(view: View) -> Run:
         clients={name: hosts[name].peer or None for name in clients},
         hosts=hosts,
         experiments=options.only or select_experiments([]),
-        tools=[{**msgspec.to_builtins(tool), "prints": ""} for tool in tools().values()],
-        problems=problems,
+        problems=problems if purpose in ("doctor", "run") else [],  # they are about measuring
     )
     _stay_awake(run.holder.pid)
-    finished = options.resume and purpose == "run" and resuming.resume_latest(run)
-    if not finished:
+    if not (options.resume and purpose == "run" and resuming.resume_latest(run)):
         run.needs = sorted({need for name in run.experiments for need in specs()[name].needs})
+        run.tools = [{**msgspec.to_builtins(tool), "prints": ""} for tool in tools().values()]
     return run
 
 
@@ -98,7 +97,7 @@ def _groups(groups: dict[str, list[str]]) -> tuple[list[str], list[str]]:
     return clients, servers
 
 
-def _left_out(groups: dict[str, list[str]]) -> list[Problem]:
+def _warn_of_ungrouped(groups: dict[str, list[str]]) -> list[Problem]:
     """A misspelt 'server' would otherwise show only in the report, as skipped rows."""
     others = [name for name in groups.get("all", []) if name not in groups["client"]]
     text = (
@@ -155,9 +154,9 @@ def _pair(hosts: dict[str, Host], clients: list[str], servers: list[str]) -> lis
     return warnings
 
 
-def _agreed(hosts: dict[str, Host]) -> Variables:
+def _run_wide_variables(hosts: dict[str, Host]) -> Variables:
     """The variables that hold for the whole run. One host may set them for all."""
-    agreed, default = Variables(), Variables()
+    run_wide, default = Variables(), Variables()
     for field in RUN_WIDE:
         values = {name: getattr(host.variables, field) for name, host in hosts.items()}
         chosen = {name: value for name, value in values.items() if value != getattr(default, field)}
@@ -166,5 +165,5 @@ def _agreed(hosts: dict[str, Host]) -> Variables:
             raise BadInput(
                 f"{PREFIX}{field} holds for the whole run, but is {listed}. Set it once."
             )
-        setattr(agreed, field, next(iter(chosen.values()), getattr(default, field)))
-    return agreed
+        setattr(run_wide, field, next(iter(chosen.values()), getattr(default, field)))
+    return run_wide

@@ -18,7 +18,7 @@ from osmeter.run.playbook import Playbook, find_inventory
 from osmeter.run.progress import Progress
 from osmeter.run.variables import PREFIX, read_variables
 
-_ANSIBLE_REFUSALS = (1, 4, 5)  # an error, a parser error, bad options
+_ANSIBLE_BAD_INPUT = (1, 4, 5)  # an error, a parser error, bad options
 _SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
 
 
@@ -78,10 +78,12 @@ def _interruptible() -> Iterator[None]:
             signal.signal(number, handler)
 
 
-class _Follower:
+class _Monitor:
     """Shows a playbook's events, and keeps what is needed afterwards."""
 
     def __init__(self, request: RunRequest) -> None:
+        os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
+        process_limit.limit_blas_threads()
         self.request = request
         self.progress = Progress(plain=request.verbose)
         self.failures: list[str] = []
@@ -103,7 +105,7 @@ class _Follower:
         self.verdict = (0, "") if playbook.status == 0 else self.verdict
         status, message = self.verdict or self._why_ansible_ended(playbook, inventory)
         limited = process_limit.refusals() > refusals
-        if status and (limited or process_limit.is_told_of_in(playbook.complaint)):
+        if status and (limited or process_limit.is_mentioned_in(playbook.stderr)):
             # What Ansible says of itself then is a traceback, or beside the point.
             said = message if self.verdict else "Ansible could not go on."
             advice = "" if PROCESS_LIMIT in said else f"\nOn the controller: {PROCESS_LIMIT}"
@@ -140,38 +142,36 @@ class _Follower:
             closing.present(bundle)
 
     def _why_ansible_ended(self, playbook: Playbook, inventory: str) -> tuple[int, str]:
-        if not self.started and playbook.status in _ANSIBLE_REFUSALS:
-            gist = _gist(playbook.complaint)
-            return BadInput.exit_status, f"Ansible cannot read {inventory} or a -e file: {gist}"
+        if not self.started and playbook.status in _ANSIBLE_BAD_INPUT:
+            error = _first_error(playbook.stderr)
+            return BadInput.exit_status, f"Ansible cannot read {inventory} or a -e file: {error}"
         # What it printed before a signal ended it is no cause.
-        last = playbook.complaint.strip().rpartition("fatal: ")[2] * ((playbook.status or 0) > 0)
+        last = playbook.stderr.strip().rpartition("fatal: ")[2] * ((playbook.status or 0) > 0)
         said = " ".join(last.split())[-600:]
         return BrokenRun.exit_status, f"Ansible ended with status {playbook.status}. {said}".strip()
 
 
-def _gist(complaint: str) -> str:
+def _first_error(stderr: str) -> str:
     """The first of Ansible's messages says what is wrong; the rest are its other attempts."""
-    messages = re.split(r"^(?:\[WARNING\]|\[ERROR\]|ERROR!):? *", complaint, flags=re.MULTILINE)
-    telling = [
+    messages = re.split(r"^(?:\[WARNING\]|\[ERROR\]|ERROR!):? *", stderr, flags=re.MULTILINE)
+    relevant = [
         text
         for text in messages[1:]
         if "'auto' inventory" not in text and "auto plugin" not in text
     ]
-    return " ".join((telling or messages)[0].split())[:600]
+    return " ".join((relevant or messages)[0].split())[:600]
 
 
 def run(request: RunRequest) -> RunOutcome:
     """Raises BadInput for a wrong request. Whatever goes wrong later is in the outcome."""
-    os.environ.setdefault("MPLCONFIGDIR", str(cache_dir() / "matplotlib"))
-    process_limit.spare_threads()
-    follower = _Follower(request)
+    monitor = _Monitor(request)
     with _interruptible():
         try:
-            outcome = follower.follow("all")
+            outcome = monitor.follow("all")
         except _Interrupted as interruption:
-            return _clean_up(follower, f"The run was interrupted by {interruption}.")
-        if follower.locked and not follower.verdict:  # Ansible itself died
-            return _clean_up(follower, outcome.message)
+            return _clean_up(monitor, f"The run was interrupted by {interruption}.")
+        if monitor.locked and not monitor.verdict:  # Ansible itself died
+            return _clean_up(monitor, outcome.message)
     if outcome.exit_status or not (request.strict and outcome.bundle):
         return outcome
     rows = Bundle(outcome.bundle).summary
@@ -179,28 +179,28 @@ def run(request: RunRequest) -> RunOutcome:
         "suspect": sum(row.status == "suspect" for row in rows),
         "disturbed": sum(DISTURBED in row.note for row in rows),
     }
-    refused = ", ".join(f"{number} {kind}" for kind, number in counts.items() if number)
-    if not refused:
+    listed = ", ".join(f"{number} {kind}" for kind, number in counts.items() if number)
+    if not listed:
         return outcome
-    message = f"Rows that --strict refuses: {refused}. `osmeter show --all` says why."
+    message = f"--strict fails on these rows: {listed}. `osmeter show --all` says why."
     return RunOutcome(outcome.bundle, Finding.exit_status, message)
 
 
-def _clean_up(follower: _Follower, cause: str) -> RunOutcome:
+def _clean_up(monitor: _Monitor, cause: str) -> RunOutcome:
     """Ansible runs nothing more once interrupted, so sealing and restoring are started anew."""
-    lines, bundle = [cause], follower.bundle
+    lines, bundle = [cause], monitor.bundle
     try:
-        if follower.locked:
-            follower.progress.say("Stopping: sealing what there is, and restoring the hosts.")
-        if bundle and not follower.shown:
+        if monitor.locked:
+            monitor.progress.say("Stopping: sealing what there is, and restoring the hosts.")
+        if bundle and not monitor.shown:
             try:
-                closing.seal_with_report(bundle, [*follower.failures, cause])
-                follower.present(bundle)
+                closing.seal_with_report(bundle, [*monitor.failures, cause])
+                monitor.present(bundle)
                 lines.append("What was finished is kept; `osmeter run --resume` does the rest.")
             except OsmeterError as error:
                 lines.append(str(error))
-        if follower.locked:
-            restored = _Follower(follower.request).follow("restore")
+        if monitor.locked:
+            restored = _Monitor(monitor.request).follow("restore")
             lines += [restored.message] if restored.message else []
     except _Interrupted:
         lines.append("So was the restoring. `osmeter restore` finishes it.")
@@ -210,7 +210,7 @@ def _clean_up(follower: _Follower, cause: str) -> RunOutcome:
 def _follow_once(request: RunRequest, tags: str, **more: object) -> RunOutcome:
     with _interruptible():
         try:
-            return _Follower(request).follow(tags, **more)
+            return _Monitor(request).follow(tags, **more)
         except _Interrupted as interruption:
             return RunOutcome(None, BrokenRun.exit_status, f"Interrupted by {interruption}.")
 

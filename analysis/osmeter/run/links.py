@@ -82,8 +82,7 @@ class PairLink:
             if own.network == theirs.network and own.ip != theirs.ip
         )
 
-    def confirmations(self) -> Iterator[str]:
-        """What is in order."""
+    def working_ports(self) -> Iterator[str]:
         server = f"{self._server} at {self._address}"
         speeds = [end.link.speed_bits_per_s or 0 for end in (self._own, self._theirs)]
         if self._open:

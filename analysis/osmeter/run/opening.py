@@ -1,5 +1,6 @@
 """Builds the binaries, and opens the bundle that the run measures into."""
 
+import contextlib
 import itertools
 import secrets
 from pathlib import Path
@@ -18,7 +19,7 @@ from osmeter.derive.analysis import ANALYSIS_VERSION
 from osmeter.errors import BrokenRun
 from osmeter.run import resuming
 from osmeter.run.events import Locking, Opened, say, send
-from osmeter.run.state import Run, View
+from osmeter.run.state import REPORT, Run, View
 
 
 def build(run: Run, view: View) -> None:
@@ -42,7 +43,7 @@ def _unsealed_bundle(run: Run) -> str | None:
     folder = resuming.latest_bundle(run.results_dir)
     if folder is None or any(problem.status == BrokenRun.exit_status for problem in run.problems):
         return None
-    finished = (folder / SUMS).exists() and (folder / "report" / "index.html").exists()
+    finished = (folder / SUMS).exists() and (folder / REPORT).exists()
     return None if finished or read_manifest(folder).clients != run.clients else str(folder)
 
 
@@ -66,11 +67,9 @@ def _new_bundle(run: Run) -> Path:
     started = run.holder.since.replace("-", "").replace(":", "")
     name = f"{started}-{host_folder_name(next(iter(run.clients)))}"
     for folder in (results / (name if n == 1 else f"{name}-{n}") for n in itertools.count(1)):
-        try:
+        with contextlib.suppress(FileExistsError):
             folder.mkdir()
-        except FileExistsError:
-            continue
-        break
+            break
     write_manifest(folder, _manifest(run))
     link = results / f".latest-{run.holder.run_id}"
     try:

@@ -21,7 +21,6 @@ from osmeter.run.identity import LAUNCHER_VARIABLE
 
 _PR_SET_PDEATHSIG = 1
 _STOP_S = 3
-_FORKS = 64
 
 
 def find_inventory(given: str | Path | None) -> str:
@@ -47,11 +46,7 @@ _Literal.add_representer(
 
 
 def _environment(scratch: str) -> dict[str, str]:
-    defaults = {
-        "ANSIBLE_FORKS": str(_FORKS),
-        "ANSIBLE_HOME": str(cache_dir() / "ansible"),
-        "MPLCONFIGDIR": str(cache_dir() / "matplotlib"),
-    }
+    defaults = {"ANSIBLE_FORKS": "64", "ANSIBLE_HOME": str(cache_dir() / "ansible")}
     own_settings = ("ansible.cfg", "~/.ansible.cfg", "/etc/ansible/ansible.cfg")
     if not any(os.path.exists(os.path.expanduser(path)) for path in own_settings):
         defaults["ANSIBLE_CONFIG"] = str(project_root() / "ansible.cfg")
@@ -94,7 +89,7 @@ class Playbook:
         self._command += [str(project_root() / "run-all.yml"), "-i", inventory, "--tags", tags]
         self._command += [word for source in [*files, inline] for word in ("-e", source)]
         self.status: int | None = None
-        self.complaint = ""  # what Ansible itself wrote to standard error
+        self.stderr = ""  # what Ansible itself wrote to standard error
 
     def follow(self, verbose: bool = False) -> Generator[events.Event, None, None]:
         """Closing the iterator stops the playbook."""
@@ -125,7 +120,7 @@ class Playbook:
                 _stop(child)
                 _close_connections(scratch)
             errors.seek(0)
-            self.complaint = errors.read()
+            self.stderr = errors.read()
 
 
 def _end_events(child: subprocess.Popen[bytes], pipe: int) -> None:

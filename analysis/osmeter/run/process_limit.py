@@ -11,12 +11,12 @@ _REFUSED = re.compile(
 )
 
 
-def spare_threads() -> None:
+def limit_blas_threads() -> None:
     """Or numpy starts one for each CPU as it loads, and raises SIGINT if one is refused."""
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-def is_told_of_in(text: str) -> bool:
+def is_mentioned_in(text: str) -> bool:
     return bool(_REFUSED.search(text))
 
 

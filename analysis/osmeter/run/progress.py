@@ -12,7 +12,7 @@ from rich.table import Table
 from rich.text import Text
 
 from osmeter.errors import printable
-from osmeter.run.review import in_words
+from osmeter.units import format_duration
 
 _PRIOR_S = 20  # how much measuring it takes for the pace so far to count as much as the plan
 
@@ -70,7 +70,7 @@ class Progress:
         now = time.monotonic()
         self._clock.begin_step(now)
         index, total = self._clock.index, len(self._titles)
-        left = in_words(self._clock.left_s(now))
+        left = format_duration(self._clock.left_s(now))
         line = f"[{index + 1}/{total}] {self._titles[index]} (about {left} left)"
         if self._plain:
             self.say(line)

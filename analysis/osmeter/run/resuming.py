@@ -76,7 +76,7 @@ def check_binaries(run: Run, folder: str) -> None:
     )
 
 
-def _traits(machine: Machine) -> dict[str, object]:
+def _properties(machine: Machine) -> dict[str, object]:
     return {
         "hostname": machine.hostname,
         "CPU": machine.cpu.model,
@@ -92,7 +92,7 @@ def _traits(machine: Machine) -> dict[str, object]:
 
 
 def check_machine(folder: Path, earlier: Machine, now: Machine) -> None:
-    old, new = _traits(earlier), _traits(now)
+    old, new = _properties(earlier), _properties(now)
     _refuse_changes(folder, {f"the {t} of {now.host}": (old[t], new[t]) for t in old})
 
 

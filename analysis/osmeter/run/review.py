@@ -14,7 +14,7 @@ from osmeter.run.findings import Findings, findings_of
 from osmeter.run.links import PairLink
 from osmeter.run.skips import predict_skips
 from osmeter.run.state import Problem, Run, View
-from osmeter.units import format_size
+from osmeter.units import format_duration, format_size
 
 _OVERHEAD_S = 25  # Ansible, the analysis and the report
 _REBOOT_S = 300  # a server's firmware takes minutes
@@ -22,6 +22,8 @@ _REBOOT_S = 300  # a server's firmware takes minutes
 
 def review(run: Run, view: View) -> None:
     if run.purpose == "restore":  # it does what it can, and the last step tells of the rest
+        for each in (each for each in run.problems if each.status < BrokenRun.exit_status):
+            say(f"Warning: {each.host}: {each.text}")
         return
     findings, errors = findings_of(view), host_errors(view)
     links = {name: PairLink(run, name, findings) for name, server in run.clients.items() if server}
@@ -29,7 +31,7 @@ def review(run: Run, view: View) -> None:
     problems += [problem for link in links.values() for problem in link.problems()]
     # What is left of a resumed run may be skipped whole, and the run still has its figures.
     measured = [] if run.resumes or run.purpose == "provision" else run.clients
-    skips = {name: predict_skips(run, name, findings) for name in measured}
+    skips = {name: predict_skips(run, name, findings, links.get(name)) for name in measured}
     problems += [
         Problem(name, f"Nothing would be measured. {' '.join(lines)}")
         for name, (lines, everything) in skips.items()
@@ -42,7 +44,7 @@ def review(run: Run, view: View) -> None:
     for warning in (problem for problem in problems if problem.status < bar):
         say(f"Warning: {warning.host}: {warning.text}")
     if run.purpose == "doctor":
-        for line in (line for link in links.values() for line in link.confirmations()):
+        for line in (line for link in links.values() for line in link.working_ports()):
             say(line)
     if run.purpose == "doctor" or worst < bar:
         for name, (lines, everything) in skips.items():
@@ -107,13 +109,6 @@ def uses_server(needs: Sequence[str]) -> bool:
     return "peer" in needs or "nfs" in needs
 
 
-def in_words(seconds: float) -> str:
-    if seconds < 90:
-        return f"{max(5, 5 * round(seconds / 5))} s"
-    minutes = round(seconds / 60)
-    return f"{minutes} min" if minutes < 90 else f"{minutes // 60} h {minutes % 60} min"
-
-
 def _say_plan(run: Run, findings: dict[str, Findings]) -> None:
     reboots = False
     for name in run.hosts:
@@ -126,4 +121,4 @@ def _say_plan(run: Run, findings: dict[str, Findings]) -> None:
     seconds = expected_seconds(run, findings) + _OVERHEAD_S + (2 * _REBOOT_S if reboots else 0)
     including = ", with a reboot before and after" if reboots else ""
     if not run.resumes and run.purpose != "provision":
-        say(f"The {run.profile} profile takes about {in_words(seconds)}{including}.")
+        say(f"The {run.profile} profile takes about {format_duration(seconds)}{including}.")

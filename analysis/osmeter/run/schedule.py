@@ -1,5 +1,6 @@
 """Fits the experiments to the machines, and lays out the steps that are left to take."""
 
+import re
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
@@ -17,12 +18,15 @@ from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import ExperimentPass, experiment_passes, fit_series
 from osmeter.run import resuming
 from osmeter.run.events import Planned, send
-from osmeter.run.review import in_words, uses_server
-from osmeter.run.state import Benchmark, Run, Step, View
+from osmeter.run.review import uses_server
+from osmeter.run.state import REPORT, Benchmark, Run, Step, View
+from osmeter.run.tags import TUNING
+from osmeter.units import format_duration
 
 _NFS_MOUNT = "/run/osmeter-nfs"
 _STOPPING_S = 10  # for the binary to end by itself, once past its deadline
 _STEP_OVERHEAD_S = 0.3
+_TUNED = re.compile(rf"({'|'.join(TUNING)})\w*_result")  # what the tuning roles register
 
 
 def plan(run: Run, view: View) -> None:
@@ -49,7 +53,7 @@ def measured_machine(view: View, name: str) -> Machine:
     described = view.result(name, "machine_facts")["machine"]
     machine = msgspec.convert({**described, "host": name}, Machine)
     settings = {setting.name: setting for setting in machine.tuning}
-    results = [value for key, value in view.variables[name].items() if key.endswith("_result")]
+    results = [value for key, value in view.variables[name].items() if _TUNED.fullmatch(key)]
     for each in (each for result in results for each in result.get("tuning", []) if each["asked"]):
         then = Setting(**each)
         if (found := settings.get(then.name, then).found) != then.found:
@@ -71,7 +75,7 @@ def _record(run: Run, bundle: Bundle, machines: dict[str, Machine]) -> None:
                 for experiment in run.experiments
             }
         manifest.tool_versions.setdefault(name, machine.tools)
-    for derived in (SUMS, "report/index.html"):  # a resumed bundle is open again
+    for derived in (SUMS, REPORT):  # a resumed bundle is open again
         (bundle.folder / derived).unlink(missing_ok=True)
     manifest.finished, manifest.problems = None, []
     write_manifest(bundle.folder, manifest)
@@ -100,13 +104,13 @@ def _steps(
     passes = len(manifest.parameters.rounds_per_pass)
     timed = []
     for file_name in order:
-        takers = {name: each[file_name] for name, each in pending.items() if file_name in each}
-        if not takers:
+        clients = {name: each[file_name] for name, each in pending.items() if file_name in each}
+        if not clients:
             continue
-        longest = max(takers.values(), key=lambda each: (each.deadline_s, each.seconds))
+        longest = max(clients.values(), key=lambda each: (each.deadline_s, each.seconds))
         title = longest.experiment + f", pass {longest.pass_number} of {passes}" * (passes > 1)
         shared, limit_s = uses_server(longest.needs), longest.deadline_s + _STOPPING_S
-        turns = max(Counter((shared and run.clients[n]) or n for n in takers).values())
+        turns = max(Counter((shared and run.clients[n]) or n for n in clients).values())
         timed.append((title, longest.seconds * turns + _STEP_OVERHEAD_S))
         step = Step(
             number=len(timed),
@@ -114,12 +118,14 @@ def _steps(
             file_name=file_name,
             limit_s=limit_s,
             # With few forks, Ansible may run even independent clients one after another.
-            lease_s=limit_s * len(takers) + run.options.grace_seconds,
+            lease_s=limit_s * len(clients) + run.options.grace_seconds,
             uses_server=shared,
         )
         run.steps.append(step)
     for index, step in enumerate(run.steps):
-        step.time_left = f" (about {in_words(sum(seconds for _, seconds in timed[index:]))} left)"
+        step.time_left = (
+            f" (about {format_duration(sum(seconds for _, seconds in timed[index:]))} left)"
+        )
     return timed
 
 
@@ -140,7 +146,7 @@ def _settings(run: Run, view: View, name: str, **more: Any) -> list[str]:
     return [f"{key}={value}" for key, value in settings.items() if value]
 
 
-def _why_no_nfs(run: Run, view: View, name: str) -> str:
+def why_no_nfs(run: Run, view: View, name: str) -> str:
     server = run.clients[name]
     if server is None:
         return "there is no server. To name one, put a second host in the inventory's server group"
@@ -155,7 +161,7 @@ def _assign_benchmark(run: Run, view: View, name: str, passes: dict[str, Experim
     """Gives a client its plans and settings, and its server a peer for it."""
     client, benchmark = run.hosts[name], _benchmark_of(run, name)
     benchmark.plans = {file_name: each.plan_text for file_name, each in passes.items()}
-    no_nfs = _why_no_nfs(run, view, name)
+    no_nfs = why_no_nfs(run, view, name)
     settings = {
         "realtime": int("realtime" in client.request["settings"]),
         "nfs_dir": "" if no_nfs else _NFS_MOUNT,

@@ -18,9 +18,11 @@ class Skips(NamedTuple):
     everything: bool
 
 
-def predict_skips(run: Run, name: str, findings: dict[str, Findings]) -> Skips:
+def predict_skips(
+    run: Run, name: str, findings: dict[str, Findings], link: PairLink | None
+) -> Skips:
     missing = dict(findings[name].checked.missing)
-    missing.update(_missing_of_pair(run, name, findings).items())
+    missing.update(_missing_of_pair(run, name, findings, link).items())
     losses: dict[str, list[str]] = {}
     everything = True
     for experiment in run.experiments:
@@ -38,12 +40,13 @@ def predict_skips(run: Run, name: str, findings: dict[str, Findings]) -> Skips:
     return Skips([f"{', '.join(parts)}: {why}" for why, parts in losses.items()], everything)
 
 
-def _missing_of_pair(run: Run, name: str, findings: dict[str, Findings]) -> dict[Feature, str]:
+def _missing_of_pair(
+    run: Run, name: str, findings: dict[str, Findings], link: PairLink | None
+) -> dict[Feature, str]:
     """Empty for a feature that is there."""
     client = run.hosts[name]
     missing: dict[Feature, str] = {"server": _NO_SERVER, "mount": _NO_SERVER}
-    if client.peer:
-        link = PairLink(run, name, findings)
+    if link:
         theirs = {
             feature: f"on {client.peer}, {why}"
             for feature, why in findings[client.peer].checked.missing.items()

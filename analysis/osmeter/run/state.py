@@ -8,6 +8,7 @@ from osmeter.run.variables import Variables
 
 Purpose = Literal["doctor", "provision", "run", "restore"]
 NFS_PORT = 2049
+REPORT = "report/index.html"  # in a bundle, and the last file to be written
 
 
 class Holder(Struct, kw_only=True):
@@ -85,7 +86,7 @@ class Run(Struct, kw_only=True):
     clients: dict[str, str | None]
     hosts: dict[str, Host]
     experiments: list[str]
-    tools: list[dict[str, Any]]
+    tools: list[dict[str, Any]] = field(default_factory=list)
     resumes: str | None = None
     needs: list[str] = field(default_factory=list)
     profile: str = ""

@@ -21,6 +21,7 @@ _STEPS = {
     "conclude": ("closing", ""),
 }
 _WHILE_LOCKED = ("open_bundle", "plan", "seal")
+_BROKEN = BrokenRun.exit_status
 
 
 def take_step(request: bytes) -> Run | dict[str, object]:
@@ -35,13 +36,9 @@ def take_step(request: bytes) -> Run | dict[str, object]:
     except OsmeterError as error:
         problem = Problem("", str(error), error.exit_status)
     except OSError as error:
-        problem = Problem(
-            "", f"On the controller: {explain_os_error(error)}", BrokenRun.exit_status
-        )
+        problem = Problem("", f"On the controller: {explain_os_error(error)}", _BROKEN)
     except Exception:
-        problem = Problem(
-            "", f"A fault in osmeter.\n{traceback.format_exc()}", BrokenRun.exit_status
-        )
+        problem = Problem("", f"A fault in osmeter.\n{traceback.format_exc()}", _BROKEN)
     if view.run and view.step in _WHILE_LOCKED:  # the hosts are restored, and the last step fails
         view.run.errors.append(problem)
         for host in view.run.hosts.values():

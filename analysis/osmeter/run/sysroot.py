@@ -92,7 +92,7 @@ def choose(folder: Path) -> Choice:
         ) from error
 
 
-def in_words(choice: Choice) -> str:
+def format_choice(choice: Choice) -> str:
     facts = {
         "Model": choice.model or "unknown",
         "Sockets": choice.sockets,

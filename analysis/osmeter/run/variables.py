@@ -5,13 +5,14 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 from msgspec import Struct
+from msgspec.structs import fields
 
 from osmeter.catalog.plan import check_profile, select_experiments
 from osmeter.errors import BadInput, unknown_choice
-from osmeter.locations import experiments_dir, project_root
 from osmeter.units import parse_size
 
 PREFIX = "osmeter_"
+SMALLEST_CACHE_LIMIT_MIB = 32  # as in file_cache.c
 _WORDS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),
@@ -53,7 +54,6 @@ class Variables(Struct, kw_only=True):
 
 
 RUN_WIDE = Variables.__struct_fields__[: Variables.__struct_fields__.index("data_dir")]
-_SWITCHES = [field for field in Variables.__struct_fields__ if field.startswith("tune_")]
 
 
 def _flag(value: Any) -> bool:
@@ -78,9 +78,7 @@ def _whole(low: int, high: int) -> Callable[[Any], int]:
 
 
 def _cache_limit(value: Any) -> int:
-    # The rule is the benchmark's, which is not built yet when the variables are read.
-    source = (experiments_dir(project_root()) / "file_cache/file_cache.c").read_text()
-    (least_mib,) = map(int, re.findall(r"SMALLEST_LIMIT_BYTES = (\d+) \* MIB", source))
+    least_mib = SMALLEST_CACHE_LIMIT_MIB
     size = int(value) if re.fullmatch(r"[0-9]{1,18}", str(value)) else parse_size(str(value))
     if size is None or size < least_mib << 20:
         raise ValueError(f"a number of bytes, or a size such as 512MiB, of {least_mib}MiB or more")
@@ -93,6 +91,7 @@ def _experiments(value: Any) -> list[str]:
 
 
 _READERS: dict[str, Callable[[Any], Any]] = {
+    **{f.name: _flag if f.type in (bool, bool | None) else _text for f in fields(Variables)},
     "profile": lambda value: check_profile(str(value)),
     "only": _experiments,
     "seed": _whole(0, 2**53),
@@ -101,18 +100,12 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "reboot_timeout_s": _whole(1, 86400),
     "base_port": _whole(1024, 65000),
     "kernel_args": lambda value: value,
-    **dict.fromkeys(_SWITCHES, _flag),
-    **dict.fromkeys(("results_dir", "builder", "data_dir", "remote_dir", "address", "peer"), _text),
-    **dict.fromkeys(
-        ("resume", "force", "tune", "reboot", "keep_tuned", "smt_off", "realtime"),
-        _flag,
-    ),
 }
 
 
 def read_variables(given: Mapping[str, Any]) -> Variables:
     """Reads the osmeter_* names of `given`. An empty value is the same as none."""
-    fields = {}
+    read = {}
     for name, value in given.items():
         if not name.startswith(PREFIX):
             continue
@@ -120,8 +113,8 @@ def read_variables(given: Mapping[str, Any]) -> Variables:
         if field not in _READERS:
             raise unknown_choice("variable", name, sorted(PREFIX + known for known in _READERS))
         try:
-            if value not in (None, "") or field in _SWITCHES:  # a role would read it as false
-                fields[field] = _READERS[field](value)
+            if value not in (None, "") or field.startswith("tune_"):  # a role reads those as false
+                read[field] = _READERS[field](value)
         except ValueError as wanted:
             raise BadInput(f"{name} is {value!r}, but must be {wanted}.") from None
-    return Variables(**fields)
+    return Variables(**read)

@@ -13,10 +13,10 @@ from osmeter.errors import BadInput, printable
 def _show_choice(sysroot: Path, as_json: bool) -> None:
     import msgspec
 
-    from osmeter.run.sysroot import choose, in_words
+    from osmeter.run.sysroot import choose, format_choice
 
     choice = choose(sysroot)
-    print(json.dumps(msgspec.to_builtins(choice)) if as_json else printable(in_words(choice)))
+    print(json.dumps(msgspec.to_builtins(choice)) if as_json else printable(format_choice(choice)))
 
 
 def command(

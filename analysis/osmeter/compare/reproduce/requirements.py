@@ -8,8 +8,8 @@ from osmeter.catalog.discovery import specs
 from osmeter.catalog.spec import PROFILES
 from osmeter.compare.differences import Setup
 from osmeter.compare.reproduce.settings import RunSettings
-from osmeter.run.review import in_words, uses_server
-from osmeter.units import format_size
+from osmeter.run.review import uses_server
+from osmeter.units import format_duration, format_size
 
 
 def describe_requirements(settings: RunSettings, theirs: Setup) -> list[str]:
@@ -20,7 +20,7 @@ def describe_requirements(settings: RunSettings, theirs: Setup) -> list[str]:
     limited = f", with a cache limit of {format_size(limit)}" if limit else ""
     return [
         f"It runs the {settings.profile} profile with seed {settings.seed}{limited}: {which}.",
-        f"Measuring takes about {in_words(seconds)}, besides preparing the hosts.",
+        f"Measuring takes about {format_duration(seconds)}, besides preparing the hosts.",
         "For comparable figures it needs:",
         *(f"  - {need}" for need in _needs(settings, theirs)),
         *_warnings(settings, theirs),
