@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -24,9 +25,9 @@ def repository(public):
     folder = public / "repository"
     listing = ["git", "ls-files", "-z", "--cached", "--others", "--exclude-standard"]
     for name in subprocess.check_output(listing, cwd=project_root(), text=True).split("\0"):
-        if (project_root() / name).is_file():
+        if name and os.path.lexists(project_root() / name):
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copy(project_root() / name, folder / name)
+            shutil.copy(project_root() / name, folder / name, follow_symlinks=False)
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.org"]
     for step in (["init", "-q"], ["add", "."], ["commit", "-q", "--no-gpg-sign", "-m", "test"]):
         subprocess.run([*git, *step], cwd=folder, check=True)

@@ -87,6 +87,17 @@ def test_it_measures_this_machine(controller):
     assert {"syscall", "file.read"} <= {row.metric for row in rows if row.value}
 
 
+def test_it_installs_the_collection_and_runs_a_role_of_it(controller, tmp_path):
+    programs, clone = controller
+    (tmp_path / "own.yml").write_text(
+        "- {hosts: localhost, roles: [osmeter.osmeter.machine_facts]}"
+    )
+    install = [programs / "ansible-galaxy", "collection", "install", f"git+file://{clone}"]
+    for command in (install, [programs / "ansible-playbook", "own.yml"]):
+        done = succeed(command, tmp_path, ANSIBLE_COLLECTIONS_PATH=str(tmp_path / "collections"))
+    assert "osmeter.osmeter.machine_facts : Describe the machine" in done.stdout
+
+
 def test_it_measures_a_client_and_its_server_over_ssh(controller):
     with running_bed(clients=1, servers=1) as bed:
         rows = smoke_rows(controller, bed.inventory(), "-e", "osmeter_only=net_rtt")

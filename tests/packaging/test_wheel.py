@@ -18,7 +18,8 @@ def test_the_wheel_has_every_file_of_the_package_and_all_that_a_run_reads(wheel,
         return {path.relative_to(folder).as_posix() for path in sources}
 
     packed = set(zipfile.ZipFile(wheel).namelist())
-    project = files(repository, "run-all.yml", "playbooks", "roles", "inventory", "bench-src")
+    names = ("run-all.yml", "playbooks", "roles", "plugins", "inventory", "bench-src")
+    project = files(repository, *names)
     assert {f"osmeter/project/{name}" for name in project} <= packed
     package = files(repository / "analysis", "osmeter")
     tests = {name for name in package if re.search(r"/(test_|conftest\.py|recordings/)", name)}
