@@ -39,10 +39,13 @@ def test_nfs_needs_the_kernels_support_and_a_host_that_may_be_changed(host):
     assert "exportfs is not installed" in find_missing(host, SERVER)["nfs"]
 
 
-@pytest.mark.parametrize(("filesystem", "missing"), [("tmpfs", True), ("xfs", False)])
-def test_a_data_folder_in_memory_is_no_disk(host, filesystem, missing):
+@pytest.mark.parametrize(
+    ("filesystem", "missing"), [("tmpfs", {"disk"}), ("zfs", {"cold_cache"}), ("xfs", set())]
+)
+def test_memory_is_no_disk_and_zfs_has_no_cold_cache(host, filesystem, missing):
     host.put({"/proc/self/mountinfo": f"1 1 0:1 / /var rw - {filesystem} source rw"})
-    assert ("disk" in find_missing(host, Request(data_dir="/var/lib/new"))) == missing
+    found = find_missing(host, Request(data_dir="/var/lib/new"))
+    assert found.keys() & {"disk", "cold_cache"} == missing
 
 
 @pytest.mark.parametrize(("code", "missing"), [(errno.EINVAL, True), (errno.EOPNOTSUPP, False)])

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping
 
 from .cpu_list import CPU_ROOT, parse_list
-from .host import Host
+from .host import Host, parse_fields
 
 # Ranked cores of one design climb in steps of a few percent, though to 20% in all.
 # A compact or efficiency core is a quarter slower than the next, or more.
@@ -16,13 +16,8 @@ TOP_CLOCKS = ("cpufreq/amd_pstate_max_freq", "cpufreq/cpuinfo_max_freq")
 
 def read_cpuinfo(host: Host) -> dict[int, dict[str, str]]:
     """The fields of each logical CPU."""
-    cpus = {}
-    for block in (host.read("/proc/cpuinfo") or "").split("\n\n"):
-        pairs = (line.partition(":") for line in block.splitlines())
-        fields = {key.strip(): value.strip() for key, _, value in pairs}
-        if fields.get("processor", "").isdigit():
-            cpus[int(fields["processor"])] = fields
-    return cpus
+    blocks = (parse_fields(text, ":") for text in (host.read("/proc/cpuinfo") or "").split("\n\n"))
+    return {int(cpu["processor"]): cpu for cpu in blocks if cpu.get("processor", "").isdigit()}
 
 
 def arm_parts(host: Host, cpus: list[int]) -> dict[int, tuple[int, int]]:

@@ -1,4 +1,4 @@
-"""The one door to a host's files and programs, so that tests can put a folder in its place."""
+"""All access to a host's files and programs, so that tests can put a folder in its place."""
 
 from __future__ import annotations
 
@@ -9,7 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+_SYSTEM_PATH = "/usr/local/sbin:/usr/local/bin:/usr/sbin:/usr/bin:/sbin:/bin"
+PATH = f"{os.environ.get('PATH', '')}:{_SYSTEM_PATH}".lstrip(":")
 PLAIN_ENVIRONMENT = {"LC_ALL": "C", "DEBIAN_FRONTEND": "noninteractive", "NEEDRESTART_SUSPEND": "1"}
 SELINUX_LABEL = "security.selinux"
 NOT_FOUND, TIMED_OUT = 127, 124
@@ -38,6 +39,12 @@ class Mount:
     filesystem: str
     source: str
     options: list[str]
+
+
+def parse_fields(text: str, separator: str) -> dict[str, str]:
+    """Lines of `key SEPARATOR value`; the last value of a key holds."""
+    pairs = (line.partition(separator) for line in text.splitlines())
+    return {key.strip(): value.strip().strip("\"'") for key, found, value in pairs if found}
 
 
 class Host:
@@ -70,9 +77,16 @@ class Host:
         return int(text) if re.fullmatch(r"-?\d+", text) else None
 
     def read_fields(self, name: str, separator: str) -> dict[str, str]:
-        """A file of `key SEPARATOR value` lines; the last value of a key holds."""
-        pairs = (line.partition(separator) for line in (self.read(name) or "").splitlines())
-        return {key.strip(): value.strip().strip("\"'") for key, found, value in pairs if found}
+        return parse_fields(self.read(name) or "", separator)
+
+    def read_choice(self, name: str) -> str | None:
+        """The one in brackets, where the kernel lists several."""
+        return re.sub(r".*\[(.+)].*", r"\1", self.read(name) or "") or None
+
+    def read_at(self, name: str, offset: int, size: int) -> bytes | None:
+        with suppress(OSError), self.path(name).open("rb", buffering=0) as device:
+            return os.pread(device.fileno(), size, offset)
+        return None
 
     def write(self, name: str, value: str) -> None:
         """Set a kernel value. The kernel's refusal is an OSError."""
@@ -113,15 +127,13 @@ class Host:
         self.path(name).chmod(0o755)
 
     def which(self, program: str) -> str | None:
-        folders = f"{os.environ.get('PATH', '')}:{SYSTEM_PATH}".split(":")
-        candidates = (self.path(f"{folder}/{program}") for folder in folders if folder)
+        candidates = (self.path(f"{folder}/{program}") for folder in PATH.split(":") if folder)
         return next((str(path) for path in candidates if os.access(path, os.X_OK)), None)
 
     def attempt(self, *command: str, timeout_s: float = 300, stdin: str = "") -> Outcome:
         program = self.which(command[0])
         if program is None:
             return Outcome(NOT_FOUND, errors=f"{command[0]} is not installed")
-        path = f"{os.environ.get('PATH', '')}:{SYSTEM_PATH}".lstrip(":")
         try:
             done = subprocess.run(
                 [program, *command[1:]],
@@ -131,7 +143,7 @@ class Host:
                 errors="replace",
                 timeout=timeout_s,
                 cwd=self.root,
-                env={**os.environ, **PLAIN_ENVIRONMENT, "PATH": path},
+                env={**os.environ, **PLAIN_ENVIRONMENT, "PATH": PATH},
             )
         except subprocess.TimeoutExpired:
             return Outcome(TIMED_OUT, errors=f"no answer in {timeout_s:g} s")
@@ -139,9 +151,10 @@ class Host:
             return Outcome(NOT_FOUND, errors=str(error))
         return Outcome(done.returncode, done.stdout, done.stderr)
 
-    def run(self, *command: str, timeout_s: float = 300) -> str:
+    def run(self, *command: str, timeout_s: float = 300, harmless: str = "") -> str:
+        """A failure raises, unless the program says `harmless`."""
         outcome = self.attempt(*command, timeout_s=timeout_s)
-        if outcome.status != 0:
+        if outcome.status != 0 and not (harmless and harmless in outcome.output + outcome.errors):
             raise HostError(f"`{' '.join(command)}` failed: {outcome.reason()}")
         return outcome.output
 

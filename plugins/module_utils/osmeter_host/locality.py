@@ -40,15 +40,9 @@ def device_nodes(host: Host, address: str, data_dir: str) -> DeviceNodes:
     if len(host.glob("/sys/devices/system/node/node[0-9]*")) < 2:
         return DeviceNodes()
     interface = describe_link(host, address).get("interface")
-    names = (
-        [interface]
-        if interface
-        else [
-            os.path.basename(folder)
-            for folder in host.glob("/sys/class/net/*")
-            if host.read(f"{folder}/operstate") != "down"
-        ]
-    )
+    folders = host.glob("/sys/class/net/*")
+    up = (os.path.basename(each) for each in folders if host.read(f"{each}/operstate") != "down")
+    names = [interface] if interface else up
     cards = dict.fromkeys(card for name in names for card in cards_under(host, name))
     mount = mount_under(host, data_dir or "/")
     disks = (mount and disks_under(host, mount)) or host.glob("/sys/block/*")

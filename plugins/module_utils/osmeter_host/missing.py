@@ -10,6 +10,7 @@ import errno
 import os
 import re
 import socket
+from contextlib import suppress
 from pathlib import PurePosixPath
 
 from .describe.disk import mount_under, nearest_existing
@@ -27,8 +28,7 @@ NAME_A_MOUNT = "name a mount with osmeter_remote_dir"
 def find_missing(host: Host, request: Request) -> dict[str, str]:
     reasons = {
         **_tools(host, request),
-        "disk": _disk(host, request.data_dir),
-        "cold_cache": _cold_cache(host, request.data_dir),
+        **_file_system(host, request.data_dir),
         "direct_reads": _direct_reads(host, request.data_dir),
         "icmp": _icmp(),
         "memory_limit": _memory_limit(host),
@@ -50,18 +50,15 @@ def _tools(host: Host, request: Request) -> dict[str, str]:
     }
 
 
-def _disk(host: Host, folder: str) -> str:
+def _file_system(host: Host, folder: str) -> dict[str, str]:
     mount = mount_under(host, folder) if folder else None
     if mount and mount.filesystem in IN_MEMORY:
-        return f"the data folder is on {mount.filesystem}, which is memory. {OTHER_FOLDER}"
-    return ""
-
-
-def _cold_cache(host: Host, folder: str) -> str:
-    mount = mount_under(host, folder) if folder else None
+        reason = f"the data folder is on {mount.filesystem}, which is memory."
+        return {"disk": f"{reason} {OTHER_FOLDER}"}
     if mount and mount.filesystem == "zfs":
-        return f"the data folder is on ZFS, whose own cache cannot be emptied. {OTHER_FOLDER}"
-    return ""
+        reason = "the data folder is on ZFS, whose own cache cannot be emptied."
+        return {"cold_cache": f"{reason} {OTHER_FOLDER}"}
+    return {}
 
 
 def _direct_reads(host: Host, folder: str) -> str:
@@ -75,12 +72,18 @@ def _direct_reads(host: Host, folder: str) -> str:
     return ""
 
 
-def _icmp() -> str:
+def icmp_socket(family: int) -> socket.socket | None:
+    """None if this user may have neither kind."""
+    protocol = socket.IPPROTO_ICMPV6 if family == socket.AF_INET6 else socket.IPPROTO_ICMP
     for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
-        try:
-            socket.socket(socket.AF_INET, kind, socket.IPPROTO_ICMP).close()
-        except OSError:
-            continue
+        with suppress(OSError):
+            return socket.socket(family, kind, protocol)
+    return None
+
+
+def _icmp() -> str:
+    if pinger := icmp_socket(socket.AF_INET):
+        pinger.close()
         return ""
     groups = f"{os.getegid()} {os.getegid()}"
     return f"this user may not send ICMP. Run `sudo sysctl net.ipv4.ping_group_range='{groups}'`."

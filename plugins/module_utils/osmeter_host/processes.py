@@ -5,16 +5,21 @@ from __future__ import annotations
 import contextlib
 import os
 import signal
+import subprocess
 import time
+from typing import Any
+
+from .host import PATH
 
 _MARK = "OSMETER_SESSION"
 _WAIT_S = 3
 
 
-def environment(mark: str) -> dict[str, str]:
-    """For a child. `mark` is the run's folder, or something below it for a part of the run."""
-    path = f"{os.environ.get('PATH', os.defpath)}:/usr/local/bin:/usr/sbin:/sbin"
-    return {**os.environ, "PATH": path, _MARK: f"{mark}/"}
+def start(mark: str, command: list[str], output: Any, **options: Any) -> subprocess.Popen[bytes]:
+    """`mark` is the run's folder, or something below it for a part of the run."""
+    options = {"stdin": subprocess.DEVNULL, "start_new_session": True, **options}
+    environment = {**os.environ, "PATH": PATH, _MARK: f"{mark}/"}
+    return subprocess.Popen(command, stdout=output, stderr=output, env=environment, **options)
 
 
 def marked(mark: str) -> list[int]:

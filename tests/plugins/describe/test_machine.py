@@ -10,7 +10,7 @@ from osmeter_host.describe.link import describe_link
 from osmeter_host.describe.memory import describe_memory
 from osmeter_host.describe.smbios import count_channels, parse_module
 from osmeter_host.describe.software import describe_software, tool_version
-from osmeter_host.describe.tlb import decode_subleaf
+from osmeter_host.describe.tlb import decode_subleaf, describe_tlb
 from osmeter_host.host import Outcome
 from tests.support.fake_host import CPU
 from tests.support.fake_roles import (
@@ -162,3 +162,16 @@ def test_rocky_belongs_to_the_red_hat_family(host):
 def test_tool_versions(host, tool, answer, version):
     host.programs[tool] = lambda *_: answer
     assert tool_version(host, *tools_named(tool)) == version
+
+
+def test_the_tlbs_come_from_the_cpuid_device_when_it_can_be_read(host):
+    cpuinfo = {"cpuid level": "27", "TLB size": "as printed"}
+    assert describe_tlb(host, 0, cpuinfo) == "as printed"
+    device = host.put({"/dev/cpu/0/cpuid": ""}).path("/dev/cpu/0/cpuid")
+    device.write_bytes(bytes(0x18) + struct.pack("<4I", 0, 0x00080003, 128, 0x4043))
+    assert describe_tlb(host, 0, cpuinfo) == "L2 unified 1024 entries (4K/2M)"
+
+
+@pytest.mark.parametrize(("text", "choice"), [("a [b] c", "b"), ("none", "none"), ("", None)])
+def test_the_kernels_choice_is_the_one_in_brackets(host, text, choice):
+    assert host.put({"/file": text}).read_choice("/file") == choice

@@ -77,7 +77,7 @@ def test_switching_one_knob_off_on_a_tuned_host_costs_no_other(host, state, name
 def test_check_mode_shows_the_new_kernel_command_line_and_asks_for_no_reboot(host, state):
     before, old = state(), host.read("/proc/cmdline")
     result = task(host, "cmdline", check_mode=True, **CMDLINE)
-    assert (result["changed"], result["reboot_needed"], result["report"]) == (True, False, [])
+    assert (result["changed"], result["reboot_needed"], "report" in result) == (True, False, False)
     assert result["diff"] == {
         "before": f"kernel command line: {old}\n",
         "after": f"kernel command line: {old} {ISOLATION}\n",

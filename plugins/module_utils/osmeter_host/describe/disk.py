@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -89,8 +88,6 @@ def describe_disk(host: Host, data_dir: str) -> dict[str, Any]:
     disk = next(iter(disks_under(host, mount)), None)
     if disk is None:
         return described
-    scheduler = host.read(f"{disk}/queue/scheduler") or ""
-    chosen = re.search(r"\[(.+)]", scheduler)
     sectors, rotational = host.read_int(f"{disk}/size"), host.read_int(f"{disk}/queue/rotational")
     bus = _bus(host, disk)
     return {
@@ -102,7 +99,7 @@ def describe_disk(host: Host, data_dir: str) -> dict[str, Any]:
         # A virtio disk claims to spin whatever is behind it.
         "rotational": None if rotational is None or bus == "virtio" else bool(rotational),
         "rpm": _rpm(host, disk),
-        "scheduler": chosen[1] if chosen else scheduler or None,
+        "scheduler": host.read_choice(f"{disk}/queue/scheduler"),
         "size_bytes": sectors * SECTOR_BYTES if sectors else None,
         "logical_block_bytes": host.read_int(f"{disk}/queue/logical_block_size"),
     }

@@ -77,16 +77,14 @@ def describe_link(host: Host, address: str) -> dict[str, Any]:
         interface, address = _default_interface(host), ""
     if interface is None:
         return {}
-    folder = f"/sys/class/net/{interface}"
-    cards = cards_under(host, interface)
-    described = {"interface": interface, "address": address or None}
+    cards, mtu = cards_under(host, interface), host.read_int(f"/sys/class/net/{interface}/mtu")
+    described = {"interface": interface, "address": address or None, "mtu": mtu}
     if not cards:
-        return {**described, "mtu": host.read_int(f"{folder}/mtu")}
+        return described
     driver = host.path(f"{cards[0]}/driver")
     return {
         **described,
         "driver": os.path.basename(os.path.realpath(driver)) if driver.exists() else None,
         "model": _model(host, cards[0]),
         "speed_bits_per_s": _stream_mbits(host, interface) * 10**6 or None,
-        "mtu": host.read_int(f"{folder}/mtu"),
     }

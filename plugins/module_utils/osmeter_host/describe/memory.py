@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 from typing import Any
 
 from ..cgroups import cgroup_files
@@ -19,14 +18,11 @@ def describe_memory(host: Host) -> dict[str, Any]:
     )
     files = cgroup_files(host, "memory", ["memory.max", "memory.high"], ["memory.limit_in_bytes"])
     limits = filter(None, map(host.read_int, files))
-    huge_pages = re.search(
-        r"\[(\w+)]", host.read("/sys/kernel/mm/transparent_hugepage/enabled") or ""
-    )
     return {
         "total_bytes": total_bytes,
         "available_bytes": available_bytes,
         "limit_bytes": min((n for n in limits if n < (total_bytes or 0)), default=None),
         "page_bytes": os.sysconf("SC_PAGE_SIZE"),
-        "transparent_huge_pages": huge_pages[1] if huge_pages else None,
+        "transparent_huge_pages": host.read_choice("/sys/kernel/mm/transparent_hugepage/enabled"),
         **describe_modules(host),
     }

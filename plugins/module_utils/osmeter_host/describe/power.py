@@ -32,23 +32,14 @@ def describe_uncore(host: Host, cpu: int) -> dict[str, int | None]:
     }
 
 
-def _promotes_c1(host: Host, cpu: int) -> bool | None:
-    """Whether the processor turns each C1 into C1E. It takes root and the msr module to tell."""
-    try:
-        with host.path(f"/dev/cpu/{cpu}/msr").open("rb", buffering=0) as device:
-            register = os.pread(device.fileno(), 8, MSR_POWER_CTL)
-    except OSError:
-        return None
-    return bool(int.from_bytes(register, "little") & C1E_PROMOTION)
-
-
 def c1e_is_on(host: Host, cpu: int, cpuinfo: dict[str, str]) -> bool | None:
     """As an idle state that the kernel may ask for, or by the firmware's choice."""
     names = host.glob(f"{CPU_ROOT}/cpu{cpu}/cpuidle/state[0-9]*/name")
     states = [os.path.dirname(name) for name in names if host.read(name) == "C1E"]
     signs = [host.read(f"{state}/disable") == "0" for state in states]
-    # A hypervisor makes the register up.
+    # The processor may turn each C1 into C1E. It takes root and the msr module to tell,
+    # and a hypervisor makes the register up.
     if cpuinfo.get("vendor_id") == "GenuineIntel" and "hypervisor" not in cpuinfo.get("flags", ""):
-        promotes = _promotes_c1(host, cpu)
-        signs += [] if promotes is None else [promotes]
+        register = host.read_at(f"/dev/cpu/{cpu}/msr", MSR_POWER_CTL, 8)
+        signs += [bool(register[0] & C1E_PROMOTION)] if register else []
     return any(signs) if signs else None

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import struct
 
 from ..host import Host
@@ -23,16 +22,12 @@ def decode_subleaf(ebx: int, ecx: int, edx: int) -> str | None:
 
 def _from_cpuid(host: Host, cpu: int) -> str | None:
     """The cpuid device takes the leaf and subleaf as its offset. Only root may read it."""
-    try:
-        with host.path(f"/dev/cpu/{cpu}/cpuid").open("rb", buffering=0) as device:
 
-            def ask(subleaf: int) -> tuple[int, ...]:
-                offset = subleaf << 32 | TRANSLATION_LEAF
-                return struct.unpack("<4I", os.pread(device.fileno(), 16, offset))
+    def ask(subleaf: int) -> tuple[int, ...]:
+        registers = host.read_at(f"/dev/cpu/{cpu}/cpuid", subleaf << 32 | TRANSLATION_LEAF, 16)
+        return struct.unpack("<4I", (registers or b"").ljust(16, b"\0"))
 
-            answers = [ask(subleaf) for subleaf in range(min(ask(0)[0], MOST_SUBLEAVES) + 1)]
-    except (OSError, struct.error):
-        return None
+    answers = [ask(subleaf) for subleaf in range(min(ask(0)[0], MOST_SUBLEAVES) + 1)]
     return "; ".join(filter(None, (decode_subleaf(*answer[1:]) for answer in answers))) or None
 
 

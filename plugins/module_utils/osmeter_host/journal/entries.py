@@ -5,7 +5,7 @@ from __future__ import annotations
 import fcntl
 import json
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -44,7 +44,6 @@ class Journal:
         boot_id = host.boot_id()
         entries = self._load() if entries is None else entries
         self.entries = [entry for entry in entries if entry.boot_id in ("", boot_id)]
-        self.on_first_record: Callable[[], None] | None = None
 
     def _load(self) -> list[Entry]:
         file = self.host.path(self.path)
@@ -74,13 +73,9 @@ class Journal:
     def record(self, *entries: Entry) -> None:
         known = {entry.key for entry in self.entries}
         fresh = [entry for entry in entries if entry.key not in known]
-        if not fresh:
-            return
-        if self.on_first_record:
-            self.on_first_record()
-            self.on_first_record = None
-        self.entries += fresh
-        self.save()
+        if fresh:
+            self.entries += fresh
+            self.save()
 
     def forget(self, entries: list[Entry]) -> None:
         if entries:
@@ -103,7 +98,7 @@ class Journal:
         for entry in reversed(entries):
             try:
                 for action in entry.undo:
-                    perform(self.host, action)
+                    perform(self.host, **action)
                 done.append(entry)
             except (HostError, OSError) as error:
                 failures.append(f"{entry.key}: {error}")
@@ -111,8 +106,7 @@ class Journal:
         return failures
 
     def undo_or_raise(self, entries: list[Entry]) -> None:
-        failures = self.undo(entries)
-        if failures:
+        if failures := self.undo(entries):
             raise HostError(f"an earlier change could not be undone: {'; '.join(failures)}")
 
 

@@ -62,8 +62,7 @@ def _steps(entries: list[Entry]) -> str:
 def restore(journal: Journal, keep_tuned: bool, may_reboot: bool, dry_run: bool) -> Restored:
     scopes = runtime_scopes(keep_tuned) + ([] if keep_tuned else [BOOT])
     result = undo_scopes(journal, scopes, dry_run)
-    packages = journal.words(PACKAGES)
-    if packages:
+    if packages := journal.words(PACKAGES):
         result.report.append(f"Packages left installed: {', '.join(packages)}.")
     tuning_is_kept = keep_tuned and journal.select(TUNING, BOOT)
     if not dry_run and not tuning_is_kept:  # else the restore that undoes it lists them too
@@ -77,15 +76,6 @@ def restore(journal: Journal, keep_tuned: bool, may_reboot: bool, dry_run: bool)
         if not result.reboot_needed:
             result.report.append(f"In force until the next reboot: {' '.join(live)}.")
     return result
-
-
-def confirm_gone(host: Host, arguments: list[str]) -> None:
-    left = [argument for argument in arguments if argument in host.kernel_arguments()]
-    if left:
-        raise HostError(
-            f"the kernel still has {' '.join(left)} after the reboot. "
-            "Take that out of the boot loader's settings by hand."
-        )
 
 
 def main(arguments: list[str] | None = None) -> int:

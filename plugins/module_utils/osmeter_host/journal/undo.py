@@ -32,9 +32,7 @@ def put_value(host: Host, path: str, value: str, may_refuse: bool = False) -> No
 
 def run(host: Host, command: list[str], harmless: str = "") -> None:
     """`harmless` is how the program says that there was nothing to undo."""
-    outcome = host.attempt(*command, timeout_s=600)
-    if outcome.status != 0 and not (harmless and harmless in outcome.output + outcome.errors):
-        raise HostError(f"`{' '.join(command)}` failed: {outcome.reason()}")
+    host.run(*command, timeout_s=600, harmless=harmless)
 
 
 def unmount(host: Host, point: str) -> None:
@@ -116,6 +114,5 @@ ACTIONS: dict[str, Callable[..., None]] = {
 }
 
 
-def perform(host: Host, action: dict[str, Any]) -> None:
-    arguments = dict(action)
-    ACTIONS[arguments.pop("do")](host, **arguments)
+def perform(host: Host, do: str, **arguments: Any) -> None:
+    ACTIONS[do](host, **arguments)

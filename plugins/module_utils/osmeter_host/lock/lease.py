@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from typing import Any
 
 from ..host import Host, HostError
 from . import folders, socket, watchdog
@@ -12,20 +11,16 @@ from .session import Session
 _ATTEMPTS = 20
 
 
-def _held_by(holder: dict[str, Any]) -> HostError:
-    return HostError(
-        f"Another run holds it: {holder['who']}, since {holder['since']}. Wait for it to end. "
-        f"If it has died, its lock clears itself within {holder['seconds_left']} s, "
-        "or at once with `osmeter restore --force`."
-    )
-
-
 def renew_if_held(session: Session, lease_s: float = 0) -> bool:
     """False when nobody has the lock."""
     details = {"run_id": session.run_id, "lease_s": lease_s or session.lease_s}
     holder = socket.ask(session.lock_name, "renew", **details)
     if holder and holder["run_id"] != session.run_id:
-        raise _held_by(holder)
+        raise HostError(
+            f"Another run holds it: {holder['who']}, since {holder['since']}. Wait for it to end. "
+            f"If it has died, its lock clears itself within {holder['seconds_left']} s, "
+            "or at once with `osmeter restore --force`."
+        )
     return holder is not None
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..cpu_list import CPU_ROOT
 from ..host import Host, HostError
-from .knob import Knob
+from .knob import Knob, Switch
 from .step import Setting
 
 POLICIES = f"{CPU_ROOT}/cpufreq/policy[0-9]*"
@@ -25,38 +25,24 @@ def turbo_needs_passive_mode(host: Host) -> bool:
     return active and not any(host.glob(pattern) for pattern, _ in TURBO_SWITCHES)
 
 
-class Turbo(Knob):
+class Turbo(Switch):
     name = "turbo"
-    target = "off"
+    description = "turn turbo off"
     absent = "the kernel offers no turbo switch here; turn it off in the firmware"
 
-    def _off_values(self) -> dict[str, str]:
-        for pattern, off in TURBO_SWITCHES:
-            paths = self.readable(pattern)
-            if paths:
-                return dict.fromkeys(paths, off)
-        return {}
-
-    def found(self) -> str | None:
-        values = self._off_values()
-        if not values:
-            return None
-        return "off" if all(self.host.read(path) == off for path, off in values.items()) else "on"
+    def off_values(self) -> dict[str, str] | None:
+        switches = (dict.fromkeys(self.readable(pattern), off) for pattern, off in TURBO_SWITCHES)
+        return next(filter(None, switches), None)
 
     def read_back(self, failure: str = "") -> Setting:
         if self.asked() and turbo_needs_passive_mode(self.host):
             failure = f"amd-pstate-epp has no turbo switch on this kernel; boot with {AMD_PASSIVE}"
         return super().read_back(failure)
 
-    def intent(self) -> str:
-        return "turn turbo off"
-
-    def change(self) -> None:
-        self.set_values(self._off_values())
-
 
 class Governor(Knob):
     name = "governor"
+    description = "set the performance governor on every CPU"
     target = "performance"
     absent = "the kernel has no frequency driver here"
 
@@ -64,47 +50,32 @@ class Governor(Knob):
         governors = self.readable(f"{POLICIES}/scaling_governor").values()
         return ",".join(sorted(set(governors))) or None
 
-    def intent(self) -> str:
-        return f"set the {self.target} governor on every CPU"
-
     def change(self) -> None:
         for offered in self.readable(f"{POLICIES}/scaling_available_governors").values():
             if self.target not in offered.split():
                 raise HostError(f"the driver offers only these governors: {offered}")
         # The governor overrides the energy preference and then refuses any other. Journalled
         # first, the preference is put back last.
-        self.remember(self.host.glob(f"{POLICIES}/energy_performance_preference"))
+        self.record_values(self.host.glob(f"{POLICIES}/energy_performance_preference"))
         self.set_values(dict.fromkeys(self.readable(f"{POLICIES}/scaling_governor"), self.target))
 
 
-class DeepIdleStates(Knob):
+class DeepIdleStates(Switch):
     """Their wake-up time would land in every round trip."""
 
     name = "deep_c_states"
-    target = "off"
+    description = f"disable C1E and idle states that take over {SHALLOW_LATENCY_US} µs to leave"
     absent = "the kernel has no idle driver here"
 
-    def _switches(self) -> list[str] | None:
+    def off_values(self) -> dict[str, str] | None:
         """On every CPU, since the housekeeping ones take the interrupts."""
         latencies_us = self.readable(f"{CPU_ROOT}/cpu[0-9]*/cpuidle/state[0-9]*/latency")
         if not latencies_us:
             return None
         states = {path.removesuffix("/latency"): int(us) for path, us in latencies_us.items()}
         # C1E drops the clock, and on some Xeons claims to be as quick to leave as C1.
-        return [
-            f"{state}/disable"
+        return {
+            f"{state}/disable": "1"
             for state, latency_us in states.items()
             if latency_us > SHALLOW_LATENCY_US or self.host.read(f"{state}/name") == "C1E"
-        ]
-
-    def found(self) -> str | None:
-        switches = self._switches()
-        if switches is None:
-            return None
-        return "off" if all(self.host.read(path) == "1" for path in switches) else "on"
-
-    def intent(self) -> str:
-        return f"disable C1E and idle states that take over {SHALLOW_LATENCY_US} µs to leave"
-
-    def change(self) -> None:
-        self.set_values(dict.fromkeys(self._switches() or [], "1"))
+        }

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from ..describe.link import interface_with
 from ..host import Host
-from ..journal.entries import ACCESS, Entry
+from ..journal.entries import ACCESS
 from ..request import single_address
 from .step import Step
 
@@ -147,17 +147,16 @@ class Firewall(Step):
     def found(self) -> str | None:
         return "closed" if self.closed else self.target
 
-    def intent(self) -> str:
+    def describe(self) -> str:
         frontend = self.frontend.name if self.frontend else "the firewall"
         return f"open {' and '.join(map(str, self.closed))} in {frontend}"
 
     def change(self) -> None:
         if self.frontend is None:
             return
-        boot_id = "" if self.frontend.survives_reboot else self.host.boot_id()
         for opening in self.closed:
             opens, closes = self.frontend.commands(opening)
             undo = {"do": "run", "command": closes, "harmless": "not running"}
-            self.journal.record(Entry(self.name, str(opening), ACCESS, [undo], boot_id))
+            self.record(str(opening), ACCESS, undo, this_boot=not self.frontend.survives_reboot)
             self.host.run(*opens)
         del self.closed

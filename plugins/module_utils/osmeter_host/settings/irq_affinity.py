@@ -16,10 +16,8 @@ MOST_NAMED_SINGLY = 32  # an NVMe disk can have a queue for each CPU
 
 class Irqbalance(StoppedUnits):
     name = "irqbalance"
+    description = "stop irqbalance"
     units = ("irqbalance.service",)
-
-    def intent(self) -> str:
-        return "stop irqbalance"
 
     def change(self) -> None:
         self.stop(self.units)
@@ -30,6 +28,7 @@ class InterruptAffinity(Knob):
 
     name = "irq_affinity"
     absent = "the kernel does not show interrupt affinities"
+    always_tries = True  # only a write tells an unmovable interrupt from one that has moved back
 
     def asked(self) -> str | None:
         return format_list(self.placement.housekeeping) if self.wanted else None
@@ -38,10 +37,10 @@ class InterruptAffinity(Knob):
         mask = self.host.read(DEFAULT_MASK)
         return format_list(parse_mask(mask)) if mask else None
 
-    def intent(self) -> str:
+    def describe(self) -> str:
         return f"move interrupts to CPUs {self.asked()}"
 
-    def _strays(self) -> list[str]:
+    def _outside_housekeeping(self) -> list[str]:
         housekeeping = set(self.placement.housekeeping)
         affinities = self.readable(AFFINITIES)
         return [path for path, cpus in affinities.items() if set(parse_list(cpus)) - housekeeping]
@@ -60,15 +59,11 @@ class InterruptAffinity(Knob):
             and set(parse_list(cpus)) - near
         }
 
-    def always_tries(self) -> bool:
-        # Only a write tells an unmovable interrupt from one that has strayed.
-        return self.asked() is not None and self.found() is not None
-
     def change(self) -> None:
         if not self.placement.measuring:
             raise HostError("with one core there is nowhere to move interrupts to")
         housekeeping = self.placement.housekeeping
-        values = dict.fromkeys(self._strays(), format_list(housekeeping))
+        values = dict.fromkeys(self._outside_housekeeping(), format_list(housekeeping))
         refusals = self.try_values(values, may_refuse=True)
         # So few CPUs may run out of vectors. What they refuse is off the measuring ones already.
         self.try_values(self._near_their_devices(), may_refuse=True)

@@ -114,12 +114,7 @@ class KernelArguments:
             return "no GRUB menu or grubby was found to add kernel arguments to"
         return loader.why_unsafe()
 
-    def warnings(self) -> list[tuple[str, str]]:
-        """What else the reboot would change, each with its fix."""
-        loader = find_boot_loader(self.host, self.journal)
-        return loader.warnings() if loader else []
-
-    def intent(self) -> str:
+    def describe(self) -> str:
         if not self.wanted:
             return "reboot without the kernel arguments of an earlier run"
         return f"add `{' '.join(self.wanted)}` to the kernel command line, and reboot"

@@ -81,16 +81,14 @@ class NfsExport(Step):
         return hashlib.sha256(self.request.data_dir.encode()).hexdigest()[:32]
 
     def _exported_to(self) -> set[str]:
-        exports = re.findall(r"^(\S+)\s+(\S+)\((.*)\)$", self._table(), re.MULTILINE)
+        table = self.host.read("/var/lib/nfs/etab") or ""
+        exports = re.findall(r"^(\S+)\s+(\S+)\((.*)\)$", table, re.MULTILINE)
         wanted = {"ro", "root_squash", f"fsid={self._fsid()}"}
         return {
             client
             for path, client, options in exports
             if path == EXPORT_DIR and wanted <= set(options.split(","))
         }
-
-    def _table(self) -> str:
-        return self.host.read("/var/lib/nfs/etab") or ""
 
     def found(self) -> str | None:
         if not kernel_offers(self.host, "nfsd"):
@@ -99,7 +97,7 @@ class NfsExport(Step):
         clients = set(self.request.export_to)
         return "exported" if serving and self._exported_to() == clients else "not exported"
 
-    def intent(self) -> str:
+    def describe(self) -> str:
         clients = ", ".join(self.request.export_to)
         return f"export the run's folder over NFS, read-only, to {clients} alone"
 
@@ -112,14 +110,14 @@ class NfsExport(Step):
         folder, undo = self.request.data_dir, [{"do": "unmount", "point": EXPORT_DIR}]
         is_new = not self.host.exists(folder)
         undo += [{"do": "remove_empty_folder", "path": folder}] * is_new
-        self.journal.record(Entry(self.name, EXPORT_DIR, ACCESS, undo))
+        self.record(EXPORT_DIR, ACCESS, *undo)
         for new in [folder] * is_new + [EXPORT_DIR]:
             self.host.make_folder(new)
         self.host.run("mount", "--bind", folder, EXPORT_DIR)
         for location in locations:
             command = ["exportfs", "-u", location]
             unexport = {"do": "run", "command": command, "harmless": "Could not find"}
-            self.journal.record(Entry(self.name, location, ACCESS, [unexport]))
+            self.record(location, ACCESS, unexport)
         options = f"{EXPORT_OPTIONS},fsid={self._fsid()}"
         self.host.run("exportfs", "-i", "-o", options, *locations)
 
@@ -154,15 +152,14 @@ class NfsMount(Step):
         current = any(entry.key == self._key() for entry in self.journal.select(MOUNT))
         return "mounted" if current and self.host.mount_at(MOUNT_DIR) else "not mounted"
 
-    def intent(self) -> str:
+    def describe(self) -> str:
         return f"mount the export of {self.request.mount_from} at {MOUNT_DIR}"
 
     def change(self) -> None:
         server = single_address(self.request.mount_from)
         own = single_address(self.request.address)
         self.journal.undo_or_raise(self.journal.select(MOUNT))
-        undo = {"do": "unmount", "point": MOUNT_DIR}
-        self.journal.record(Entry(self.name, self._key(), MOUNT, [undo], self.host.boot_id()))
+        self.record(self._key(), MOUNT, {"do": "unmount", "point": MOUNT_DIR}, this_boot=True)
         self.host.make_folder(MOUNT_DIR)
         protocol = "tcp6" if server.version == 6 else "tcp"
         options = f"{MOUNT_OPTIONS},proto={protocol},addr={server},clientaddr={own}"

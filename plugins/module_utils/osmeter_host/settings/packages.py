@@ -46,7 +46,7 @@ class Packages(Step):
     def found(self) -> str | None:
         return f"lacks {', '.join(self._missing())}" if self._missing() else "installed"
 
-    def intent(self) -> str:
+    def describe(self) -> str:
         return f"install {', '.join(self._missing())} (packages stay after restore)"
 
     def change(self) -> None:

@@ -6,7 +6,7 @@ import time
 
 from ..cpu_list import CPU_ROOT
 from ..host import HostError
-from .knob import Knob
+from .knob import Knob, Switch
 from .systemd import StoppedUnits, running_units
 
 UPDATERS = (
@@ -25,12 +25,10 @@ NUMA_BALANCING = "/proc/sys/kernel/numa_balancing"
 
 class UpdateTimers(StoppedUnits):
     name = "update_timers"
+    description = "pause the package update timers"
     timers = tuple(f"{updater}.timer" for updater in UPDATERS)
     jobs = tuple(f"{updater}.service" for updater in UPDATERS)
     units = timers + jobs
-
-    def intent(self) -> str:
-        return "pause the package update timers"
 
     def change(self) -> None:
         self.stop(self.timers)
@@ -42,37 +40,27 @@ class UpdateTimers(StoppedUnits):
             time.sleep(2)
 
 
-class NumaBalancing(Knob):
+class NumaBalancing(Switch):
     """With several memory nodes, the kernel unmaps pages now and then to learn who uses them."""
 
     name = "numa_balancing"
+    description = "turn automatic NUMA balancing off"
 
     def asked(self) -> str | None:
         return "off" if self.wanted and self.found() else None
 
-    def found(self) -> str | None:
-        mode = self.host.read_int(NUMA_BALANCING)
-        if mode is None:
-            return None
-        return "on" if mode else "off"
-
-    def intent(self) -> str:
-        return "turn automatic NUMA balancing off"
-
-    def change(self) -> None:
-        self.set_values({NUMA_BALANCING: "0"})
+    def off_values(self) -> dict[str, str] | None:
+        return dict.fromkeys(self.readable(NUMA_BALANCING), "0") or None
 
 
 class Smt(Knob):
     name = "smt"
+    description = "turn SMT off"
     target = "off"
     absent = "the kernel has no SMT switch here"
 
     def found(self) -> str | None:
         return {"1": "on", "0": "off"}.get(self.host.read(f"{CPU_ROOT}/smt/active") or "")
-
-    def intent(self) -> str:
-        return "turn SMT off"
 
     def change(self) -> None:
         self.set_values({SMT_CONTROL: "off"})
@@ -82,6 +70,7 @@ class Realtime(Knob):
     """By default the kernel stops a real-time task for 50 ms of every second."""
 
     name = "realtime"
+    description = "lift the limit on real-time tasks"
     target = "unthrottled"
 
     def found(self) -> str | None:
@@ -89,9 +78,6 @@ class Realtime(Knob):
         if budget_us is None:
             return None
         return "unthrottled" if budget_us < 0 else "throttled"
-
-    def intent(self) -> str:
-        return "lift the limit on real-time tasks"
 
     def change(self) -> None:
         if not self.placement.measuring:

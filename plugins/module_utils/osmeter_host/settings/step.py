@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from typing import Any
 
 from ..host import Host, HostError
-from ..journal.entries import Journal
+from ..journal.entries import Entry, Journal
 from ..request import Request
 
 
@@ -27,8 +28,10 @@ class Setting:
 class Step(ABC):
     name: str
     target: str
+    description: str  # of the change, for the list that preflight shows
     # Why the host has no such thing to set, when `found` is None.
     absent = "the host does not offer it"
+    always_tries = False  # whether to call `change` even when nothing seems to differ
 
     def __init__(self, host: Host, request: Request, journal: Journal) -> None:
         self.host = host
@@ -45,21 +48,21 @@ class Step(ABC):
     def found(self) -> str | None:
         """The state now, in the same words. Reads only."""
 
-    @abstractmethod
-    def intent(self) -> str:
-        """The change, for the list that preflight shows."""
+    def describe(self) -> str:
+        return self.description
 
     @abstractmethod
     def change(self) -> None:
         """Journal the change, then make it."""
 
-    def always_tries(self) -> bool:
-        """Whether to call `change` even when nothing seems to differ."""
-        return False
+    def record(self, key: str, scope: str, *undo: dict[str, Any], this_boot: bool = False) -> None:
+        """`this_boot` is for a change that a reboot undoes by itself."""
+        boot_id = self.host.boot_id() if this_boot else ""
+        self.journal.record(Entry(self.name, key, scope, list(undo), boot_id))
 
     def converge(self, before: Setting) -> tuple[Setting, bool]:
         """The setting as read back, and whether the host changed. A failure becomes its note."""
-        if not (before.differs or self.always_tries()):
+        if not (before.differs or (self.always_tries and before.asked and before.found)):
             return before, False
         entries, failure = list(self.journal.entries), ""
         try:

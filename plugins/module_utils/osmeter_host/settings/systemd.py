@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from ..host import Host
-from ..journal.entries import TUNING, Entry
+from ..host import Host, parse_fields
+from ..journal.entries import TUNING
 from .knob import Knob
 
 RUNNING = ("active", "activating", "reloading")
@@ -16,10 +16,7 @@ def unit_states(host: Host, units: tuple[str, ...]) -> dict[str, str] | None:
     outcome = host.attempt("systemctl", "show", "--property=LoadState,ActiveState", *units)
     if outcome.status != 0:
         return None
-    blocks = (
-        dict(line.split("=", 1) for line in block.splitlines())
-        for block in outcome.output.strip().split("\n\n")
-    )
+    blocks = (parse_fields(block, "=") for block in outcome.output.strip().split("\n\n"))
     return {
         unit: block["ActiveState"]
         for unit, block in zip(units, blocks)
@@ -43,9 +40,7 @@ class StoppedUnits(Knob):
         return "running" if any(state in RUNNING for state in states.values()) else "stopped"
 
     def stop(self, units: tuple[str, ...]) -> None:
-        running = running_units(self.host, units)
-        if running:
+        if running := running_units(self.host, units):
             undo = {"do": "run", "command": ["systemctl", "start", *running]}
-            key = " ".join(running)
-            self.journal.record(Entry(self.name, key, TUNING, [undo], self.host.boot_id()))
+            self.record(" ".join(running), TUNING, undo, this_boot=True)
             self.host.run("systemctl", "stop", *running)

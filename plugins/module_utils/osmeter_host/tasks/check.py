@@ -17,6 +17,7 @@ from ..host import Host, HostError
 from ..journal.entries import Journal
 from ..missing import OTHER_FOLDER, find_missing
 from ..request import Request
+from ..settings.boot_loaders import find_boot_loader
 from ..settings.firewall import Firewall, active_frontend
 from ..settings.isolcpus import KernelArguments, parse_kernel_args
 from ..settings.steps import KNOBS, STEPS
@@ -174,7 +175,9 @@ def plan(host: Host, request: Request) -> tuple[list[Problem], list[str]]:
         step(host, request, journal) for name, step in STEPS.items() if name in request.settings
     )
     changes = [
-        step.intent() for step in steps if step.asked() and step.found() not in (None, step.asked())
+        step.describe()
+        for step in steps
+        if step.asked() and step.found() not in (None, step.asked())
     ]
     kernel = KernelArguments(host, request, journal)
     if "kernel_args" not in request.settings or not kernel.differs() or request.why_no_reboot(host):
@@ -182,10 +185,11 @@ def plan(host: Host, request: Request) -> tuple[list[Problem], list[str]]:
     if reason := kernel.why_not_possible():
         fix = "Add isolcpus to the kernel command line yourself; osmeter then uses those CPUs."
         return [Problem(f"No CPUs will be isolated: {reason}.", fix)], changes
-    problems = [Problem(*warning) for warning in kernel.warnings()]
+    loader = find_boot_loader(host, journal)
+    problems = [Problem(*warning) for warning in (loader.warnings() if loader else [])]
     for folder in (request.data_dir, request.remote_dir):
         problems += check_mount_outlives_reboot(host, folder)
-    return problems, [kernel.intent(), *changes]
+    return problems, [kernel.describe(), *changes]
 
 
 def main(task: Task, request: dict[str, Any]) -> Result:

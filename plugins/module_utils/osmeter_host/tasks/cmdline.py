@@ -22,7 +22,8 @@ def main(
     with journal_for(task, request) as journal:
         kernel = KernelArguments(task.host, request, journal)
         if read_back is None:
-            return _stage(kernel, read_only, task.check_mode)
+            staged = _stage(kernel, read_only, task.check_mode)
+            return {"reboot_needed": False, "problem": "", **staged}
     tuning = kernel.read_back(read_back)
     return {
         "notices": [] if task.check_mode else not_taken(tuning, read_only),
@@ -34,19 +35,15 @@ def main(
 
 def _stage(kernel: KernelArguments, read_only: str, check_mode: bool) -> Result:
     if not kernel.differs():
-        return {"reboot_needed": False, "problem": ""}
+        return {}
     if problem := read_only or kernel.why_not_possible():
-        return {"reboot_needed": False, "problem": problem}
-    try:
-        if not check_mode:
-            kernel.stage()
-    except (HostError, OSError) as error:
-        return {"reboot_needed": False, "problem": str(error)}
+        return {"problem": problem}
     old, new = (" ".join(kernel.providers + ours) for ours in (kernel.live, kernel.wanted))
     change = {"changed": True, "diff": diff("kernel command line", old, new)}
-    return {
-        **change,
-        "reboot_needed": not check_mode,
-        "problem": "",
-        "report": [f"Rebooting with: {new}"] * (not check_mode),
-    }
+    if check_mode:
+        return change
+    try:
+        kernel.stage()
+    except (HostError, OSError) as error:
+        return {"problem": str(error)}
+    return {**change, "reboot_needed": True, "report": [f"Rebooting with: {new}"]}

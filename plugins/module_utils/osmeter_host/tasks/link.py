@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-import contextlib
 import errno
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from typing import Any
 
 from .. import processes
+from ..missing import icmp_socket
 from . import Result, Task
 
 CONNECT_S = 4  # long enough for two lost SYNs
@@ -34,10 +35,7 @@ def _route(destinations: list[str]) -> Result:
     """The address that the kernel would send from to each. Connecting over UDP sends nothing."""
     sources = {}
     for address in destinations:
-        with (
-            contextlib.suppress(OSError),
-            socket.socket(_family(address), socket.SOCK_DGRAM) as udp,
-        ):
+        with suppress(OSError), socket.socket(_family(address), socket.SOCK_DGRAM) as udp:
             udp.connect((address, 9))
             sources[address] = udp.getsockname()[0]
     return {"sources": sources}
@@ -55,15 +53,7 @@ def _listen(mark: str, address: str, ports: list[int]) -> Result:
             taken.append(port)
         else:
             descriptors.append(listener.detach())
-    subprocess.Popen(
-        ["sleep", str(_LISTEN_S)],
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-        pass_fds=descriptors,
-        env=processes.environment(mark),
-        start_new_session=True,
-    )
+    processes.start(mark, ["sleep", str(_LISTEN_S)], subprocess.DEVNULL, pass_fds=descriptors)
     return {"taken": taken}
 
 
@@ -84,23 +74,18 @@ def _connect(address: str, peer_address: str, ports: list[int]) -> Result:
 
 def _ignores_echoes(address: str, peer_address: str) -> bool:
     """False, too, if this user may not ask."""
-    v6 = _family(address) == socket.AF_INET6
-    protocol = socket.IPPROTO_ICMPV6 if v6 else socket.IPPROTO_ICMP
+    pinger, v6 = icmp_socket(_family(address)), _family(address) == socket.AF_INET6
+    if pinger is None:
+        return False
     # The kernel fills in the checksum of ICMPv6.
     request, reply_type = (b"\x80\0\0\0\0\0\0\0", 129) if v6 else (b"\x08\0\xf7\xff\0\0\0\0", 0)
-    for kind in (socket.SOCK_DGRAM, socket.SOCK_RAW):
-        try:
-            pinger = socket.socket(_family(address), kind, protocol)
-        except OSError:
-            continue
-        with pinger:
-            pinger.settimeout(_ECHO_S)
-            for _ in range(_ECHOES):
-                with contextlib.suppress(OSError):
-                    pinger.sendto(request, (peer_address, 0))
-                    packet, sender = pinger.recvfrom(256)
-                    # A raw IPv4 socket puts the IP header first.
-                    if sender[0] == peer_address and packet[-len(request)] == reply_type:
-                        return False
-        return True
-    return False
+    with pinger:
+        pinger.settimeout(_ECHO_S)
+        for _ in range(_ECHOES):
+            with suppress(OSError):
+                pinger.sendto(request, (peer_address, 0))
+                packet, sender = pinger.recvfrom(256)
+                # A raw IPv4 socket puts the IP header first.
+                if sender[0] == peer_address and packet[-len(request)] == reply_type:
+                    return False
+    return True

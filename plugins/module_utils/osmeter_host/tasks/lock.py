@@ -26,5 +26,5 @@ def main(task: Task, state: str, lease_s: float = 0) -> Result:
     finally:
         socket.ask(session.lock_name, "release", run_id=session.run_id)
     if failures:
-        raise HostError(f"Not cleaned up: {'; '.join(failures)}. Mend it, then `osmeter restore`.")
+        raise HostError(f"Not cleaned up: {'; '.join(failures)}. Fix it, then `osmeter restore`.")
     return {"locked": False}

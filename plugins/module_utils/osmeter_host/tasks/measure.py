@@ -51,13 +51,8 @@ def main(
 
 def _run(command: list[str], out: Path, plan: str, limit_s: int) -> tuple[int | None, bytes, str]:
     """The exit status, the output, and what to say if that output is not whole."""
-    child = subprocess.Popen(
-        command,
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        env=processes.environment(str(out)),
-    )
+    pipe = subprocess.PIPE
+    child = processes.start(str(out), command, pipe, stdin=pipe, start_new_session=False)
     try:
         output, errors = child.communicate(plan.encode(), limit_s)
     except subprocess.TimeoutExpired:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import subprocess
 import time
 from pathlib import Path
 from typing import Any
@@ -35,14 +34,7 @@ def main(task: Task, peers: list[dict[str, Any]], lease_s: float = 0) -> Result:
 def _start(program: str, peer: dict[str, Any], log: Path) -> str:
     """Returns why it did not start."""
     with log.open("wb") as output:
-        child = subprocess.Popen(
-            [program, "peer", *peer["arguments"]],
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            env=processes.environment(str(log)),
-            start_new_session=True,
-        )
+        child = processes.start(str(log), [program, "peer", *peer["arguments"]], output)
     give_up = time.monotonic() + _START_S
     while child.poll() is None and time.monotonic() < give_up:
         if log.read_bytes().startswith(b"listening"):

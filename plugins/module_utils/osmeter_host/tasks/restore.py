@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from dataclasses import asdict
 
+from ..host import HostError
 from ..journal.entries import MOUNT, open_journal
-from ..journal.replay import confirm_gone, restore, undo_scopes
+from ..journal.replay import restore, undo_scopes
 from ..lock import lease
 from . import Result, Task
 
@@ -19,8 +20,12 @@ def main(
 ) -> Result:
     host = task.host
     lease.renew_if_held(task.session)
+    if left := [each for each in rebooted_without or [] if each in host.kernel_arguments()]:
+        raise HostError(
+            f"the kernel still has {' '.join(left)} after the reboot. "
+            "Take that out of the boot loader's settings by hand."
+        )
     with open_journal(host, task.check_mode) as journal:
-        confirm_gone(host, rebooted_without or [])
         if mounts_only:
             return asdict(undo_scopes(journal, [MOUNT], task.check_mode))
         may_reboot = not task.request(reboot=reboot).why_no_reboot(host)

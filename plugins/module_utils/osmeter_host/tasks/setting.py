@@ -26,7 +26,8 @@ def journal_for(task: Task, request: Request) -> Iterator[Journal]:
     if not task.check_mode:
         lease.renew(task.host, task.session, across_reboot=True)
     with open_journal(task.host, task.check_mode) as journal:
-        journal.on_first_record = lambda: install_replayer(task.host)
+        if not task.check_mode:
+            install_replayer(task.host)
         yield journal
 
 
