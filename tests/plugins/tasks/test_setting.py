@@ -1,5 +1,7 @@
 """What Ansible expects of osmeter_setting and osmeter_cmdline, and each knob's own switch."""
 
+import re
+
 import pytest
 
 from osmeter_host.settings.steps import KNOBS, STEPS
@@ -110,3 +112,16 @@ def test_check_mode_takes_no_lock_and_starts_nothing(host, name, arguments):
     before = host.files()
     assert task(host, name, check_mode=True, **arguments).get("changed", False) == (name != "lock")
     assert host.files() == before
+
+
+def test_a_knob_is_put_back_on_the_threads_that_smt_off_hides(host, state, monkeypatch):
+    def read_bytes(name, read=host.read_bytes):
+        policy = re.search(r"/policy(\d)/", name)
+        return None if policy and int(policy[1]) not in host.cpus() else read(name)
+
+    monkeypatch.setattr(host, "read_bytes", read_bytes)
+    before = state()
+    provision(host, ["kernel_args", "governor", "smt"])
+    assert read_back(provision(host, ["kernel_args", "smt"]))["smt"].controlled
+    host.restore()
+    assert state() == before

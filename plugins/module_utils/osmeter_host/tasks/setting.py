@@ -52,6 +52,8 @@ def main(task: Task, name: str, enabled: bool = True, **arguments: Any) -> Resul
         step = STEPS[name](task.host, request, journal)
         before = step.read_back()
         earlier = [entry for entry in journal.entries if entry.step == name and not enabled]
+        if earlier:  # an offline CPU's values cannot be put back, so SMT goes back with it
+            earlier = [entry for entry in journal.entries if entry.step in (name, "smt")]
         changed = not read_only and (bool(earlier) or before.differs)
         if isinstance(step, InterruptAffinity) and enabled and not read_only:
             result["cpus"] = step.placement.measuring
