@@ -30,7 +30,7 @@
         tags: "{{ ansible_run_tags }}"
         skip_tags: "{{ ansible_skip_tags }}"
         inventory_sources: "{{ ansible_inventory_sources }}"
-        ignored_suffixes: "{{ lookup('config', 'INVENTORY_IGNORE_EXTS') }}"
+        ignored_suffixes: "{{ lookup('config', 'INVENTORY_IGNORE_EXTS') | list }}"
         poll_interval_s: "{{ lookup('config', 'DEFAULT_INTERNAL_POLL_INTERVAL') }}"
       register: osmeter_run
       run_once: true

@@ -48,6 +48,12 @@ def test_what_provisioning_could_not_do_is_told_at_once(received, monkeypatch):
     assert received() == [events.Remark("a: nfs_mount: timed out"), events.Failure("a: Lost.")]
 
 
+def test_a_number_that_an_old_ansible_made_text_of_is_read():
+    view = view_of({"a": {"ansible_connection": "local"}}, step="read_inventory")
+    view.poll_interval_s = "0.001"
+    assert "every millisecond" in take_step(msgspec.json.encode(view)).problems[0].text
+
+
 def test_a_step_that_fails_before_the_lock_fails_its_task_and_gives_its_status(received):
     result = take_step(msgspec.json.encode(view_of({}, step="read_inventory")))
     assert result["failed"]

@@ -26,7 +26,8 @@ _BROKEN = BrokenRun.exit_status
 
 def take_step(request: bytes) -> Run | dict[str, object]:
     """Returns the task's result: the run's new state, or why the step failed."""
-    view = msgspec.json.decode(request, type=View)
+    # Not strictly, because ansible-core 2.16 makes text of a number.
+    view = msgspec.json.decode(request, type=View, strict=False)
     module, activity = _STEPS[view.step]
     send(Activity(activity))
     try:

@@ -10,9 +10,10 @@ from ..lock import folders, lease, socket
 from . import Result, Task
 
 
-def main(task: Task, state: str, lease_s: float = 0) -> Result:
+def main(task: Task, state: str, lease_s: float | str = 0) -> Result:
     """`state` is acquired, idle (acquired, with none of our processes running) or released."""
-    host, session = task.host, replace(task.session, lease_s=lease_s or task.session.lease_s)
+    lease_s = float(lease_s) or task.session.lease_s  # ansible-core 2.16 makes text of a number
+    host, session = task.host, replace(task.session, lease_s=lease_s)
     if task.check_mode:
         return {}
     if state != "released":

@@ -13,10 +13,10 @@ from . import Result, Task, recoverable
 _START_S = 30
 
 
-def main(task: Task, peers: list[dict[str, Any]], lease_s: float = 0) -> Result:
+def main(task: Task, peers: list[dict[str, Any]], lease_s: float | str = 0) -> Result:
     if task.check_mode:
         return {"changed": True}
-    lease.renew(task.host, task.session, lease_s)
+    lease.renew(task.host, task.session, float(lease_s))
     changed, notices, problems = False, [], []
     for peer in peers:
         log = Path(task.session.folder, f"peer-{peer['port']}")
