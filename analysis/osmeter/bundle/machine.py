@@ -111,6 +111,7 @@ class Machine(Struct, kw_only=True):
     memory: Memory = field(default_factory=Memory)
     disk: Disk = field(default_factory=Disk)
     link: Link = field(default_factory=Link)
+    sysctls: dict[str, str] | None = None  # and their like in sysfs; None in older bundles
     tuning: list[Setting] = field(default_factory=list)
     tools: dict[str, str] = field(default_factory=dict)  # installed tool: its version
 

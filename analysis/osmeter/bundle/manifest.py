@@ -8,6 +8,7 @@ from msgspec import Struct, field
 from osmeter.params import Params
 
 FORMAT = 1
+LONGEST_LABEL = 80  # characters
 
 
 def timestamp() -> str:
@@ -37,6 +38,7 @@ class Manifest(Struct, kw_only=True):
     toolchain: Literal["pinned", "system"] | None = None
     built_by: Literal["nix", "make"] | None = None
     lock_revision: str | None = None
+    label: str | None = None  # the user's own name for the run
     profile: str
     seed: int
     parameters: Parameters

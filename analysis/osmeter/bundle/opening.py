@@ -13,7 +13,7 @@ import msgspec
 from osmeter.bundle.csv_files import Row, read_rows
 from osmeter.bundle.limits import MAX_FILES, MAX_HOSTS, MAX_ROUNDS, MAX_SERIES, damaged, read_json
 from osmeter.bundle.machine import Machine
-from osmeter.bundle.manifest import FORMAT, Manifest
+from osmeter.bundle.manifest import FORMAT, LONGEST_LABEL, Manifest
 from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
 from osmeter.errors import BadInput, OsmeterError
 
@@ -49,6 +49,7 @@ def _check_limits(path: Path, manifest: Manifest) -> None:
     plans = (plan for of_host in parameters.series.values() for plan in of_host.values())
     for what, count, limit in (
         ("rounds", max(len(passes), sum(map(abs, passes))), MAX_ROUNDS),
+        ("characters in its label", len(manifest.label or ""), LONGEST_LABEL),
         ("hosts", hosts, MAX_HOSTS),
         ("series in one experiment", max(map(len, plans), default=0), MAX_SERIES),
         ("raw files", hosts * len(parameters.experiments) * max(len(passes), 1), MAX_FILES),

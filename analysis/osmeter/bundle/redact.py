@@ -19,6 +19,7 @@ from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
 from osmeter.bundle.scrubber import REDACTED, Scrubber, version
 from osmeter.bundle.sums import summed_files, write_sums
+from osmeter.bundle.sysctls import public_value
 from osmeter.bundle.writing import host_folder_name, write_machine, write_manifest
 
 # Text in any other field of the manifest or a machine stays only if it is all osmeter's own words.
@@ -34,6 +35,7 @@ _FIELDS = {
     "version": "Manifest.compiler Manifest.tool_versions Machine.kernel Machine.tools",
     "message": "Manifest.flags Manifest.problems Setting.asked Setting.found Setting.note",
     "arguments": "Machine.kernel_cmdline",
+    "sysctl": "Machine.sysctls",
     "host": "Manifest.clients Machine.host Machine.hostname",
     "private": "Machine.user Disk.data_dir Disk.serial",
 }
@@ -64,11 +66,13 @@ def write_redacted(bundle: Bundle, folder: Path) -> None:
         "version": version,
         "message": cache(lambda text: files.get(text) or scrubber.message(text)),
         "arguments": public_arguments,
+        "sysctl": public_value,
         "host": lambda name: aliases.get(name, REDACTED),
         "private": lambda _: REDACTED,
         "undeclared": scrubber.value,
     }
-    write_manifest(folder, _redacted(bundle.manifest, rules))
+    # A placeholder would make unrelated runs seem to share a label.
+    write_manifest(folder, _redacted(replace(bundle.manifest, label=None), rules))
     for machine in bundle.machines.values():
         write_machine(folder, _redacted(machine, rules))
     _write_tables(bundle, folder, hosts, rules["message"])

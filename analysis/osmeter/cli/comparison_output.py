@@ -25,6 +25,12 @@ Strict = Annotated[
     bool,
     typer.Option("--strict", help="Exit 3 unless each headline row is reproduced, undisturbed."),
 ]
+Within = Annotated[
+    str | None,
+    typer.Option(
+        metavar="PERCENT", help="The margin, such as 3%. Default: 10%; 25% for disk and network."
+    ),
+]
 HostA = Annotated[
     str | None, typer.Option(metavar="HOST", help="A's measured host, if it has several.")
 ]

@@ -29,6 +29,12 @@ DataDir = Annotated[
     str | None,
     typer.Option(metavar="DIR", help="A folder on the hosts, on the disk that is to be measured."),
 ]
+Label = Annotated[
+    str | None,
+    typer.Option(
+        metavar="TEXT", help="Your name for the run, by which `compare` can choose runs to pool."
+    ),
+]
 Assignments = Annotated[
     list[str] | None,
     typer.Option("--extra-vars", "-e", metavar="VAR=VALUE", help="Set an Ansible variable."),

@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 
 from osmeter.catalog.discovery import headline_of, headlines, spec_of
-from osmeter.compare.differences import Difference, clocks_differ, differences
+from osmeter.compare.differences import Difference, clocks_differ, differences, sysctls_not_compared
 from osmeter.compare.rows import VERDICTS, RowComparison, Verdict, compare_row
 from osmeter.compare.sides import Entry, Side
 from osmeter.params import format_params, includes
@@ -22,6 +22,7 @@ class Comparison:
     b: Side
     rows: list[RowComparison]  # headline rows first
     differences: list[Difference]
+    within: float | None = None  # the margin that the user set
 
     @property
     def sides(self) -> dict[str, Side]:
@@ -30,6 +31,18 @@ class Comparison:
     @property
     def clocks_differ(self) -> bool:
         return clocks_differ(self.a.core_hz, self.b.core_hz)
+
+    @property
+    def is_pooled(self) -> bool:
+        return bool(self.a.runs or self.b.runs)
+
+    @property
+    def title(self) -> str:
+        return f"{self.b.title} against {self.a.title}"
+
+    def not_compared(self) -> list[str]:
+        a, b = self.a.setup, self.b.setup
+        return list(sysctls_not_compared(a, b)) if a and b else []
 
     def counts(self, headline: bool) -> dict[Verdict, int]:
         found = Counter(row.verdict for row in self.rows if row.headline == headline)
@@ -50,7 +63,7 @@ class Comparison:
                 f"{letter} was disturbed while it measured {count(len(rows), 'row')}: {text}."
                 for text, rows in causes(entry.row for entry in entries if entry and entry.row)
             ]
-        return notes
+        return [*notes, *_pooling_notes(self.a, self.b)]
 
     def as_json(self) -> dict[str, Any]:
         unused = [
@@ -62,16 +75,21 @@ class Comparison:
             "rows": [msgspec.to_builtins(r) | {"disturbed": self.disturbed(r)} for r in self.rows],
             "unused": unused,
             "differences": msgspec.to_builtins(self.differences),
+            "not_compared": self.not_compared(),
+            "within": self.within,
             "notes": self.notes(),
             "counts": {"headline": self.counts(True), "other": self.counts(False)},
             **{letter.lower(): _about(side) for letter, side in self.sides.items()},
         }
 
 
-def compare(a: Side, b: Side, experiments: Collection[str] = ()) -> Comparison:
+def compare(
+    a: Side, b: Side, experiments: Collection[str] = (), within: float | None = None
+) -> Comparison:
     """With `experiments`, only their rows."""
     found = differences(a.setup, b.setup) if a.setup and b.setup else []
-    rows = [compare_row(a, b, *pair) for pair in _pairs(a, b)]
+    found = [difference for difference in found if difference.what not in a.varying | b.varying]
+    rows = [compare_row(a, b, *pair, within) for pair in _pairs(a, b)]
     if experiments:
         owners = (spec_of(row.metric, row.params) for row in rows)
         rows = [
@@ -82,7 +100,7 @@ def compare(a: Side, b: Side, experiments: Collection[str] = ()) -> Comparison:
             row.explained_by = [d.what for d in found if d.could_explain(row.metric, row.params)]
     order = {(h.metric, format_params(h.params)): place for place, h in enumerate(headlines())}
     rows.sort(key=lambda row: order.get((row.metric, format_params(row.params)), len(order)))
-    return Comparison(a, b, rows, found)
+    return Comparison(a, b, rows, found, within)
 
 
 def _pairs(a: Side, b: Side) -> Iterator[tuple[Entry | None, Entry | None]]:
@@ -110,6 +128,7 @@ def _notes(letter: str, side: Side) -> Iterator[str]:
     if len(side.hosts) > 1:
         hosts, flag = ", ".join(side.hosts), f"--host-{letter.lower()}"
         yield f"{letter} is {side.host}, of the hosts {hosts}; `compare {flag}` picks another."
+    yield from (f"{letter}: {note}." for note in side.notes)
     if side.damage:
         yield f"{letter} cannot be trusted. {side.damage}"
     if side.reading:
@@ -121,6 +140,30 @@ def _notes(letter: str, side: Side) -> Iterator[str]:
         yield f"{letter} is incomplete: {'; '.join(side.setup.manifest.problems)}"
 
 
+def _pooling_notes(a: Side, b: Side) -> Iterator[str]:
+    if not (a.setup and b.setup):
+        return
+    if 2 in (len(a.runs), len(b.runs)):
+        yield "Two runs say little about their spread, so intervals are wide. Take three or more."
+    early, late = sorted(sorted(run.started for run in side.each_run) for side in (a, b))
+    if a.runs and b.runs and early[-1] < late[0]:
+        yield (
+            "All runs of one side came before those of the other, so a slow drift of the machine "
+            "would pass for a difference. Take the sides by turns."
+        )
+
+
 def _about(side: Side) -> dict[str, object]:
     kind = side.reading.source if side.reading else "bundle"
-    return {"name": side.name, "kind": kind, "host": side.host or None, "core_hz": side.core_hz}
+    return {
+        "name": side.name,
+        "label": side.label or None,
+        "kind": kind,
+        "host": side.host or None,
+        "core_hz": side.core_hz,
+        "runs": [
+            {"name": run.name, "label": run.label or None, "host": run.host, "started": run.started}
+            for run in side.each_run
+            if run.setup
+        ],
+    }

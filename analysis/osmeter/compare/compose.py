@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from osmeter.compare.comparison import Comparison
-from osmeter.compare.components import ROWS_OF
 from osmeter.compare.gate import exit_error
 from osmeter.compare.interval import DRIFT_FLOOR
 from osmeter.compare.row_tables import rows_table
@@ -26,12 +25,23 @@ from osmeter.report.document import (
 from osmeter.report.wording import count, sentence, some
 from osmeter.units import format_quantity
 
-_RULE = (
+_TWO_RUNS = (
     "The ratio is the Hodges–Lehmann estimate over the rounds. Its 95% interval is widened by each "
-    f"run's drift between passes, taken as at least {DRIFT_FLOOR:.0%}. A row is reproduced when "
-    "that lies inside the margin (10%; 25% for disk and network; one step of the grid for a "
+    f"run's drift between passes, taken as at least {DRIFT_FLOOR:.0%}."
+)
+_POOLED = (
+    "The ratio is that of the runs' geometric means. Its 95% interval comes from the spread "
+    "between each side's runs, by Student's t."
+)
+_RULE = (
+    "A row is reproduced when that lies inside the margin ({}; at least one step of the grid for a "
     "cache's size), and differs when it lies wholly outside. A figure near zero shows B less A, "
-    "against a margin in its own unit."
+    "against a margin in its own unit where that is wider."
+)
+_TO_SETTLE = (
+    "An inconclusive row says what its interval does establish, and how many runs would likely "
+    "settle it. Make them by turns with `osmeter run --label NAME`, and pool them with `osmeter "
+    "compare results --label-a NAME --label-b OTHER`."
 )
 
 
@@ -53,8 +63,7 @@ def compose(comparison: Comparison, pictures: bool = False, strict: bool = False
         Section("Not used", "not-used", _bullets(_unused(comparison))),
         Section("Notes", "notes", _bullets(map(Paragraph, _notes(comparison)))),
     ]
-    subtitle = f"{comparison.b.name} against {comparison.a.name}"
-    return Document("Comparison", subtitle, [section for section in sections if section.blocks])
+    return Document("Comparison", comparison.title, [each for each in sections if each.blocks])
 
 
 def _bullets(items: Iterator[Paragraph]) -> list[Block]:
@@ -81,6 +90,7 @@ def _banner(comparison: Comparison, strict: bool) -> Banner:
         return Banner("The comparison has no verdict", f"{error} {text}", "bad")
     if judged := main["reproduced"] + main["inconclusive"]:
         headline = f"{main['reproduced']} of {count(judged, 'headline row')} reproduced"
+        headline += f" within {100 * comparison.within:g}%" if comparison.within else ""
         rest = count(other["differs"], "other row differs", "other rows differ")
         calm = 2 * main["reproduced"] > judged and not other["differs"]
         verdict = f"{headline}; {rest if other['differs'] else 'none differs'}"
@@ -94,10 +104,13 @@ def _banner(comparison: Comparison, strict: bool) -> Banner:
 
 
 def _describe(side: Side) -> str:
-    facts = [side.name, side.host]
+    hosts = some(list(dict.fromkeys(run.host for run in side.each_run)))
+    facts = [side.title, count(len(side.runs), "run") if side.runs else "", hosts]
+    times = sorted(run.started for run in side.each_run)
     if side.setup:
         machine, manifest = side.setup.machine, side.setup.manifest
-        facts += [machine.cpu.model or "", f"profile {manifest.profile}", manifest.started]
+        facts += [machine.cpu.model or "", f"profile {manifest.profile}"]
+        facts.append(" to ".join(dict.fromkeys((times[0], times[-1]))))
     if side.reading:
         facts += [f"read as {side.reading.source}", count(len(side.entries), "figure")]
     if side.core_hz:
@@ -107,7 +120,12 @@ def _describe(side: Side) -> str:
 
 def _sides(comparison: Comparison) -> Bullets:
     sides = comparison.sides.items()
-    return Bullets([Paragraph(_describe(side), f"{letter}:") for letter, side in sides])
+    mixed = [
+        Paragraph(f"its runs differ in {some(sorted(side.varying))}.", f"{letter}:", "warning")
+        for letter, side in sides
+        if side.varying
+    ]
+    return Bullets([*(Paragraph(_describe(side), f"{letter}:") for letter, side in sides), *mixed])
 
 
 def _rows(comparison: Comparison) -> Iterator[Table]:
@@ -146,14 +164,21 @@ def _unused(comparison: Comparison) -> Iterator[Paragraph]:
 def _differences(comparison: Comparison) -> Iterator[Block]:
     if not (comparison.a.setup and comparison.b.setup):
         return
-    if not comparison.differences:
+    if comparison.differences:
+        yield from _differences_table(comparison)
+    elif comparison.a.varying or comparison.b.varying:
+        yield Paragraph("Nothing differs, apart from what varies within a side.")
+    else:
         yield Paragraph("Nothing that both bundles record differs.")
-        return
+    yield from map(Paragraph, comparison.not_compared())
+
+
+def _differences_table(comparison: Comparison) -> Iterator[Block]:
     differing = [row for row in comparison.rows if row.verdict == "differs"]
     rows = []
     for found in comparison.differences:
-        labels = [row.label for row in differing if found.could_explain(row.metric, row.params)]
-        cells = [Cell(text) for text in (found.what, found.a, found.b, ROWS_OF[found.part])]
+        labels = [row.label for row in differing if found.what in row.explained_by]
+        cells = [Cell(text) for text in (found.what, found.a, found.b, found.reach())]
         # "Any row" needs no list.
         named = labels and found.part != "cpu"
         rows.append(Row(cells, f"could explain {some(labels)}" if named else ""))
@@ -167,4 +192,8 @@ def _differences(comparison: Comparison) -> Iterator[Block]:
 def _notes(comparison: Comparison) -> Iterator[str]:
     yield from comparison.notes()
     if any(row.verdict not in ("ratio only", "not comparable") for row in comparison.rows):
-        yield _RULE
+        within = comparison.within
+        margin = f"{100 * within:g}%" if within else "10%; 25% for disk and network"
+        yield f"{_POOLED if comparison.is_pooled else _TWO_RUNS} {_RULE.format(margin)}"
+    if any(row.verdict == "inconclusive" for row in comparison.rows):
+        yield _TO_SETTLE

@@ -10,8 +10,11 @@ from osmeter.bundle.cmdline import tuning_arguments
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import Manifest
 from osmeter.bundle.opening import Bundle
-from osmeter.compare.components import Component, components_of
+from osmeter.bundle.scrubber import REDACTED
+from osmeter.bundle.sysctls import changed_sysctls
+from osmeter.compare.components import ROWS_OF, Component, component_tuned_by, components_of
 from osmeter.params import Params
+from osmeter.report.wording import some
 from osmeter.units import format_quantity, format_size
 
 _SAME_CLOCK_WITHIN = 0.03
@@ -21,6 +24,15 @@ _IRRELEVANT_ARGUMENT = re.compile(
     r"(BOOT_IMAGE|initrd|root\w*|resume|console|earlycon|ip|rd\.[\w.]+|ro|rw|quiet|splash|rhgb)"
     r"(=.*)?|.*=redacted"
 )
+# A server reads files only for NFS, and all else that it does is for a remote row.
+_ON_SERVER: dict[Component, Component] = {
+    "disk": "nfs",
+    "paging": "nfs",
+    "cpu": "link",
+    "kernel": "link",
+    "network": "link",
+    "scheduler": "link",
+}
 
 
 class Setup(NamedTuple):
@@ -33,14 +45,21 @@ class Setup(NamedTuple):
 
 
 class Difference(Struct, frozen=True):
-    topic: str  # CPU, clock, memory, kernel, mitigations, tuning, disk, link, server, binary, run
+    # CPU, clock, memory, kernel, mitigations, tuning, sysctl, disk, link, server, binary or run
+    topic: str
     what: str
     a: str
     b: str
     part: Component
 
     def could_explain(self, metric: str, params: Params) -> bool:
-        return self.part in components_of(metric, params)
+        uses = components_of(metric, params)
+        return self.part in uses and (self.topic != "server" or "link" in uses)
+
+    def reach(self) -> str:
+        """The rows that it could affect, in words."""
+        remote = self.topic == "server" and self.part not in ("link", "nfs")
+        return ROWS_OF[self.part] + (", if remote" if remote else "")
 
     def __str__(self) -> str:
         return f"{self.what}: {self.a} → {self.b}"
@@ -64,7 +83,31 @@ def differences(a: Setup, b: Setup) -> list[Difference]:
         for topic, what, value, part in _facts(a)
         if value is not None and facts.get((topic, what)) not in (None, value)
     ]
-    return [*_amounts(a, b), *found, *_kernel_arguments(a.machine, b.machine)]
+    return [*_amounts(a, b), *found, *_kernel_arguments(a.machine, b.machine), *_sysctls(a, b)]
+
+
+def _sysctls(a: Setup, b: Setup) -> Iterator[Difference]:
+    for name, values in changed_sysctls(a.machine, b.machine).items():
+        yield Difference("sysctl", name, *values, component_tuned_by(name))
+    if a.server and b.server:
+        for name, values in changed_sysctls(a.server, b.server).items():
+            part = component_tuned_by(name)
+            part = _ON_SERVER.get(part, part)
+            yield Difference("server", f"Server's {name}", *values, part)
+
+
+def sysctls_not_compared(a: Setup, b: Setup) -> Iterator[str]:
+    """What is not known to be the same, though it is no difference."""
+    for whose, one, other in (("", a.machine, b.machine), ("server's ", a.server, b.server)):
+        if one is None or other is None:
+            continue
+        if one.sysctls is None or other.sysctls is None:
+            silent = [letter for letter, m in (("A", one), ("B", other)) if m.sysctls is None]
+            yield f"The {whose}sysctls were not recorded in {' or '.join(silent)}, and may differ."
+            continue
+        pairs = {n: (one.sysctls.get(n), other.sysctls.get(n)) for n in one.sysctls | other.sysctls}
+        if names := [name for name, pair in pairs.items() if None in pair or REDACTED in pair]:
+            yield f"Of the {whose}sysctls, these are absent or redacted on a side: {some(names)}."
 
 
 def _apart(a: float | None, b: float | None, within: float) -> bool:

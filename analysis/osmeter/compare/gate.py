@@ -1,7 +1,7 @@
 """What a comparison's exit status and JUnit report tell. One that judged nothing does not pass."""
 
 from osmeter.compare.comparison import Comparison
-from osmeter.compare.row_tables import disturbed_text, ratio_text
+from osmeter.compare.row_tables import ratio_text, remarks
 from osmeter.compare.rows import RowComparison
 from osmeter.errors import BadInput, Finding, OsmeterError, Unjudged
 from osmeter.report.junit import Case, Outcome, Suite, render_junit
@@ -53,8 +53,8 @@ def exit_error(comparison: Comparison, strict: bool) -> OsmeterError | None:
 
 def _case(comparison: Comparison, row: RowComparison) -> Case:
     outcomes: dict[str, Outcome] = {"differs": "failure", "reproduced": "passed"}
-    ratio = f"B / A is {ratio_text(row.ratio)}" if row.ratio else ""
-    text = "; ".join(filter(None, (ratio, row.reason, disturbed_text(comparison, row))))
+    ratio = f"B / A is {ratio_text(row.ratio, row.margin)}" if row.ratio else ""
+    text = "; ".join(filter(None, (ratio, row.reason, *remarks(comparison, row))))
     return Case(row.label, outcomes.get(row.verdict, "skipped"), row.verdict, text)
 
 
@@ -75,8 +75,7 @@ def as_junit(comparison: Comparison, strict: bool) -> bytes:
     """A test for the whole, one for each main row, and one for each other row that differs."""
     rows = _main_rows(comparison)
     rows = rows + [row for row in comparison.rows if row.verdict == "differs" and row not in rows]
-    title = f"{comparison.b.name} against {comparison.a.name}"
     cases = [_case(comparison, row) for row in rows]
     return render_junit(
-        "osmeter compare", [_whole(exit_error(comparison, strict)), Suite(title, cases)]
+        "osmeter compare", [_whole(exit_error(comparison, strict)), Suite(comparison.title, cases)]
     )

@@ -1,11 +1,16 @@
-"""The Hodges–Lehmann interval between two runs, widened for the drift that a run's rounds share."""
+"""The interval between two sides.
+
+Between two runs it is Hodges–Lehmann's, widened for the drift that a run's rounds share. Where a
+side pools several, the run is the unit, and the interval comes from the spread between them.
+"""
 
 import math
 import statistics
 from collections.abc import Callable, Sequence
 from functools import cache
+from typing import NamedTuple
 
-from osmeter.derive.stats.interval import CONFIDENCE
+from osmeter.derive.stats.interval import CONFIDENCE, FEWEST_ROUNDS
 from osmeter.derive.stats.ratio import Estimate, shift
 
 Passes = Sequence[Sequence[float]]  # a row's rounds, pass by pass
@@ -13,6 +18,60 @@ Passes = Sequence[Sequence[float]]  # a row's rounds, pass by pass
 DRIFT_FLOOR = 0.02  # a run is taken to be off by this much (one sd) even if its passes agree
 _MEDIAN_COST = 1.25  # the variance of a median of three or four, over that of their mean
 _Z = statistics.NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+_POWER_Z = statistics.NormalDist().inv_cdf(0.9)
+MOST_RUNS_ADVISED = 100
+
+
+class Run(NamedTuple):
+    value: float
+    passes: Passes
+
+
+class Gap(NamedTuple):
+    estimate: Estimate
+    sd: float  # of the gap between one run of each side, on the high side
+
+
+def gap_between(a: Sequence[Run], b: Sequence[Run], logarithmic: bool) -> Gap:
+    """B less A, or the natural log of B over A."""
+    between = log_ratio_between if logarithmic else difference_between
+    if len(a) == len(b) == 1:
+        estimate = between(a[0].passes, b[0].passes)
+        return Gap(estimate, _half_width(estimate) / _Z)
+    one, other = ([math.log(r.value) if logarithmic else r.value for r in side] for side in (a, b))
+    value = statistics.fmean(other) - statistics.fmean(one)
+    if min(len(rounds_of(run.passes)) for run in (*a, *b)) < FEWEST_ROUNDS:
+        return Gap(Estimate(value, None, None), 0)
+    arms, sds = [], []
+    for runs, own, opposite in ((a, one, other), (b, other, one)):
+        if len(own) > 1:
+            # Each side has its own t (Banerjee). With few runs, Welch's covers too seldom.
+            sds.append(math.sqrt(_variance(own)))
+            arms.append(_student(len(own) - 1) * sds[-1] / math.sqrt(len(own)))
+        else:  # it varies as the other side's runs do, unless its own passes say more
+            alone = _half_width(between(runs[0].passes, runs[0].passes)) / math.sqrt(2)
+            spread = math.sqrt(_variance(opposite))
+            sds.append(max(spread, alone / _Z))
+            arms.append(max(_student(len(opposite) - 1) * spread, alone))
+    arm = math.hypot(*arms)
+    # Advice that trusted the spread of a few runs would often fall short, so add its own error.
+    sd = math.hypot(*sds) * (1 + 1 / math.sqrt(2 * (len(a) + len(b) - 2)))
+    return Gap(Estimate(value, value - arm, value + arm), sd)
+
+
+def runs_to_settle(gap: Gap, bound: float, runs_now: int) -> int | None:
+    """The runs a side with which an inconclusive gap would likely get a verdict, if not too many.
+
+    The true gap is taken to be none if the interval allows that, and else to be as measured.
+    """
+    value, low, high = gap.estimate
+    room = bound if (low or 0) <= 0 <= (high or 0) else abs(bound - abs(value))
+    counts = range(max(3, runs_now + 1), MOST_RUNS_ADVISED + 1)
+    return next((n for n in counts if (_student(n - 1) + _POWER_Z) * gap.sd <= room * n**0.5), None)
+
+
+def _half_width(estimate: Estimate) -> float:
+    return ((estimate.high or 0) - (estimate.low or 0)) / 2
 
 
 def rounds_of(passes: Passes) -> list[float]:

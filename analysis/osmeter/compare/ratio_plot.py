@@ -23,8 +23,18 @@ _BAND = "#dfe9e4"
 _PANELS = {"CPU and memory": ("cpu", "memory"), "Network and files": ("network", "files")}
 _ROW_IN = 0.16
 _MOST_TICKS = 5
+_USUAL_MARGIN = 0.25
 _WIDEST = 1e7
-_TICK_SETS = ((1, 1.1, 1.25, 1.5), (1, 1.25, 1.5, 2), (1, 1.5, 2, 3), (1, 2, 5, 10), (1, 3, 10, 30))
+_TICK_SETS = (
+    (1, 1.01, 1.02),
+    (1, 1.02, 1.04),
+    (1, 1.05, 1.1),
+    (1, 1.1, 1.25, 1.5),
+    (1, 1.25, 1.5, 2),
+    (1, 1.5, 2, 3),
+    (1, 2, 5, 10),
+    (1, 3, 10, 30),
+)
 
 
 def ratio_pictures(comparison: Comparison) -> list[Picture]:
@@ -53,7 +63,8 @@ def _section(row: RowComparison) -> str:
 
 
 def _draw(rows: list[RowComparison], axes: Axes) -> None:
-    ends = [1 / 1.3, 1.3]
+    widest = 1 + 1.2 * max(row.margin or _USUAL_MARGIN for row in rows)
+    ends = [1 / widest, widest]
     for place, row in enumerate(rows):
         ends += filter(None, (row.ratio, row.low, row.high))
         if row.margin and row.low and row.high:
@@ -78,7 +89,7 @@ def _lay_out_ratios(axes: Axes, low: float, high: float) -> None:
     for tick_set in (*_TICK_SETS, *decades):
         ticks = sorted(t for t in {*tick_set, *(1 / t for t in tick_set)} if low <= t <= high)
         closest = min((b / a for a, b in pairwise(ticks)), default=math.inf)
-        covers = tick_set[-1] * 1.5 >= max(high, 1 / low)
+        covers = tick_set[-1] * min(1.5, tick_set[-1]) >= max(high, 1 / low)
         if covers and closest >= (high / low) ** (1 / (_MOST_TICKS + 1)):
             break
     axes.set_xscale("log")

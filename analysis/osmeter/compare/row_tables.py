@@ -4,12 +4,14 @@ import math
 
 from osmeter.catalog.discovery import spec_of
 from osmeter.compare.comparison import Comparison
-from osmeter.compare.components import components_of
+from osmeter.compare.components import ROWS_OF, components_of
+from osmeter.compare.inconclusive import direction
 from osmeter.compare.rows import AbsoluteDifference, RowComparison, Verdict
 from osmeter.report.document import Cell, Column, Row, Table, Tone
-from osmeter.report.wording import rough_number
+from osmeter.report.wording import rough, rough_number, some
 from osmeter.units import format_number, format_quantity, scale_for
 
+_NARROW_MARGIN = 0.05
 TONES: dict[Verdict, Tone] = {
     "differs": "bad",
     "inconclusive": "warning",
@@ -31,11 +33,12 @@ def rows_table(
         values = (format_quantity(value or 0, row.unit) for value in (row.a, row.b))
         cells = [Cell(row.label), *map(Cell, values), _ratio_cell(row)]
         cells += [_cycles_cell(row) if cycles else Cell()] * any(in_cycles)
-        aside = ", ".join(filter(None, (_direction(row), disturbed_text(comparison, row))))
+        aside = "; ".join(remarks(comparison, row))
         cells.append(Cell(row.verdict, aside, TONES[row.verdict]))
         spec = spec_of(row.metric, row.params)
         title = spec.title if spec and folded else ""
-        lines.append(Row(cells, row.hint, title if title != group else ""))
+        note = row.hint or (_suspects(comparison, row) if row.headline else "")
+        lines.append(Row(cells, note, title if title != group else ""))
         group = title
     return Table(name, caption, columns, lines, folded)
 
@@ -45,14 +48,16 @@ def _has_cycles(row: RowComparison) -> bool:
     return row.a_cycles is not None and row.b_cycles is not None and not waits
 
 
-def _decimals(ratio: float) -> int:
-    """Two places near 1, and three significant digits far from it."""
+def _decimals(ratio: float, margin: float | None) -> int:
+    """Two places near 1, or three to show a narrow margin; three significant digits far from it."""
     magnitude = math.floor(math.log10(ratio))
-    return 2 if magnitude == -1 else 2 - magnitude
+    if magnitude in (-1, 0):
+        return 3 if margin and margin < _NARROW_MARGIN else 2
+    return 2 - magnitude
 
 
-def ratio_text(ratio: float) -> str:
-    return format_number(ratio, _decimals(ratio))
+def ratio_text(ratio: float, margin: float | None = None) -> str:
+    return format_number(ratio, _decimals(ratio, margin))
 
 
 def _outwards(low: float, high: float, decimals: int, sign: str = "") -> str:
@@ -68,7 +73,8 @@ def _ratio_cell(row: RowComparison) -> Cell:
         return Cell("none")
     if row.low is None or row.high is None:
         return Cell(ratio_text(row.ratio))
-    return Cell(ratio_text(row.ratio), _outwards(row.low, row.high, _decimals(row.ratio)))
+    interval = _outwards(row.low, row.high, _decimals(row.ratio, row.margin))
+    return Cell(ratio_text(row.ratio, row.margin), interval)
 
 
 def _difference_cell(gap: AbsoluteDifference, unit: str) -> Cell:
@@ -90,13 +96,37 @@ def _short(cycles: float) -> str:
     return rough_number(cycles / factor) + suffix
 
 
-def disturbed_text(comparison: Comparison, row: RowComparison) -> str:
+def remarks(comparison: Comparison, row: RowComparison) -> list[str]:
+    """What goes with a verdict."""
     letters = " and ".join(comparison.disturbed(row))
-    return letters and f"{letters} disturbed"
+    said = (
+        _direction(row),
+        _own_margin(row, comparison.within),
+        row.establishes,
+        row.to_settle and f"needs {row.to_settle}",
+        letters and f"{letters} disturbed",
+    )
+    return list(filter(None, said))
+
+
+def _own_margin(row: RowComparison, within: float | None) -> str:
+    """For a row that cannot be held to the user's."""
+    if not within or row.verdict == "ratio only":
+        return ""
+    if row.difference:
+        return f"margin {rough(row.difference.margin, row.unit, 2)}"
+    return f"margin {row.margin:.0%}" if row.margin and row.margin != within else ""
 
 
 def _direction(row: RowComparison) -> str:
     if row.verdict != "differs" or row.unit not in ("ns", "B/s"):
         return ""
     larger = row.difference.value > 0 if row.difference else (row.ratio or 0) > 1
-    return "B slower" if larger == (row.unit == "ns") else "B faster"
+    return f"B {direction(larger, row.unit)}"
+
+
+def _suspects(comparison: Comparison, row: RowComparison) -> str:
+    """The differences that bear on such rows in particular, the narrowest first."""
+    found = [d for d in comparison.differences if d.what in row.explained_by and d.part != "cpu"]
+    found.sort(key=lambda difference: list(ROWS_OF).index(difference.part), reverse=True)
+    return f"could come from {some(list(map(str, found)))}" if found else ""

@@ -3,6 +3,7 @@
 import math
 import re
 import statistics
+from collections.abc import Sequence
 from typing import Literal, get_args
 
 from msgspec import Struct, field
@@ -10,7 +11,8 @@ from msgspec import Struct, field
 from osmeter.bundle.rows import Keyed
 from osmeter.catalog.discovery import headline_of, metric_of, spec_of, specs
 from osmeter.catalog.spec import Metric
-from osmeter.compare.interval import difference_between, log_ratio_between, rounds_of
+from osmeter.compare.inconclusive import established, to_settle
+from osmeter.compare.interval import Run, gap_between, rounds_of, runs_to_settle
 from osmeter.compare.margins import relative_margin
 from osmeter.compare.sides import Entry, Side
 from osmeter.compare.unit_mistakes import unit_mistake_hint
@@ -57,12 +59,20 @@ class RowComparison(Struct, kw_only=True):
     difference: AbsoluteDifference | None = None
     a_cycles: float | None = None
     b_cycles: float | None = None
+    a_runs: int = 0  # how many the figure rests on
+    b_runs: int = 0
+    within: float | None = None  # the narrowest relative margin that holds the whole interval
+    establishes: str = ""  # these three are an inconclusive row's
+    to_settle: str = ""
+    runs_to_settle: int | None = None
     reason: str = ""  # why it is not comparable
     hint: str = ""
     explained_by: list[str] = field(default_factory=list)
 
 
-def compare_row(a: Side, b: Side, one: Entry | None, other: Entry | None) -> RowComparison:
+def compare_row(
+    a: Side, b: Side, one: Entry | None, other: Entry | None, within: float | None = None
+) -> RowComparison:
     """One of the two entries may be missing."""
     named = max(filter(None, (one, other)), key=lambda entry: len(entry.params))
     row = RowComparison(
@@ -83,9 +93,10 @@ def compare_row(a: Side, b: Side, one: Entry | None, other: Entry | None) -> Row
     row.reason = _unusable({"A": one, "B": other}) or _mismatch(a, b, one, other)
     if row.reason:
         return row
+    row.a_runs, row.b_runs = len(one.each_run), len(other.each_run)
     metric = metric_of(row.metric, row.params)
     if metric and one.passes and other.passes:
-        _judge(row, metric, relative_margin(metric, [(a, one), (b, other)]), one, other)
+        _judge(row, metric, relative_margin(metric, [(a, one), (b, other)], within), one, other)
     else:
         row.ratio, row.verdict = _plain_ratio(row.a, row.b), "ratio only"
         row.hint = unit_mistake_hint(row.ratio or 0, row.unit) if a.reading or b.reading else ""
@@ -104,20 +115,29 @@ def _unusable(entries: dict[str, Entry]) -> str:
 
 
 def _mismatch(a: Side, b: Side, one: Entry, other: Entry) -> str:
-    if one.unit != other.unit:
-        return f"it is in {one.unit} in A and in {other.unit} in B"
-    limits = [_memory_limit(entry) or "none" for entry in (one, other)]
-    if limits[0] != limits[1] and not ("limit" in one.params and one.params == other.params):
+    if units := _unlike([e.unit for e in one.each_run], [e.unit for e in other.each_run]):
+        return f"it is in {units[0]} in A and in {units[1]} in B"
+    limits = _unlike(*([_memory_limit(e) or "none" for e in x.each_run] for x in (one, other)))
+    if limits and not ("limit" in one.params and one.params == other.params):
         return f"the memory limit was {limits[0]} in A and {limits[1]} in B"
     if a.setup is None or b.setup is None:
         return ""
     spec = spec_of(one.metric, one.params)
     if spec is None:
         return "this version of osmeter does not know the metric"
-    versions = [setup.manifest.method_versions.get(spec.name) for setup in (a.setup, b.setup)]
-    if versions[0] != versions[1]:
+    if versions := _unlike(*(_method_versions(side, one, spec.name) for side in (a, b))):
         return f"the method of {spec.name} is version {versions[0]} in A and {versions[1]} in B"
     return ""
+
+
+def _unlike(a: Sequence[str], b: Sequence[str]) -> list[str]:
+    """What each side's runs have, unless all have the same."""
+    return [" or ".join(dict.fromkeys(side)) for side in (a, b)] if len({*a, *b}) > 1 else []
+
+
+def _method_versions(side: Side, entry: Entry, experiment: str) -> list[str]:
+    setups = (run.setup for run in side.each_run if entry.key in run.entries)
+    return [str(setup.manifest.method_versions.get(experiment)) for setup in setups if setup]
 
 
 def _memory_limit(entry: Entry) -> str:
@@ -130,21 +150,29 @@ def _plain_ratio(a: float | None, b: float | None) -> float | None:
 
 
 def _judge(row: RowComparison, metric: Metric, margin: float, one: Entry, other: Entry) -> None:
-    rounds = rounds_of(one.passes), rounds_of(other.passes)
+    a, b = ([Run(run.value or 0, run.passes) for run in entry.each_run] for entry in (one, other))
+    rounds = [[value for run in side for value in rounds_of(run.passes)] for side in (a, b)]
     medians = [statistics.median(values) for values in rounds]
-    positive = min(map(min, rounds)) > 0
+    positive = min(*map(min, rounds), *(run.value for run in a + b)) > 0
     row.ratio = _plain_ratio(*medians)
     if positive:
-        estimate = log_ratio_between(one.passes, other.passes)
-        row.ratio, row.low, row.high = _exponential(estimate)
+        gap = gap_between(a, b, logarithmic=True)
+        row.ratio, row.low, row.high = _exponential(gap.estimate)
     in_units = margin * min(map(abs, medians))
     if positive and in_units >= (metric.absolute_margin or 0):
         row.margin, bound = margin, math.log1p(margin)
     else:
-        estimate = difference_between(one.passes, other.passes)
+        gap = gap_between(a, b, logarithmic=False)
         bound = max(in_units, metric.absolute_margin or 0)
-        row.difference = AbsoluteDifference(*estimate, bound)
+        row.difference = AbsoluteDifference(*gap.estimate, bound)
+    estimate = gap.estimate
     row.verdict = "ratio only" if estimate.low is None else _OF_JUDGEMENT[judge(estimate, bound)]
+    if row.verdict == "inconclusive":
+        row.establishes = established(estimate, row.unit, relative=row.difference is None)
+        row.runs_to_settle = runs_to_settle(gap, bound, min(len(a), len(b)))
+        row.to_settle = to_settle(row.runs_to_settle)
+    if row.low and row.high:
+        row.within = max(row.high, 1 / row.low) - 1
 
 
 def _exponential(estimate: Estimate) -> list[float | None]:

@@ -13,6 +13,7 @@ from osmeter.compare.interval import Passes
 from osmeter.errors import BadInput, unknown_choice
 from osmeter.params import Params, format_params
 from osmeter.readings import Reading
+from osmeter.report.wording import labelled
 from osmeter.units import Unit
 
 Key = tuple[str, str]
@@ -34,6 +35,11 @@ class Entry:
     note: str = ""
     disturbance: str = ""
     row: SummaryRow | None = None  # a bundle's
+    runs: Sequence["Entry"] = ()  # those that it pools
+
+    @property
+    def each_run(self) -> Sequence["Entry"]:
+        return self.runs or [self]
 
     @property
     def key(self) -> Key:
@@ -50,6 +56,22 @@ class Side:
     setup: Setup | None = None  # a bundle's
     reading: Reading | None = None  # a table's
     damage: str = ""
+    label: str = ""
+    runs: Sequence["Side"] = ()  # those that it pools; `setup` is then the newest one's
+    varying: frozenset[str] = frozenset()  # the facts in which they differ
+    notes: Sequence[str] = ()  # on how they were chosen
+
+    @property
+    def each_run(self) -> Sequence["Side"]:
+        return self.runs or [self]
+
+    @property
+    def title(self) -> str:
+        return labelled(self.name, self.label)
+
+    @property
+    def started(self) -> str:
+        return self.setup.manifest.started if self.setup else ""
 
     def entry(self, metric: str, params: Params) -> Entry | None:
         return self.entries.get((metric, format_params(params)))
@@ -116,9 +138,8 @@ def bundle_side(bundle: Bundle, name: str, host: str | None = None, prefer: str 
             row,
         )
     setup = setup_of(bundle, host)
-    return Side(
-        name, entries, host, hosts, setup.core_hz, setup, damage=describe_damage(bundle.folder)
-    )
+    damage, label = describe_damage(bundle.folder), bundle.manifest.label or ""
+    return Side(name, entries, host, hosts, setup.core_hz, setup, damage=damage, label=label)
 
 
 def _table_side(path: Path, host: str | None, clock_hz: float | None, prefer: str) -> Side:

@@ -18,7 +18,8 @@ def _ratio(before: float | None, after: float | None) -> float | None:
 
 
 def _night(night: Night) -> Json:
-    return {"bundle": night.bundle, "started": format_time(night.started)}
+    label = night.setup.manifest.label
+    return {"bundle": night.bundle, "started": format_time(night.started), "run_label": label}
 
 
 def _changes(changes: list[Difference]) -> list[Json]:

@@ -120,7 +120,8 @@ def _plots(track: HostHistory, anchor: str) -> Section:
 
 def _track(track: HostHistory, anchor: str, brief: bool) -> Section:
     nights = track.nights
-    span = f"{count(len(nights), 'night')}, from {when(nights[0])} to {when(nights[-1])} UTC."
+    first, last = when(nights[0]), when(nights[-1], " UTC")
+    span = f"{count(len(nights), 'night')}, from {first} to {last}."
     if not track.current:
         span += f" None in this history's last {RETIRED_AFTER_NIGHTS}, so it raises no alert."
         if brief:

@@ -8,7 +8,7 @@ from osmeter.history.nights import Night
 from osmeter.history.tracker import LASTING_NIGHTS, Alert
 from osmeter.history.trend import Trend
 from osmeter.report.document import Tone
-from osmeter.report.wording import count, rough, sentence, some
+from osmeter.report.wording import count, labelled, rough, sentence, some
 from osmeter.units import format_size
 
 TONES: dict[str, Tone] = {
@@ -21,8 +21,8 @@ TONES: dict[str, Tone] = {
 _SAME_NIGHT = timedelta(hours=6)
 
 
-def when(night: Night) -> str:
-    return night.started.strftime("%Y-%m-%d %H:%M")
+def when(night: Night, zone: str = "") -> str:
+    return labelled(night.started.strftime("%Y-%m-%d %H:%M") + zone, night.setup.manifest.label)
 
 
 def track_title(track: HostHistory) -> str:

@@ -85,7 +85,8 @@ def _host_blocks(bundle: Bundle, host: str, checks: _Checks, every_row: bool) ->
     shown = [row for row in rows if every_row or row.headline] or rows
     server = manifest.clients[host]
     facts = [machine.cpu.model, f"Linux {machine.kernel}"] if machine.kernel else []
-    facts += [server and f"with {server}", f"profile {manifest.profile}", manifest.started]
+    facts += [server and f"with {server}", f"profile {manifest.profile}"]
+    facts.append(wording.labelled(manifest.started, manifest.label))
     lines = [_row(_label(labels, row), row, checks.get(row.key, [])) for row in shown]
     table = Table("summary", f"{host}: {', '.join(filter(None, facts))}", _COLUMNS, lines)
     counts = Counter(map(_status, rows))

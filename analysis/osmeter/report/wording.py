@@ -34,6 +34,11 @@ def some(names: list[str]) -> str:
     return "; ".join(names[:NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
 
 
+def labelled(name: str, label: str | None) -> str:
+    """Whatever names a run, with the user's label for it."""
+    return f"{name} ({label})" if label else name
+
+
 def count(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

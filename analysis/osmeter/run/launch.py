@@ -35,6 +35,7 @@ class RunRequest:
     extra_vars: Mapping[str, object] = field(default_factory=dict)
     variable_files: Sequence[str] = ()  # Ansible's own forms: @FILE, or JSON
     verbose: bool = False
+    label: str | None = None
 
     def variables(self) -> dict[str, object]:
         """Raises BadInput for a wrong one, before anything is started."""
@@ -45,6 +46,7 @@ class RunRequest:
             "data_dir": self.data_dir and str(self.data_dir),
             "resume": self.resume or None,
             "seed": self.seed,
+            "label": self.label,
         }
         given = {PREFIX + name: value for name, value in flags.items() if value is not None}
         read_variables({**self.extra_vars, **given})

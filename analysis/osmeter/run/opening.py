@@ -97,6 +97,7 @@ def _manifest(run: Run) -> Manifest:
         toolchain=built["toolchain"],
         built_by=built["built_by"],
         lock_revision=built["lock_revision"],
+        label=run.options.label,
         profile=run.profile,
         seed=secrets.randbelow(2**31) if run.options.seed is None else run.options.seed,
         parameters=Parameters(

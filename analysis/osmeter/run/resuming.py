@@ -4,6 +4,7 @@ from pathlib import Path
 
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.opening import read_manifest
+from osmeter.bundle.sysctls import changed_sysctls
 from osmeter.catalog.discovery import specs
 from osmeter.derive.raw import Failed, UnusableOutput, read_raw_file
 from osmeter.errors import BadInput
@@ -44,6 +45,7 @@ def resume_latest(run: Run) -> bool:
         "profile": manifest.profile,
         "only": manifest.parameters.experiments,
         "seed": manifest.seed,
+        "label": manifest.label,
         "cache_limit": manifest.parameters.cache_limit_bytes,
     }
     pairs: dict[str, tuple[object, object]] = {
@@ -93,7 +95,9 @@ def _properties(machine: Machine) -> dict[str, object]:
 
 def check_machine(folder: Path, earlier: Machine, now: Machine) -> None:
     old, new = _properties(earlier), _properties(now)
-    _refuse_changes(folder, {f"the {t} of {now.host}": (old[t], new[t]) for t in old})
+    pairs = {f"the {trait}": (old[trait], new[trait]) for trait in old}
+    pairs |= changed_sysctls(earlier, now)
+    _refuse_changes(folder, {f"{what} of {now.host}": pair for what, pair in pairs.items()})
 
 
 def is_finished(raw_file: Path) -> bool:

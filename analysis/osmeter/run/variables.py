@@ -7,6 +7,7 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import fields
 
+from osmeter.bundle.manifest import LONGEST_LABEL
 from osmeter.catalog.plan import check_profile, select_experiments
 from osmeter.errors import BadInput, unknown_choice
 from osmeter.units import parse_size
@@ -25,6 +26,7 @@ class Variables(Struct, kw_only=True):
     profile: str | None = None
     only: list[str] | None = None
     seed: int | None = None
+    label: str | None = None
     cache_limit: int | None = None
     results_dir: str = "results"
     resume: bool = False
@@ -68,6 +70,14 @@ def _text(value: Any) -> str:
     return str(value)
 
 
+def _label(value: Any) -> str | None:
+    if isinstance(value, bool | float):  # YAML has made 6.1 of 6.10, or False of off
+        raise ValueError("text: put it in quotes")
+    if len(label := _text(value).strip()) > LONGEST_LABEL:
+        raise ValueError(f"at most {LONGEST_LABEL} characters")
+    return label or None
+
+
 def _whole(low: int, high: int) -> Callable[[Any], int]:
     def read(value: Any) -> int:
         if not re.fullmatch(r"[0-9]{1,20}", str(value)) or not low <= int(value) <= high:
@@ -95,6 +105,7 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "profile": lambda value: check_profile(str(value)),
     "only": _experiments,
     "seed": _whole(0, 2**53),
+    "label": _label,
     "cache_limit": _cache_limit,
     "grace_seconds": _whole(1, 86400),
     "reboot_timeout_s": _whole(1, 86400),

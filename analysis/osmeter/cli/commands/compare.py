@@ -1,5 +1,6 @@
 """`osmeter compare`."""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -11,17 +12,24 @@ from osmeter.errors import BadInput
 
 def command(
     a: Annotated[
-        Path, typer.Argument(metavar="A", help="A bundle, or a table of someone's numbers.")
+        Path,
+        typer.Argument(
+            metavar="A",
+            help="A bundle; a folder of bundles or a list with commas, to pool; or a table.",
+        ),
     ],
     b: Annotated[
         Path | None,
-        typer.Argument(metavar="[B]", help="Another. Without it, two hosts of A are compared."),
+        typer.Argument(
+            metavar="[B]", help="Another. Without it, two labels or hosts of A are compared."
+        ),
     ] = None,
     as_json: output.AsJson = False,
     page: output.Page = None,
     junit: output.Junit = None,
     every_row: output.EveryRow = False,
     strict: output.Strict = False,
+    within: output.Within = None,
     clocks: Annotated[
         list[str] | None,
         typer.Option(
@@ -36,30 +44,41 @@ def command(
     ] = None,
     host_a: output.HostA = None,
     host_b: output.HostB = None,
+    label_a: Annotated[
+        str | None, typer.Option(metavar="LABEL", help="Only A's runs with it; * is any text.")
+    ] = None,
+    label_b: Annotated[str | None, typer.Option(metavar="LABEL", help="The same for B.")] = None,
 ) -> None:
     """Compare two sets of results: each row's ratio (B over A), its interval and a verdict.
 
     Exits 1 if a row differs or a bundle is damaged, and 3 if it could not judge.
     """
     from osmeter.compare.comparison import compare
-    from osmeter.compare.sides import load_side
+    from osmeter.compare.margins import parse_margin
+    from osmeter.compare.pooling import bundles_in, paths_in, pool_sides, select
     from osmeter.run.variables import read_variables
 
     second = b or a
-    output.check_page(page, [a, second])
+    named = paths_in(a), paths_in(second)
+    output.check_page(page, [each for path in named[0] + named[1] for each in bundles_in(path)])
     output.check_junit(junit)
+    margin = None if within is None else parse_margin(within)
     experiments = read_variables({"osmeter_only": only}).only or []
-    a_hz, b_hz = _clocks(clocks or [], [a, second])
-    one = load_side(a, host_a, a_hz)
-    prefer = one.host
-    if a.resolve() == second.resolve():
-        others = [host for host in one.hosts if host != one.host]
+    a_hz, b_hz = _clocks(clocks or [], [paths[0] for paths in named])
+    one = select(a, label_a, host_a, a_hz)
+    prefer = one.runs[0].host
+    if os.path.realpath(a) == os.path.realpath(second) and label_a == label_b:
+        others = [host for host in one.runs[0].hosts if host != prefer]
         if b is None and not others:
-            raise BadInput(f"{a} has one measured host. Name a second bundle or table after it.")
+            raise BadInput(
+                f"{a} has one measured host. Name a second bundle or table after it, or choose "
+                "two sets of runs with --label-a and --label-b."
+            )
+        if others and host_a is None and host_b == prefer:
+            one = select(a, label_a, others[0], a_hz)
         prefer = next(iter(others), prefer)
-        if others and host_a is None and host_b == one.host:
-            one = load_side(a, others[0], a_hz)
-    comparison = compare(one, load_side(second, host_b, b_hz, prefer), experiments)
+    sides = pool_sides(one, select(second, label_b, host_b, b_hz, prefer))
+    comparison = compare(*sides, experiments, margin)
     output.show_comparison(comparison, as_json, every_row, page, junit, strict)
 
 

@@ -29,6 +29,7 @@ all:
     # osmeter_keep_tuned: true  # saves two reboots between runs; `osmeter restore` undoes it
     # osmeter_profile: quick  # smoke, quick or full; remote hosts default to full
     # osmeter_only: syscall,net_rtt  # the default is every experiment
+    # osmeter_label: "before the upgrade"  # your name for the run
     # osmeter_results_dir: results
     # osmeter_data_dir: /mnt/disk  # a folder on the disk to measure
     # osmeter_remote_dir: /mnt/share  # a mount of your own to measure in place of NFS

@@ -16,6 +16,7 @@ def command(
     only: options.Only = None,
     out: options.Out = None,
     data_dir: options.DataDir = None,
+    label: options.Label = None,
     published: Annotated[
         Path | None,
         typer.Option(
@@ -44,7 +45,9 @@ def command(
         variables, files = options.split_assignments(assignments or [])
         chosen = inventory, profile, only or (), out, data_dir
         return launch.run(
-            launch.RunRequest(*chosen, extra_vars=variables, variable_files=files, verbose=verbose)
+            launch.RunRequest(
+                *chosen, extra_vars=variables, variable_files=files, verbose=verbose, label=label
+            )
         )
 
     results = (out or Path("results")).expanduser()

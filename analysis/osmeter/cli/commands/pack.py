@@ -15,7 +15,7 @@ def command(
     ],
     redact: Annotated[
         bool,
-        typer.Option("--redact", help="Remove names, paths, addresses and serial numbers."),
+        typer.Option("--redact", help="Remove names, paths, addresses, serials and the label."),
     ] = False,
 ) -> None:
     """Pack a bundle into one small file to send. `osmeter report` remakes its report."""

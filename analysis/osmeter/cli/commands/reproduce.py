@@ -20,6 +20,7 @@ def command(
     only: options.Only = None,
     out: options.Out = None,
     data_dir: options.DataDir = None,
+    label: options.Label = None,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="Say what it needs, and touch no host.")
     ] = False,
@@ -31,6 +32,7 @@ def command(
     junit: output.Junit = None,
     every_row: output.EveryRow = False,
     strict: output.Strict = False,
+    within: output.Within = None,
     assignments: options.Assignments = None,
     verbose: options.Verbose = False,
 ) -> None:
@@ -41,12 +43,14 @@ def command(
     """
     from osmeter.bundle.writing import write_atomically
     from osmeter.compare.gate import unjudged_junit
+    from osmeter.compare.margins import parse_margin
     from osmeter.compare.reproduce.rerun import announce, compare_with, read_original
     from osmeter.run.launch import RunRequest, run
     from osmeter.run.playbook import find_inventory
 
     output.check_page(page, [bundle])
     output.check_junit(junit)
+    margin = None if within is None else parse_margin(within)
     bundle = bundle.resolve() if bundle.is_dir() else bundle  # the run moves results/latest
     variables, files = options.split_assignments(assignments or [])
     request = RunRequest(
@@ -57,6 +61,7 @@ def command(
         extra_vars=variables,
         variable_files=files,
         verbose=verbose,
+        label=label,
     )
     original = read_original(bundle, request, host)
     request = original.settings.applied_to(request)
@@ -75,6 +80,6 @@ def command(
                 write_atomically(junit, unjudged_junit(outcome.message))
             options.finish(outcome.exit_status, outcome.message + hint)
             return
-        comparison = compare_with(original, outcome.bundle)
+        comparison = compare_with(original, outcome.bundle, margin)
     page = page or outcome.bundle / "report" / "comparison.html"
     output.show_comparison(comparison, as_json, every_row, page, junit, strict)

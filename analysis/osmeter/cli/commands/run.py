@@ -13,6 +13,7 @@ def command(
     only: options.Only = None,
     out: options.Out = None,
     data_dir: options.DataDir = None,
+    label: options.Label = None,
     resume: Annotated[
         bool, typer.Option("--resume", help="Finish the latest run, keeping what it measured.")
     ] = False,
@@ -42,6 +43,7 @@ def command(
             variables,
             files,
             verbose,
+            label,
         )
     )
     options.finish(outcome.exit_status, outcome.message)

@@ -43,7 +43,7 @@ def read_original(path: Path, request: RunRequest, host: str | None) -> Original
 def announce(original: Original, request: RunRequest) -> None:
     """Builds for their architecture now, so that a wrong commit costs no run."""
     side, manifest = original.side, original.setup.manifest
-    _say(f"{side.name} is intact. It measured {side.host} at {manifest.started}.")
+    _say(f"{side.title} is intact. It measured {side.host} at {manifest.started}.")
     for line in describe_requirements(original.settings, original.setup):
         _say(line)
     targets = read_toolchain(project_root()).targets
@@ -54,7 +54,7 @@ def announce(original: Original, request: RunRequest) -> None:
         _say(binary_verdict(manifest, ours, built.source_commit, built.toolchain))
 
 
-def compare_with(original: Original, folder: Path) -> Comparison:
+def compare_with(original: Original, folder: Path, within: float | None = None) -> Comparison:
     bundle = Bundle(folder)
     ours, theirs = bundle.manifest, original.setup.manifest
     side = bundle_side(bundle, name_of(folder), prefer=original.side.host)
@@ -64,7 +64,7 @@ def compare_with(original: Original, folder: Path) -> Comparison:
     if refitted := [name for name in series if series[name] != their_series.get(name)]:
         _say(f"The series of {', '.join(refitted)} differ from theirs: each is sized for its host.")
     _say("")
-    return compare(original.side, side, original.settings.experiments)
+    return compare(original.side, side, original.settings.experiments, within)
 
 
 def _say(text: str) -> None:

@@ -41,6 +41,7 @@ def _facts(manifest: Manifest) -> dict[str, str | None]:
         "C library": library if manifest.toolchain == "pinned" else None,
         "Toolchain": manifest.toolchain and f"{manifest.toolchain}, built by {manifest.built_by}",
         **{f"Binary SHA-256 ({name})": digest for name, digest in manifest.binary_sha256.items()},
+        **({"Label": manifest.label} if manifest.label else {}),
         "Profile and seed": f"{manifest.profile}, {manifest.seed}",
         **({"File cache limit": rough(limit, "B")} if limit else {}),
         "Started": manifest.started,

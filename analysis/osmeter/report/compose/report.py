@@ -45,7 +45,8 @@ def _subtitle(data: ReportData) -> str:
         machine, server = hosts[0].machine, hosts[0].server
         parts = [machine.host + (f" with {server.host}" if server else "")]
         parts += filter(None, (machine.cpu.model, machine.kernel and f"Linux {machine.kernel}"))
-    return " · ".join([*parts, f"profile {manifest.profile}", manifest.started[:10]])
+    parts += [f"profile {manifest.profile}", manifest.started[:10]]
+    return " · ".join(filter(None, (manifest.label, *parts)))
 
 
 def compose(data: ReportData) -> Document:

@@ -12,9 +12,11 @@ from ..describe.disk import describe_disk
 from ..describe.link import describe_link
 from ..describe.memory import describe_memory
 from ..describe.software import describe_software, describe_tools
+from ..describe.sysctls import describe_sysctls
 from ..journal.entries import Journal
 from ..locality import device_nodes
 from ..settings.isolcpus import KernelArguments
+from ..settings.nfs import MOUNT_DIR
 from ..settings.steps import KNOBS
 from ..topology import isolated_cpus, online_cpus, place
 from . import Result, Task
@@ -38,6 +40,7 @@ def main(task: Task, cpus: list[int], tuned: bool = False, **arguments: Any) -> 
     cpu = describe_cpu(host, measuring_cpus[0])
     tuning = KernelArguments(host, request, journal).read_back()
     tuning += [knob(host, request, journal).read_back() for knob in KNOBS]
+    link = describe_link(host, request.address)
     machine = {
         "user": _user(),
         "privileged": os.geteuid() == 0,
@@ -46,7 +49,8 @@ def main(task: Task, cpus: list[int], tuned: bool = False, **arguments: Any) -> 
         "cpu": cpu,
         "memory": describe_memory(host),
         "disk": describe_disk(host, request.data_dir),
-        "link": describe_link(host, request.address),
+        "link": link,
+        "sysctls": describe_sysctls(host, request.data_dir, link.get("interface"), MOUNT_DIR),
         "tuning": [asdict(setting) for setting in tuning],
         "tools": describe_tools(host, request.tools),
     }
