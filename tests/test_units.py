@@ -3,7 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from osmeter.params import format_params, parse_params
-from osmeter.units import format_interval, format_quantity, format_size, parse_size, scale_for
+from osmeter.units import (
+    format_interval,
+    format_quantity,
+    format_size,
+    parse_duration,
+    parse_size,
+    scale_for,
+)
 
 
 @pytest.mark.parametrize(
@@ -46,3 +53,9 @@ def test_params_are_sorted_and_malformed_ones_are_refused():
     assert format_params({"size": 4096, "order": "random"}) == "order=random;size=4096"
     with pytest.raises(ValueError, match="not key=value"):
         parse_params("order")
+
+
+def test_a_duration_needs_its_unit():
+    times = {"90s": 90, " 3 Min ": 180, "1.5m": 90, "1h30m": 5400, "2 hours 5 s": 7205}
+    assert {text: parse_duration(text) for text in times} == times
+    assert {parse_duration(text) for text in ("", "3", "m", "-3m", "3ms", "1e3s", "5s3m")} == {None}

@@ -20,6 +20,12 @@ _SCALES: dict[str, tuple[Scale, ...]] = {
     "ratio": (Scale(1, "×"),),
 }
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(B|KiB|MiB|GiB|TiB)")
+_DURATION = re.compile(
+    "".join(
+        rf"(?:([0-9]{{1,9}}(?:\.[0-9]{{1,9}})?)\s*(?:{unit})\s*)?"
+        for unit in ("h|hrs?|hours?", "m|mins?|minutes?", "s|secs?|seconds?")
+    )
+)
 
 
 def scale_for(value: float, unit: str) -> Scale:
@@ -92,3 +98,11 @@ def parse_size(text: str) -> int | None:
     if match is None:
         return None
     return round(float(match[1]) * next(s.factor for s in _SCALES["B"] if s.symbol == match[2]))
+
+
+def parse_duration(text: str) -> float | None:
+    """Seconds in a time such as `90s`, `3 min` or `1h30m`; None for any other text."""
+    found = _DURATION.fullmatch(text.strip().lower())
+    if found is None or not any(found.groups()):
+        return None
+    return sum(float(n) * s for n, s in zip(found.groups("0"), (3600, 60, 1), strict=True))
