@@ -48,7 +48,8 @@
         benchmark_dest: "{{ osmeter_host.benchmark.dest }}"
         benchmark_link: "{{ osmeter_host.benchmark.link }}"
         benchmark_peers: "{{ osmeter_host.benchmark.peers }}"
-        benchmark_steps: "{{ osmeter_run.steps }}"
+        benchmark_steps: "{{ [] if osmeter_run.ab else osmeter_run.steps }}"
+        ab_steps: "{{ osmeter_run.steps if osmeter_run.ab else [] }}"
         osmeter_become: "{{ osmeter_host.become }}"
 
     - name: Measure on the hosts
@@ -57,6 +58,13 @@
         - name: Run each pass of each experiment
           ansible.builtin.import_role:
             name: benchmark
+
+        - name: Run each block of an A/B run
+          ansible.builtin.include_tasks: tasks/alternate.yml
+          loop: "{{ ab_steps }}"
+          loop_control:
+            loop_var: ab_step
+            label: "{{ ab_step.title }}"
       rescue:
         - name: Record the failure
           ansible.builtin.import_tasks: tasks/record_failure.yml

@@ -22,6 +22,8 @@ static void write_core_clock(uint64_t round) {
 // A lone round of a few milliseconds can slip between a busy loop's turns, or lose half its time to
 // a task that runs once. So it stays on its CPU until the two can be told apart.
 static void watch_a_while(uint64_t round, uint64_t began_ns) {
+    if (series_is(settings(), "watch", "0")) // it is one of many after all
+        return;
     load_begin();
     uint64_t from_ns = monotonic_ns(), waited_before_ns = waited_for_cpu_ns(), now_ns;
     while ((now_ns = monotonic_ns()) - began_ns < LONGEST_WATCH_NS) {

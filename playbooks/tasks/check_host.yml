@@ -4,6 +4,13 @@
     request: "{{ osmeter_host.request }}"
   register: check_result
 
+- name: Check the change that an A/B run is to measure
+  osmeter_change:
+    request: "{{ osmeter_host.request }}"
+    change: "{{ osmeter_host.change }}"
+  register: change_result
+  when: osmeter_host.change | length > 0
+
 - name: Try the link between each client and its server
   when: osmeter_host.ports_to_try | length > 0
   block:

@@ -47,8 +47,8 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
         if name == "copy":
             content = Path(arguments.pop("src")).expanduser().read_bytes()
             arguments["content"] = base64.b64encode(content).decode()
-        if name == "measure":
-            result = self._measure(arguments, task_vars)
+        if name in ("measure", "alternate"):
+            result = self._measure(name, arguments, task_vars)
         else:
             result = self._call(name, arguments, task_vars)
         if name == "probe":  # no variable tells of --become-method
@@ -63,14 +63,14 @@ class ActionModule(ActionBase):  # type: ignore[misc]  # Ansible ships no types
             _send(type="Failure", text=f"{host}: {result['msg']}"[:1000])
         return result
 
-    def _measure(self, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Result:
+    def _measure(self, task: str, arguments: dict[str, Any], task_vars: dict[str, Any]) -> Result:
         step, folder = arguments["step"], Path(arguments.pop("dest"))
         with contextlib.ExitStack() as turn:
             _send(type="StepBegan", number=step.get("number", 0))
             if step.get("uses_server") and arguments["plan"] and arguments["link"]:
                 # Clients that share a server use it one at a time.
                 fcntl.flock(turn.enter_context(open(arguments["link"]["lock"])), fcntl.LOCK_EX)
-            result = {} if _is_orphan() else self._call("measure", arguments, task_vars)
+            result = {} if _is_orphan() else self._call(task, arguments, task_vars)
         try:
             for name, content in [] if _is_orphan() else result.pop("files", []):
                 _store(folder / Path(name).name, base64.b64decode(content))  # ours is the last

@@ -15,6 +15,7 @@ READINGS = {
     "kernel settings": (
         "cd /sys/devices/system/cpu; grep '' online isolated smt/control"
         " /proc/sys/kernel/sched_rt_runtime_us /sys/devices/virtual/workqueue/cpumask"
+        " /proc/sys/net/ipv4/tcp_wmem"
     ),
     "running services": (
         "systemctl list-units --type=service,socket,timer --state=active,failed --plain --no-legend"

@@ -1,9 +1,10 @@
 """manifest.json: what was run, on what, and with which build."""
 
+import shlex
 from datetime import datetime, timezone
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from osmeter.params import Params
 
@@ -24,6 +25,35 @@ class Parameters(Struct, kw_only=True):
     series: dict[str, dict[str, list[Params]]] = field(default_factory=dict)
 
 
+ChangeKind = Literal["wrap", "sysctl", "sysfs", "kernel-arg", "kernel", "nothing"]
+Side = Literal["A", "B"]
+SIDE = "side"  # the param that each row of an A/B run has
+
+
+class AB(Struct, kw_only=True):
+    """What `osmeter ab` compared. Each block of it is a pass."""
+
+    kind: ChangeKind
+    value: str
+    within: Annotated[float, Meta(gt=0, le=1)] = 0.03
+    budget_s: float = 180
+    blocks: Annotated[int, Meta(ge=1, le=1000)] = 1  # as planned
+
+    @property
+    def option(self) -> str:
+        return shlex.join(filter(None, (f"--{self.kind}", self.value)))
+
+    @property
+    def boots(self) -> bool:
+        """Whether each block is one side's boot, and not a series of pairs."""
+        return self.kind in ("kernel-arg", "kernel")
+
+    @property
+    def looks(self) -> int:
+        """The number of points at which it could stop with more pairs than before."""
+        return self.blocks // 2 if self.boots else self.blocks
+
+
 class Manifest(Struct, kw_only=True):
     format: int
     complete: bool
@@ -42,6 +72,7 @@ class Manifest(Struct, kw_only=True):
     profile: str
     seed: int
     parameters: Parameters
+    ab: AB | None = None  # only in a run of `osmeter ab`
     clients: dict[str, str | None]  # each measured host: its server, if it has one
     tool_versions: dict[str, dict[str, str]] = field(default_factory=dict)  # by host
     started: str  # ISO 8601, UTC

@@ -87,6 +87,14 @@ class Bundle:
     def checks(self) -> list[CheckRow]:
         return self._rows("checks.csv", CheckRow)
 
+    def refuse_ab(self) -> None:
+        """For whatever takes a bundle for one machine's figures."""
+        if self.manifest.ab:
+            raise BadInput(
+                f"{self.folder} is from `osmeter ab`, and holds two sides' figures. `osmeter show` "
+                "compares those; here, name a bundle from `osmeter run`."
+            )
+
     def machine(self, host: str) -> Machine:
         """With nothing but its name, if the run ended before it was described."""
         return self.machines.get(host) or Machine(host=host)

@@ -113,6 +113,7 @@ def _chosen(hosts: Sequence[str], host: str | None, prefer: str, name: str) -> s
 
 
 def bundle_side(bundle: Bundle, name: str, host: str | None = None, prefer: str = "") -> Side:
+    bundle.refuse_ab()
     hosts = list(bundle.manifest.clients)
     host = _chosen(hosts, host, prefer, name)
     passes: dict[Key, dict[int, list[float]]] = {}

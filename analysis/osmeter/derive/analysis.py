@@ -1,13 +1,16 @@
 """Derives a whole bundle's tables from its raw files, manifest and machine descriptions."""
 
+from functools import partial
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, get_args
 
 from osmeter.bundle.machine import Machine
+from osmeter.bundle.manifest import AB, Side
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.writing import host_folder_name
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import raw_file_name
+from osmeter.derive.ab_visits import Visits, add_side, proof, read_visits
 from osmeter.derive.measured import Gap, Measured, Series
 from osmeter.derive.raw import RawFile, UnusableOutput, read_raw_file
 from osmeter.derive.tabulate import Tables
@@ -27,11 +30,9 @@ def analyse(bundle: Bundle, only: list[str] | None = None) -> Analysis:
     experiments = bundle.manifest.parameters.experiments if only is None else only
     analysis = Analysis(Tables(), [], dict.fromkeys(bundle.manifest.clients, 0.0))
     for host in bundle.manifest.clients:
-        unfinished = [
-            experiment
-            for experiment in experiments
-            if not _add_experiment(analysis, bundle, host, experiment)
-        ]
+        ab = bundle.manifest.ab
+        add = partial(_add_sides, ab, read_visits(bundle, ab, host)) if ab else _add_experiment
+        unfinished = [name for name in experiments if not add(analysis, bundle, host, name)]
         if unfinished:
             analysis.problems.append(f"{host}: not finished: {', '.join(unfinished)}")
     return analysis
@@ -63,6 +64,33 @@ def _add_experiment(analysis: Analysis, bundle: Bundle, host: str, experiment: s
     folder = bundle.folder / "raw" / host_folder_name(host)
     passes = len(bundle.manifest.parameters.rounds_per_pass)
     raw_files, faults = _read_raw_files(folder, experiment, passes)
+    _add_rows(analysis, bundle, host, experiment, raw_files, faults)
+    return len(raw_files) == passes
+
+
+def _add_sides(
+    ab: AB, visits: Visits, analysis: Analysis, bundle: Bundle, host: str, experiment: str
+) -> bool:
+    """Each side's rows, as any run's, but for their `side` and the proof of it."""
+    check = proof(ab, visits.records, experiment)
+    faults = visits.faults + [check.note] * (check.verdict == "fail")
+    for side in get_args(Side):
+        own = analysis._replace(tables=Tables())
+        outputs = visits.outputs.get((experiment, side), [])
+        _add_rows(own, bundle, host, experiment, outputs, list(faults))
+        add_side(analysis.tables, own.tables, side, check)
+    return (experiment, "A") in visits.outputs
+
+
+def _add_rows(
+    analysis: Analysis,
+    bundle: Bundle,
+    host: str,
+    experiment: str,
+    raw_files: list[RawFile],
+    faults: list[str],
+) -> None:
+    folder = bundle.folder / "raw" / host_folder_name(host)
     measured = _measured(bundle, host, experiment)
     measured.add(raw_files, folder)
     analysis.measuring_s[host] += sum(a.elapsed_ns for a in measured.audits.values()) / 1e9
@@ -81,4 +109,3 @@ def _add_experiment(analysis: Analysis, bundle: Bundle, host: str, experiment: s
             series.problem = Gap("failed", faults[-1])
         analysis.tables.add(empty)
     analysis.problems.extend(f"{host}: {experiment}: {fault}" for fault in dict.fromkeys(faults))
-    return len(raw_files) == passes

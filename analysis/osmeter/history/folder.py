@@ -71,6 +71,8 @@ def _read_entry(entry: Path) -> list[Night] | LeftOut:
         if reason := _why_stray(entry):
             return LeftOut(entry.name, "stray", reason)
         with open_bundle(entry) as bundle:
+            if bundle.manifest.ab:
+                return LeftOut(entry.name, "stray", "It is from `osmeter ab`, not a plain run.")
             return nights_of(bundle, entry.name)
     except OsmeterError as error:
         return LeftOut(entry.name, "damaged", str(error))

@@ -3,7 +3,9 @@
 from pathlib import Path
 
 from osmeter.bundle.opening import Bundle
+from osmeter.report.ab import compose_ab
 from osmeter.report.compose.report import compose
+from osmeter.report.data import ReportData
 from osmeter.report.document import Document
 from osmeter.report.loading import load_report
 from osmeter.report.notes.model import Notes
@@ -16,5 +18,9 @@ def write_document(document: Document, out_dir: Path) -> Path:
     return path
 
 
+def document_of(bundle: Bundle, data: ReportData) -> Document:
+    return compose_ab(bundle, ab, data) if (ab := bundle.manifest.ab) else compose(data)
+
+
 def write_html(bundle: Bundle, out_dir: Path, notes: Notes | None = None) -> Path:
-    return write_document(compose(load_report(bundle, notes)), out_dir)
+    return write_document(document_of(bundle, load_report(bundle, notes)), out_dir)

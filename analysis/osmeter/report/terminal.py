@@ -112,6 +112,11 @@ def _warnings(bundle: Bundle) -> Iterator[Section]:
 
 
 def print_summary(bundle: Bundle, every_row: bool = False) -> None:
+    if bundle.manifest.ab:
+        from osmeter.report.ab import cost_section
+
+        print_sections([cost_section(bundle, bundle.manifest.ab)])
+        return
     checks: _Checks = {}
     for check in bundle.checks:
         if check.kind == "crosscheck":

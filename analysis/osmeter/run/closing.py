@@ -105,7 +105,9 @@ def conclude(run: Run, view: View) -> None:
         raise BrokenRun(f"Not every host could be restored.{as_list(lines)}")
     if lines:
         kept = "\nWhat was finished is kept; `osmeter run --resume` does the rest."
-        advice = kept * bool(manifest and not manifest.complete) + _not_restored(run, view)
+        advice = kept * bool(manifest and not manifest.complete and not run.ab) + _not_restored(
+            run, view
+        )
         raise BrokenRun(f"The run broke.{as_list(lines)}{advice}")
     if folder and manifest:
         _refuse_empty(Bundle(folder))

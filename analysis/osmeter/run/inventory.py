@@ -55,6 +55,10 @@ def read_inventory(view: View) -> Run:
         problems=problems if purpose in ("doctor", "run") else [],  # they are about measuring
     )
     _stay_awake(run.holder.pid)
+    if options.ab and purpose in ("doctor", "run"):
+        from osmeter.run.ab import prepare
+
+        prepare(run, options.ab)
     if not (options.resume and purpose == "run" and resuming.resume_latest(run)):
         run.needs = sorted({need for name in run.experiments for need in specs()[name].needs})
         run.tools = [{**msgspec.to_builtins(tool), "prints": ""} for tool in tools().values()]

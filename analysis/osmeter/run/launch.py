@@ -198,7 +198,10 @@ def _clean_up(monitor: _Monitor, cause: str) -> RunOutcome:
             try:
                 closing.seal_with_report(bundle, [*monitor.failures, cause])
                 monitor.present(bundle)
-                lines.append("What was finished is kept; `osmeter run --resume` does the rest.")
+                resume = (
+                    "" if Bundle(bundle).manifest.ab else "; `osmeter run --resume` does the rest"
+                )
+                lines.append(f"What was finished is kept{resume}.")
             except OsmeterError as error:
                 lines.append(str(error))
         if monitor.locked:

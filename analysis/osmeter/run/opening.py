@@ -102,9 +102,10 @@ def _manifest(run: Run) -> Manifest:
         seed=secrets.randbelow(2**31) if run.options.seed is None else run.options.seed,
         parameters=Parameters(
             experiments=run.experiments,
-            rounds_per_pass=PROFILES[run.profile],
+            rounds_per_pass=[] if run.ab else PROFILES[run.profile],
             cache_limit_bytes=run.options.cache_limit,
         ),
+        ab=run.ab,
         clients=run.clients,
         started=run.holder.since,
     )

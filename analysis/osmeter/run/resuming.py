@@ -41,6 +41,8 @@ def resume_latest(run: Run) -> bool:
             "folder with --out, or start a new run without --resume."
         )
     manifest, options = read_manifest(folder), run.options
+    if manifest.ab:
+        raise BadInput(f"{folder} is from `osmeter ab`, which cannot be resumed. Start it anew.")
     earlier = {
         "profile": manifest.profile,
         "only": manifest.parameters.experiments,

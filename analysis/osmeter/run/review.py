@@ -5,9 +5,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from osmeter.bundle.manifest import AB
 from osmeter.catalog import estimate
 from osmeter.catalog.discovery import specs
 from osmeter.errors import BadInput, BrokenRun, Finding
+from osmeter.run.ab_request import LOOK_S
 from osmeter.run.events import say
 from osmeter.run.failures import as_list, host_errors
 from osmeter.run.findings import Findings, findings_of
@@ -28,6 +30,8 @@ def review(run: Run, view: View) -> None:
     findings, errors = findings_of(view), host_errors(view)
     links = {name: PairLink(run, name, findings) for name, server in run.clients.items() if server}
     problems = [*run.problems, *_host_problems(run, findings), *_space_problems(run, findings)]
+    refusals = {name: view.result(name, "change").get("refused") for name in run.clients}
+    problems += [Problem(name, refusal) for name, refusal in refusals.items() if refusal]
     problems += [problem for link in links.values() for problem in link.problems()]
     # What is left of a resumed run may be skipped whole, and the run still has its figures.
     measured = [] if run.resumes or run.purpose == "provision" else run.clients
@@ -50,7 +54,7 @@ def review(run: Run, view: View) -> None:
         for name, (lines, everything) in skips.items():
             if lines and not everything:
                 say(f"{name}: these will be skipped:" + "".join(f"\n  - {line}" for line in lines))
-        _say_plan(run, findings)
+        _say_plan(run, findings, view)
     lines = [f"{each.host}: {each.text}" for each in problems if each.status >= bar]
     listed = as_list([*errors, *lines])
     if worst >= BadInput.exit_status:
@@ -109,10 +113,22 @@ def uses_server(needs: Sequence[str]) -> bool:
     return "peer" in needs or "nfs" in needs
 
 
-def _say_plan(run: Run, findings: dict[str, Findings]) -> None:
+def _time_of_ab(run: Run, ab: AB, tuning_reboots: bool) -> str:
+    boots = ab.blocks * ab.boots + tuning_reboots + (tuning_reboots or ab.boots)
+    seconds = ab.budget_s + _OVERHEAD_S + ab.blocks * LOOK_S + boots * _REBOOT_S
+    reboots = f", if each of its {boots} reboots takes {format_duration(_REBOOT_S)}" * bool(boots)
+    return (
+        f"It measures {', '.join(run.experiments)} for up to {format_duration(ab.budget_s)}. "
+        f"In all it takes about {format_duration(seconds)}{reboots}."
+    )
+
+
+def _say_plan(run: Run, findings: dict[str, Findings], view: View) -> None:
     reboots = False
     for name in run.hosts:
         changes = findings[name].checked.planned_changes
+        if changes is not None:
+            changes += view.result(name, "change").get("planned_changes", [])
         if changes:
             say(f"{name}: these will change:" + "".join(f"\n  - {change}" for change in changes))
             reboots |= any("reboot" in change for change in changes)
@@ -120,5 +136,7 @@ def _say_plan(run: Run, findings: dict[str, Findings]) -> None:
             say(f"{name}: no system setting will change.")
     seconds = expected_seconds(run, findings) + _OVERHEAD_S + (2 * _REBOOT_S if reboots else 0)
     including = ", with a reboot before and after" if reboots else ""
-    if not run.resumes and run.purpose != "provision":
+    if run.ab:
+        say(_time_of_ab(run, run.ab, reboots))
+    elif not run.resumes and run.purpose != "provision":
         say(f"The {run.profile} profile takes about {format_duration(seconds)}{including}.")

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +17,7 @@ from osmeter.bundle.writing import host_folder_name, write_machine, write_manife
 from osmeter.catalog import estimate
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import ExperimentPass, experiment_passes, fit_series
-from osmeter.run import resuming
+from osmeter.run import ab, resuming
 from osmeter.run.events import Planned, send
 from osmeter.run.review import uses_server
 from osmeter.run.state import REPORT, Benchmark, Run, Step, View
@@ -41,11 +42,18 @@ def plan(run: Run, view: View) -> None:
     servers = sorted({server for name in clients if (server := run.clients[name])})
     machines = {name: measured_machine(view, name) for name in [*clients, *servers]}
     _record(run, bundle, machines)
+    if run.ab:
+        for name in clients:
+            plans = ab.lay_out(run, run.ab, bundle.manifest, view, name)
+            _assign_benchmark(run, view, name, plans, uses_server(run.needs))
+        return
     pending = {name: _pending(run, bundle, machines[name]) for name in clients}
     order = [p.file_name for p in experiment_passes(bundle.manifest, clients[0])] if clients else []
     send(Planned(_steps(run, bundle.manifest, order, pending)))
     for name in clients:
-        _assign_benchmark(run, view, name, pending[name])
+        plans = {file_name: each.plan_text for file_name, each in pending[name].items()}
+        shared = any(uses_server(each.needs) for each in pending[name].values())
+        _assign_benchmark(run, view, name, plans, shared)
 
 
 def measured_machine(view: View, name: str) -> Machine:
@@ -70,9 +78,9 @@ def _record(run: Run, bundle: Bundle, machines: dict[str, Machine]) -> None:
         if name in bundle.machines:
             resuming.check_machine(bundle.folder, bundle.machines[name], machine)
         if name in run.clients and name not in manifest.parameters.series:
+            fit = partial(ab.short_series, ab=run.ab) if run.ab else fit_series
             manifest.parameters.series[name] = {
-                experiment: fit_series(experiment, run.profile, machine)
-                for experiment in run.experiments
+                experiment: fit(experiment, run.profile, machine) for experiment in run.experiments
             }
         manifest.tool_versions.setdefault(name, machine.tools)
     for derived in (SUMS, REPORT):  # a resumed bundle is open again
@@ -157,10 +165,10 @@ def why_no_nfs(run: Run, view: View, name: str) -> str:
     return next(filter(None, reasons), "the server's export was not mounted")
 
 
-def _assign_benchmark(run: Run, view: View, name: str, passes: dict[str, ExperimentPass]) -> None:
+def _assign_benchmark(run: Run, view: View, name: str, plans: dict[str, str], shared: bool) -> None:
     """Gives a client its plans and settings, and its server a peer for it."""
     client, benchmark = run.hosts[name], _benchmark_of(run, name)
-    benchmark.plans = {file_name: each.plan_text for file_name, each in passes.items()}
+    benchmark.plans = plans
     no_nfs = why_no_nfs(run, view, name)
     settings = {
         "realtime": int("realtime" in client.request["settings"]),
@@ -169,7 +177,7 @@ def _assign_benchmark(run: Run, view: View, name: str, passes: dict[str, Experim
         "remote_dir": client.remote_dir,
         "cache_limit": run.options.cache_limit,
     }
-    if client.peer and any(uses_server(each.needs) for each in passes.values()):
+    if client.peer and shared:
         theirs, port = run.hosts[client.peer].address, client.port
         benchmark.link = {
             "server": client.peer,

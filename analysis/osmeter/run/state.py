@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from msgspec import Struct, field
 
+from osmeter.bundle.manifest import AB
 from osmeter.run.variables import Variables
 
 Purpose = Literal["doctor", "provision", "run", "restore"]
@@ -44,6 +45,10 @@ class Step(Struct, kw_only=True):
     lease_s: int
     uses_server: bool
     time_left: str = ""
+    # For a block of an A/B run.
+    order: str = ""  # the side of each visit to an experiment
+    seconds: float = 0
+    boots: bool = False
 
 
 class Host(Struct, kw_only=True):
@@ -68,6 +73,7 @@ class Host(Struct, kw_only=True):
     session: dict[str, Any] = field(default_factory=dict)  # osmeter_host/lock/session.py
     request: dict[str, Any] = field(default_factory=dict)  # osmeter_host/request.py
 
+    change: dict[str, str] = field(default_factory=dict)  # osmeter_host/tasks/change.py
     benchmark: Benchmark | None = None
 
 
@@ -87,6 +93,7 @@ class Run(Struct, kw_only=True):
     hosts: dict[str, Host]
     experiments: list[str]
     tools: list[dict[str, Any]] = field(default_factory=list)
+    ab: AB | None = None
     resumes: str | None = None
     needs: list[str] = field(default_factory=list)
     profile: str = ""

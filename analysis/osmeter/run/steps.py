@@ -17,10 +17,11 @@ _STEPS = {
     "build": ("opening", "Building the benchmark"),
     "open_bundle": ("opening", "Preparing the hosts"),
     "plan": ("schedule", "Starting to measure"),
+    "look": ("ab", "Judging the pairs so far"),
     "seal": ("closing", "Sealing the bundle, then putting the hosts back"),
     "conclude": ("closing", ""),
 }
-_WHILE_LOCKED = ("open_bundle", "plan", "seal")
+_WHILE_LOCKED = ("open_bundle", "plan", "look", "seal")
 _BROKEN = BrokenRun.exit_status
 
 

@@ -10,7 +10,8 @@ from msgspec.structs import fields
 from osmeter.bundle.manifest import LONGEST_LABEL
 from osmeter.catalog.plan import check_profile, select_experiments
 from osmeter.errors import BadInput, unknown_choice
-from osmeter.units import parse_size
+from osmeter.run.ab_request import read_change
+from osmeter.units import parse_duration, parse_size
 
 PREFIX = "osmeter_"
 SMALLEST_CACHE_LIMIT_MIB = 32  # as in file_cache.c
@@ -28,6 +29,9 @@ class Variables(Struct, kw_only=True):
     seed: int | None = None
     label: str | None = None
     cache_limit: int | None = None
+    ab: str | None = None
+    within: float | None = None
+    budget: float | None = None  # seconds
     results_dir: str = "results"
     resume: bool = False
     force: bool = False
@@ -95,6 +99,25 @@ def _cache_limit(value: Any) -> int:
     return size
 
 
+def _budget(value: Any) -> float:
+    seconds = parse_duration(str(value))
+    if seconds is None or not 1 <= seconds <= 24 * 3600:
+        raise ValueError("a time from 1s to 24h, with its unit, such as 90s or 10m")
+    return seconds
+
+
+def _percentage(value: Any) -> float:
+    found = re.fullmatch(r"([0-9]{1,3}(?:\.[0-9]+)?) ?%", str(value))
+    if not found or not 0 < float(found[1]) <= 100:
+        raise ValueError("above 0% and at most 100%, such as 3%")
+    return float(found[1]) / 100
+
+
+def _change(value: Any) -> str:
+    read_change(str(value))
+    return str(value)
+
+
 def _experiments(value: Any) -> list[str]:
     listed = ",".join(map(str, value)) if isinstance(value, list) else str(value)
     return select_experiments(re.findall(r"[^\s,;]+", listed))
@@ -107,6 +130,9 @@ _READERS: dict[str, Callable[[Any], Any]] = {
     "seed": _whole(0, 2**53),
     "label": _label,
     "cache_limit": _cache_limit,
+    "ab": _change,
+    "within": _percentage,
+    "budget": _budget,
     "grace_seconds": _whole(1, 86400),
     "reboot_timeout_s": _whole(1, 86400),
     "base_port": _whole(1024, 65000),

@@ -161,6 +161,9 @@ class Host:
     def boot_id(self) -> str:
         return self.read("/proc/sys/kernel/random/boot_id") or ""
 
+    def release(self) -> str:
+        return self.read("/proc/sys/kernel/osrelease") or ""
+
     def kernel_arguments(self) -> list[str]:
         return (self.read("/proc/cmdline") or "").split()
 

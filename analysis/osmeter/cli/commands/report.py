@@ -45,8 +45,8 @@ def command(
             raise unknown_choice("format", name, _RENDERERS)
 
     from osmeter.bundle.opening import open_bundle
-    from osmeter.report.compose.report import compose
     from osmeter.report.destination import report_folder
+    from osmeter.report.html import document_of
     from osmeter.report.loading import load_report
     from osmeter.report.notes.reading import read_notes
     from osmeter.report.notes.template import write_template
@@ -54,11 +54,11 @@ def command(
     with open_bundle(path) as bundle:
         folder = report_folder(path, out)
         data = load_report(bundle, read_notes(notes_path, bundle) if notes_path else None)
-        document = compose(data)
+        document = document_of(bundle, data)
         for name in chosen:
             renderer = importlib.import_module(f"osmeter.report.{_RENDERERS[name]}")
             print(renderer.write_document(document, folder))
-        if notes_path is None:
+        if notes_path is None and not bundle.manifest.ab:
             template = write_template(bundle, folder)
             hint = f"To add your own predictions and text, edit {template} and pass it to --notes."
             print(hint, file=sys.stderr)

@@ -32,6 +32,7 @@ class Original:
 def read_original(path: Path, request: RunRequest, host: str | None) -> Original:
     """Raises Finding for a damaged bundle, and BadInput for one that cannot be run."""
     with open_bundle(path) as bundle:
+        bundle.refuse_ab()
         if bundle.manifest.finished:
             check_sums(bundle.folder)  # first, so that damage is not taken for a bad parameter
         settings = settings_of(bundle.manifest, request.only)

@@ -23,9 +23,13 @@ def runtime_scopes(keep_tuned: bool) -> list[str]:
     return [MOUNT, ACCESS] if keep_tuned else [MOUNT, ACCESS, TUNING]
 
 
+def booted_with(host: Host) -> list[str]:
+    return [*host.kernel_arguments(), f"vmlinuz-{host.release()}"]
+
+
 def live_arguments(journal: Journal) -> list[str]:
     """The running kernel's arguments that osmeter put there."""
-    running = journal.host.kernel_arguments()
+    running = booted_with(journal.host)
     return [word for word in journal.words(BOOT, BOOTED) if word in running]
 
 

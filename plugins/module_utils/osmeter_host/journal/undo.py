@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import errno
 import hashlib
+import re
 import subprocess
 from collections.abc import Callable
 from contextlib import suppress
@@ -17,8 +18,18 @@ UNMOVABLE_ERRORS = (errno.EIO, errno.EPERM, errno.EACCES)
 REMOVE_WAIT_S = 60
 
 
-def put_value(host: Host, path: str, value: str, may_refuse: bool = False) -> None:
-    if host.read(path) in (value, None):
+def read_value(host: Host, path: str, as_written: bool) -> str | None:
+    """`as_written` takes the choice in brackets out of a list, and makes spaces of tabs."""
+    text = host.read(path)
+    if not (text and as_written):
+        return text
+    return re.sub(r"^.*\[(.+)].*$", r"\1", text).replace("\t", " ")
+
+
+def put_value(
+    host: Host, path: str, value: str, may_refuse: bool = False, as_written: bool = False
+) -> None:
+    if read_value(host, path, as_written) in (value, None):
         return
     try:
         host.write(path, value)
@@ -26,13 +37,18 @@ def put_value(host: Host, path: str, value: str, may_refuse: bool = False) -> No
         if may_refuse and error.errno in UNMOVABLE_ERRORS:
             return
         raise
-    if host.read(path) != value:
+    if read_value(host, path, as_written) != value:
         raise HostError(f"it reads {host.read(path)} after {value} was written")
 
 
 def run(host: Host, command: list[str], harmless: str = "") -> None:
     """`harmless` is how the program says that there was nothing to undo."""
     host.run(*command, timeout_s=600, harmless=harmless)
+
+
+def return_to_kernel(host: Host, release: str, choose: list[str], forget: list[str]) -> None:
+    """Choose it for the reboot that is owed, or else leave no choice for a later one."""
+    run(host, forget if host.release() == release else choose)
 
 
 def unmount(host: Host, point: str) -> None:
@@ -108,7 +124,7 @@ def put_files(
 ACTIONS: dict[str, Callable[..., None]] = {
     action.__name__: action
     for action in (
-        *(put_value, put_files, run, unmount, stop_processes),
+        *(put_value, put_files, run, return_to_kernel, unmount, stop_processes),
         *(remove_empty_folder, remove_run_folder, remove_text),
     )
 }

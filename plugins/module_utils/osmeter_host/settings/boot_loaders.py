@@ -58,6 +58,27 @@ class BootLoader(ABC):
     def next_kernel(self) -> str:
         """The file that the next boot starts; empty when that cannot be told."""
 
+    @abstractmethod
+    def entry_of(self, release: str) -> str:
+        """What grub-reboot calls that kernel's entry; empty when it has none."""
+
+    def one_boot_command(self, release: str) -> list[str]:
+        program = next(filter(self.host.which, ("grub-reboot", "grub2-reboot")), None)
+        if program is None:
+            raise HostError("grub-reboot is not installed")
+        if not (entry := self.entry_of(release)):
+            raise HostError("GRUB's menu has no entry for it")
+        return [program, entry]
+
+    def boot_once(self, release: str, usual: str) -> None:
+        """For the next boot only, so that a reset brings back a host on which it does not start."""
+        choose = self.one_boot_command(usual)
+        forget = [choose[0].replace("reboot", "editenv"), "-", "unset", "next_entry"]
+        undo = {"do": "return_to_kernel", "release": usual, "choose": choose, "forget": forget}
+        words = [f"vmlinuz-{release}"] * (release != usual)
+        self.journal.record(Entry("kernel", f"kernel {release}", BOOT, [undo], words=words))
+        self.host.run(*self.one_boot_command(release))
+
     def why_unsafe(self) -> str:
         """Why the host might not come back from a reboot; empty when nothing suggests it."""
         return ""
@@ -99,6 +120,13 @@ class GeneratedMenu(BootLoader):
         menu = self.host.read(self.menus[0]) or ""
         line = re.search(KERNEL_LINE, menu)
         return line[1] if line and 'set default="0"' in menu else ""
+
+    def entry_of(self, release: str) -> str:
+        menu = self.host.read(self.menus[0]) or ""
+        ids = re.findall(r"menuentry_id_option '(gnulinux-[^']+)'", menu)
+        own = [each for each in ids if each.startswith(f"gnulinux-{release}-advanced-")]
+        submenus = [each for each in ids if each.startswith("gnulinux-advanced-")]
+        return ">".join(submenus[:1] + own[:1]) if own else ""
 
     def add(self, arguments: list[str]) -> None:
         # Red Hat's generator reads no drop-ins.
@@ -143,6 +171,9 @@ class LoaderEntries(BootLoader):
 
     def next_kernel(self) -> str:
         return self._next_entry().get("kernel", "")
+
+    def entry_of(self, release: str) -> str:
+        return self._entry(f"/boot/vmlinuz-{release}").get("id", "")
 
     def keep_kernel_advice(self) -> str:
         running = self.host.read("/proc/sys/kernel/osrelease")

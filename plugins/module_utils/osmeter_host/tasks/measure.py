@@ -33,7 +33,7 @@ def main(
     command = [task.session.program, "plan", "-", "--out", str(out)]
     command += [word for setting in settings for word in ("--set", setting)]
     try:
-        status, output, ending = _run(command, out, plan, step["limit_s"])
+        status, output, ending = run_benchmark(command, out, plan, step["limit_s"])
         whole = status in (0, _SOME_SERIES_FAILED) and b'"end"' in output[-64:]
         files = [(path.name, path.read_bytes()) for path in out.iterdir() if path.is_file()]
     finally:
@@ -49,7 +49,9 @@ def main(
     return {"changed": whole, "files": encoded, **recoverable(problems)}
 
 
-def _run(command: list[str], out: Path, plan: str, limit_s: int) -> tuple[int | None, bytes, str]:
+def run_benchmark(
+    command: list[str], out: Path, plan: str, limit_s: int
+) -> tuple[int | None, bytes, str]:
     """The exit status, the output, and what to say if that output is not whole."""
     pipe = subprocess.PIPE
     child = processes.start(str(out), command, pipe, stdin=pipe, start_new_session=False)

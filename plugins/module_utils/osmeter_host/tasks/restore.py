@@ -6,7 +6,7 @@ from dataclasses import asdict
 
 from ..host import HostError
 from ..journal.entries import MOUNT, open_journal
-from ..journal.replay import restore, undo_scopes
+from ..journal.replay import booted_with, restore, undo_scopes
 from ..lock import lease
 from . import Result, Task
 
@@ -20,7 +20,7 @@ def main(
 ) -> Result:
     host = task.host
     lease.renew_if_held(task.session)
-    if left := [each for each in rebooted_without or [] if each in host.kernel_arguments()]:
+    if left := [each for each in rebooted_without or [] if each in booted_with(host)]:
         raise HostError(
             f"the kernel still has {' '.join(left)} after the reboot. "
             "Take that out of the boot loader's settings by hand."

@@ -1,0 +1,1 @@
+osmeter_host.py

@@ -1,0 +1,1 @@
+"""Measures how often `osmeter ab` is right."""
