@@ -23,6 +23,7 @@
         - name: Replay the journal
           ansible.builtin.import_role:
             name: restore
+          when: osmeter_run.hosts[inventory_hostname].restore | default(true)
           tags: restore
       rescue:
         - name: Record the failure

@@ -1,5 +1,6 @@
 """Tags, --limit, and a stage's playbook or a role used alone: each works, or says what to run."""
 
+import json
 import re
 
 import pytest
@@ -89,6 +90,18 @@ def test_preflight_and_restore_work_alone(bed, tmp_path):
     done = ansible_playbook(bed.inventory(), cwd=tmp_path, playbook=PLAYBOOKS / "restore.yml")
     assert done.returncode == 0, done.stdout
     assert_clean(bed)
+
+
+@slow
+@pytest.mark.parametrize("user", ["root", "student"])
+def test_a_run_that_may_change_nothing_leaves_an_earlier_journal_alone(bed, tmp_path, user):
+    journal = bed.clients[0].disk / "var/lib/osmeter/journal.json"
+    journal.parent.mkdir()
+    entry = {"step": "turbo", "key": "boost", "scope": "tuning"}
+    journal.write_text(json.dumps({"format": 1, "entries": [entry]}))
+    done = ansible_playbook(bed.inventory(ansible_user=user), *TINY, cwd=tmp_path)
+    assert done.returncode == 0, done.stdout
+    assert [each["key"] for each in json.loads(journal.read_text())["entries"]] == ["boost"]
 
 
 @slow

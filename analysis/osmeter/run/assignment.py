@@ -202,8 +202,9 @@ def _assign_session(run: Run, name: str, prefix: str, probe: Probe) -> None:
             text = f"osmeter_remote_dir is {wanted.remote_dir}, which is no folder there. Mount it."
             run.problems.append(Problem(name, text))
     private_dirs = [host.data_dir, host.remote_dir] if run.purpose == "run" else []
-    restores = "restore" in run.roles
-    undo = ["mount", "access"] if restores or private_dirs else []
+    # A run that may change nothing on a host does not undo an earlier run's tuning either.
+    host.restore = "restore" in run.roles and (host.provision or run.purpose == "restore")
+    undo = ["mount", "access"] if host.restore or private_dirs else []
     # A home may be shared by many hosts.
     own_journal = f"{own}/osmeter-{probe.hostname}-{0 if privileged else probe.uid}.json"
     graces = _GRACES_TO_TUNE if any(h.tune for h in run.hosts.values()) else _GRACES_TO_PROVISION
@@ -215,7 +216,7 @@ def _assign_session(run: Run, name: str, prefix: str, probe: Probe) -> None:
         "journal": _SYSTEM_JOURNAL if privileged and (host.tune or not host.local) else own_journal,
         "lease_s": graces * run.options.grace_seconds,
         "private_dirs": list(filter(None, private_dirs)),
-        "undo": undo + ["tuning"] * (restores and not wanted.keep_tuned),
+        "undo": undo + ["tuning"] * (host.restore and not wanted.keep_tuned),
         "evicts": _run_to_evict(run, name, probe.holder),
         "is_controller": host.local or namespace == run.holder.controller,
         "must_hold": True,

@@ -60,6 +60,7 @@ class Host(Struct, kw_only=True):
     become: bool = False
     tune: bool = False
     provision: bool = False
+    restore: bool = False
     address: str = ""
     ports_to_try: list[int] = field(default_factory=list)
     data_parent: str = ""
