@@ -23,3 +23,12 @@ def test_a_real_run_agrees_with_its_own_volume_and_time():
 def test_a_real_failure_is_refused_in_likwids_words():
     with pytest.raises(Refused, match="Unknown test case"):
         likwid.read(output_of("likwid-bench", "-t", "nothing", "-w", "N:1MB:1"))
+
+
+@pytest.mark.parametrize(
+    ("clock_hz", "cause"), [(0, "it found no clock rate"), (2596099217, "it moved no data")]
+)
+def test_a_rate_of_zero_is_refused_with_its_cause(clock_hz, cause):
+    lines = ["Test: load_avx", "Using 1 threads", f"CPU Clock:\t\t{clock_hz}"]
+    with pytest.raises(Refused, match=cause):
+        likwid.read("\n".join([*lines, "Size (Byte):\t\t4096", "MByte/s:\t\t0.00", ""]))

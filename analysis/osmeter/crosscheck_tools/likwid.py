@@ -11,6 +11,8 @@ from osmeter.readings import Reading
 
 SIGNATURE = signature(r"^LIKWID MICRO BENCHMARK")
 _FAILURE = re.compile(r"^(?:error|fatal)\b.*", re.IGNORECASE | re.MULTILINE)
+# Version 5.5 reads the clock rate from CPUID leaf 0x16, which a hypervisor may leave empty.
+_NO_CLOCK = re.compile(r"^CPU Clock:[ \t]+0\b", re.MULTILINE)
 _KERNEL = re.compile(r"^Test:[ \t]+(\w{1,80})", re.MULTILINE)
 _THREADS = re.compile(r"^Using (\d{1,6}) threads", re.MULTILINE)
 _SIZE = re.compile(r"^Size \(Byte\):[ \t]+(\d{1,20})", re.MULTILINE)
@@ -37,7 +39,8 @@ def read(text: str) -> LikwidReading:
         raise Refused("likwid-bench", f"it holds {len(rates)} runs; give each its own file")
     bytes_per_s = to_float(rates[0]) * 1e6
     if not bytes_per_s:
-        raise Refused("likwid-bench", "it moved no data")
+        no_clock = "it found no clock rate on this CPU, which likwid 5.4 would measure"
+        raise Refused("likwid-bench", no_clock if _NO_CLOCK.search(text) else "it moved no data")
     return LikwidReading(kernel[1], int(threads[1]), int(size[1]), bytes_per_s)
 
 
