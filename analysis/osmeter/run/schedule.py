@@ -24,7 +24,9 @@ from osmeter.run.tags import TUNING
 from osmeter.units import format_duration
 
 _NFS_MOUNT = "/run/osmeter-nfs"
-_STOPPING_S = 10  # for the binary to end by itself, once past its deadline
+# The binary's deadline names the cause and keeps the other series, so it has to come first.
+# It leaves out pauses, which the host's limit cannot see.
+_LIMIT_OVER_DEADLINE = 1.25
 _STEP_OVERHEAD_S = 0.3
 _TUNED = re.compile(rf"({'|'.join(TUNING)})\w*_result")  # what the tuning roles register
 
@@ -109,7 +111,8 @@ def _steps(
             continue
         longest = max(clients.values(), key=lambda each: (each.deadline_s, each.seconds))
         title = longest.experiment + f", pass {longest.pass_number} of {passes}" * (passes > 1)
-        shared, limit_s = uses_server(longest.needs), longest.deadline_s + _STOPPING_S
+        shared = uses_server(longest.needs)
+        limit_s = round(longest.deadline_s * _LIMIT_OVER_DEADLINE)
         turns = max(Counter((shared and run.clients[n]) or n for n in clients).values())
         timed.append((title, longest.seconds * turns + _STEP_OVERHEAD_S))
         step = Step(
