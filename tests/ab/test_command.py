@@ -13,8 +13,10 @@ from osmeter.errors import BadInput
 from osmeter.run import ab
 from osmeter.run.inventory import read_inventory
 from osmeter.run.state import Benchmark, View
+from tests.support.beds import running_bed, traces
 from tests.support.redaction import assert_fit_to_publish
 from tests.support.runs import OSMETER, osmeter, wait_until
+from tools.ab.replay import read_traces
 
 BRIEF = ("--only", "syscall", "--budget", "2s")
 WRAPPER = "env 'Zq={{ <b> }}'"
@@ -161,6 +163,17 @@ def test_a_run_stops_once_its_rows_are_settled(wrapped, tmp_path, spread, stops)
     assert (run.hosts["a"].benchmark is None) == stops
 
 
+def test_a_replay_takes_a_controls_rounds_in_the_order_of_time(wrapped, tmp_path):
+    folder = rewritten(wrapped, tmp_path, lambda record, _: record.update(in_force=False))
+    with pytest.raises(BadInput, match="--nothing"):
+        read_traces(folder)
+    manifest = folder / "manifest.json"
+    manifest.write_text(manifest.read_text().replace('"wrap"', '"nothing"'))
+    first = json.loads(next(folder.glob("raw/*/*")).read_text().splitlines()[0])["side"]
+    (trace,) = read_traces(folder)[1]
+    assert trace.pairs[1, 1] == {"A": (301, 401), "B": (401, 301)}[first]
+
+
 @pytest.mark.slow
 def test_a_wrapper_that_runs_nothing_is_bad_input(tmp_path):
     done = osmeter("ab", "--wrap", "true", *BRIEF, cwd=tmp_path)
@@ -196,3 +209,19 @@ def test_ctrl_c_puts_a_sysctl_back(tmp_path):
             run.send_signal(signal.SIGINT)
         assert (run.returncode, value()) == (3, before)
         assert not Bundle(tmp_path / "results/latest").manifest.complete
+
+
+@pytest.mark.slow
+def test_over_ssh_the_remote_rows_are_paired_and_nothing_is_left(tmp_path):
+    with running_bed() as bed:
+        change = ("--wrap", "nice", "--only", "net_connect", "--budget", "50s", "--within", "0.01%")
+        done = osmeter("ab", "-i", bed.inventory(), *change, "--json", cwd=tmp_path)
+        assert done.returncode in (0, 1), done.stderr
+        assert [traces(host) for host in bed.hosts] == [[], []]
+    result = json.loads(done.stdout)
+    assert {row["params"]["path"] for row in result["rows"] if row["pairs"]} == {
+        "loopback",
+        "remote",
+    }
+    assert result["proof"] == [{"verdict": "pass", "note": "nice differs"}]
+    assert {row.pass_number for row in Bundle(tmp_path / "results/latest").rounds} == {1, 2}

@@ -11,6 +11,7 @@ from osmeter.derive import ab_verdicts
 from osmeter.derive.ab_verdicts import Cost, judge_row, pairs_of
 from osmeter.derive.stats.looks import confidence_at, fewest_pairs
 from osmeter.run.ab import balanced_order
+from tools.ab.__main__ import judge_controls, judge_costs
 from tools.ab.replay import Trace, replay
 
 RUN = AB(kind="nothing", value="", blocks=3)
@@ -139,3 +140,12 @@ def test_the_order_is_random_and_balanced():
     assert {(four[::2].count("A"), four[1::2].count("A")) for four in fours} == {(2, 2)}
     assert {order[at : at + 2] for at in range(0, 800, 2)} == {"AB", "BA"}
     assert len(set(fours)) == 6
+
+
+def test_the_tool_says_when_a_goal_is_missed():
+    same, slower, wide = judged([0.99, 1.01] * 3), judged([1.05] * 6), judged([0.9, 1.1] * 3)
+    assert judge_controls([[same]] * 19 + [[slower]])
+    assert not judge_controls([[same]] * 18 + [[slower]] * 2)
+    assert not judge_controls([[wide]] * 20)
+    assert judge_costs([[slower]] * 9 + [[wide]])
+    assert not judge_costs([[slower]] * 8 + [[wide]] * 2)

@@ -86,7 +86,7 @@ def _within(ab: AB) -> str:
 def _banner(bundle: Bundle, ab: AB, rows: list[Cost]) -> Banner:
     counts = Counter(str(row.verdict) for row in rows)
     tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _MARKS if counts[verdict])
-    text = f"B is A with `{ab.option}`, on {', '.join(bundle.manifest.clients)}."
+    text = f"B is A with {ab.option}, on {', '.join(bundle.manifest.clients)}."
     text += f" {count(len(rows), 'row')} at a margin of ±{_within(ab)}: {tally}." * bool(rows)
     for verdict in ("slower", "faster"):
         if counts[verdict]:
@@ -164,7 +164,7 @@ def compose_ab(bundle: Bundle, ab: AB, data: ReportData) -> Document:
     facts = [block for block in provenance_section(manifest).blocks if isinstance(block, Table)]
     sections = [
         result,
-        Section("Machine", "machine", machine_blocks(data.hosts[0], manifest)),
+        *(Section("Machine", "machine", machine_blocks(own, manifest)) for own in data.hosts[:1]),
         Section(
             "Method", "about", [Paragraph(_METHOD.format(unit=unit, within=_within(ab))), *facts]
         ),

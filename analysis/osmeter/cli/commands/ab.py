@@ -32,11 +32,15 @@ def command(
     nothing: Annotated[bool, typer.Option("--nothing", help="B is A: the control.")] = False,
     only: options.Only = None,
     within: Annotated[
-        str, typer.Option(metavar="PERCENT", help="A change this small counts as none.")
-    ] = "3%",
+        str | None,
+        typer.Option(metavar="PERCENT", help="A change this small counts as none. Default: 3%."),
+    ] = None,
     budget: Annotated[
-        str, typer.Option(metavar="TIME", help="The most time to measure for, reboots aside.")
-    ] = "3m",
+        str | None,
+        typer.Option(
+            metavar="TIME", help="The most time to measure for, reboots aside. Default: 3m."
+        ),
+    ] = None,
     out: options.Out = None,
     as_json: AsJson = False,
     assignments: options.Assignments = None,
@@ -62,8 +66,11 @@ def command(
         listed = ", ".join(f"--{kind}" for kind in given)
         raise BadInput(f"Name exactly one change, with one of {listed}.")
     variables, files = options.split_assignments(assignments or [])
-    variables |= {"osmeter_ab": changes[0], "osmeter_budget": budget}
-    variables["osmeter_within"] = f"{100 * parse_margin(within):f}%"
+    variables["osmeter_ab"] = changes[0]
+    if budget is not None:
+        variables["osmeter_budget"] = budget
+    if within is not None:
+        variables["osmeter_within"] = f"{100 * parse_margin(within):f}%"
     request = RunRequest(
         inventory,
         only=only or (),
