@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "harness/bench.h"
-#include "harness/supervisor.h"
+#include "harness/schedule.h"
 #include "platform/counter.h"
 
 // Moves the options into settings(). Returns how many other arguments are left in argv.
@@ -30,7 +30,7 @@ static int take_options(int argc, char **argv) {
 
 // The keys that an experiment's example and options name, and those of the harness.
 static void check_keys(const Experiment *experiment, const Series *series) {
-    char *known = formatted("%s %s ms= limit_s= per_pass=", experiment->example,
+    char *known = formatted("%s %s ms= limit_s= per_pass= often=", experiment->example,
                             experiment->options ? experiment->options : "");
     Series valid = {0};
     series_add_all(&valid, known);
@@ -57,7 +57,7 @@ static int run_by_hand(int argc, char **argv) {
     }
     check_keys(experiment, &series);
     series_add(settings(), formatted("experiment=%s", experiment->name));
-    return supervise(&(Plan){.count = 1, .series = &series});
+    return run_plans(&(Plan){.settings = *settings(), .count = 1, .series = &series});
 }
 
 static int run_plan(int argc, char **argv) {
@@ -66,11 +66,13 @@ static int run_plan(int argc, char **argv) {
     int fd = strcmp(argv[0], "-") == 0 ? STDIN_FILENO : open(argv[0], O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         bad_usage("cannot open %s: %s", argv[0], strerror(errno));
-    Plan plan = plan_read(fd);
-    const Experiment *experiment = experiment_named(series_text(settings(), "experiment"));
-    for (size_t i = 0; i < plan.count; i++)
-        check_keys(experiment, &plan.series[i]);
-    return supervise(&plan);
+    Plan *first = plan_read(fd);
+    for (const Plan *plan = first; plan; plan = plan->next) {
+        const Experiment *experiment = experiment_named(series_text(&plan->settings, "experiment"));
+        for (size_t i = 0; i < plan->count; i++)
+            check_keys(experiment, &plan->series[i]);
+    }
+    return run_plans(first);
 }
 
 static int list(int argc, char **argv) {

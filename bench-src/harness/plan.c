@@ -26,37 +26,47 @@ static char *read_all(int fd) {
     bad_usage("the plan is longer than %d bytes", MAX_PLAN_BYTES);
 }
 
-static void add_default_setting(const char *pair) {
+static void add_default_setting(Plan *plan, const char *pair) {
     Series one = {0};
     series_add(&one, pair);
-    if (!series_text_or(settings(), one.pairs[0].key, NULL))
-        series_add(settings(), pair);
+    if (!series_text_or(&plan->settings, one.pairs[0].key, NULL))
+        series_add(&plan->settings, pair);
 }
 
-Plan plan_read(int fd) {
-    Plan plan = {.series = allocate(MAX_SERIES, sizeof(Series))};
+static Plan *new_plan(void) {
+    Plan *plan = allocate(1, sizeof *plan);
+    *plan = (Plan){.settings = *settings(), .series = allocate(MAX_SERIES, sizeof(Series))};
+    return plan;
+}
+
+Plan *plan_read(int fd) {
     char *text = read_all(fd), *rest = NULL;
     char *line = strtok_r(text, "\r\n", &rest);
     if (!line || strcmp(line, FIRST_LINE) != 0)
         bad_usage("this is not a plan: its first line must be '%s'", FIRST_LINE);
-    while ((line = strtok_r(NULL, "\r\n", &rest))) {
-        if (strncmp(line, "set ", 4) == 0)
-            add_default_setting(line + 4);
+    Plan *first = new_plan(), *plan = first;
+    for (size_t plans = 1; (line = strtok_r(NULL, "\r\n", &rest));) {
+        if (strcmp(line, FIRST_LINE) == 0 && plans++ == MAX_PLANS)
+            bad_usage("the file holds more than %d plans", MAX_PLANS);
+        if (strcmp(line, FIRST_LINE) == 0)
+            plan = (plan->next = new_plan());
+        else if (strncmp(line, "set ", 4) == 0)
+            add_default_setting(plan, line + 4);
         else if (strncmp(line, "series ", 7) != 0)
             bad_usage("a plan's lines begin with 'set' or 'series', unlike '%.80s'", line);
-        else if (plan.count == MAX_SERIES)
+        else if (plan->count == MAX_SERIES)
             bad_usage("the plan has more than %d series", MAX_SERIES);
         else
-            series_add_all(&plan.series[plan.count++], line + 7);
+            series_add_all(&plan->series[plan->count++], line + 7);
     }
     free(text);
-    return plan;
+    return first;
 }
 
 void plan_write(const Plan *plan, int fd) {
     CHECK(dprintf(fd, "%s\n", FIRST_LINE));
-    for (size_t i = 0; i < settings()->count; i++) {
-        const char *key = settings()->pairs[i].key, *value = settings()->pairs[i].value;
+    for (size_t i = 0; i < plan->settings.count; i++) {
+        const char *key = plan->settings.pairs[i].key, *value = plan->settings.pairs[i].value;
         if (strpbrk(key, "\r\n") || strpbrk(value, "\r\n"))
             bad_usage("the setting %s holds a line break", key);
         CHECK(dprintf(fd, "set %s=%s\n", key, value));

@@ -8,8 +8,22 @@
 #include "harness/supervisor.h"
 #include "platform/load.h"
 
-enum { WARM_UP_NS = 3000000, CLOCK_READING_NS = 1000000 };
+enum { WARM_UP_NS = 2000000, LONGEST_WARM_UP_NS = 60000000, CLOCK_READING_NS = 500000 };
 enum { SHORTEST_WATCH_NS = 12000000, LONGEST_WATCH_NS = 200000000, CROWDED_DIVISOR = 10 };
+
+static const double WARM_SHARE = 0.9; // of the clock after the longest warm-up
+
+// Lets an idle core speed up. Under some governors that takes longer than a visit lasts, so the
+// first round finds the warm clock, and the others wait for it.
+static void warm_up(SharedState *shared) {
+    uint64_t stop_ns = monotonic_ns() + (plan_has_visits() ? LONGEST_WARM_UP_NS : 0);
+    double hz;
+    do
+        hz = core_clock_hz(WARM_UP_NS);
+    while (monotonic_ns() < stop_ns && (shared->warm_hz == 0 || hz < WARM_SHARE * shared->warm_hz));
+    if (monotonic_ns() >= stop_ns) // a core that has slowed for good is waited for only once
+        shared->warm_hz = hz;
+}
 
 static void write_core_clock(uint64_t round) {
     Record record;
@@ -43,22 +57,23 @@ static int run_round(int argc, char **argv) {
     int shared_fd = (int)parse_number("descriptor", argv[3]);
     SharedState *shared = shared_state_map(shared_fd);
     CHECK(close(shared_fd));
-    Plan plan = plan_read(STDIN_FILENO);
+    const Plan *plan = plan_read(STDIN_FILENO);
+    *settings() = plan->settings;
     const Experiment *experiment = experiment_named(series_text(settings(), "experiment"));
 
     // A closed pipe or socket is then an error with a message, not a silent death.
     CHECK(sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, NULL));
     use_planned_priority();
-    core_clock_hz(WARM_UP_NS); // lets an idle core speed up
+    warm_up(shared);
     write_core_clock(round);
 
     uint64_t began_ns = monotonic_ns();
     char *rest = NULL;
     for (char *word = strtok_r(argv[2], ",", &rest); word; word = strtok_r(NULL, ",", &rest)) {
         uint64_t index = parse_number("series", word);
-        if (index >= plan.count)
+        if (index >= plan->count)
             bad_usage("the plan has no series %s", word);
-        const Series *series = &plan.series[index];
+        const Series *series = &plan->series[index];
         // Half the deadline, so that one hung series leaves time for the others.
         uint64_t limit_s = series_duration_or(series, "limit_s", (plan_deadline_s() + 1) / 2);
         shared->series_deadline_ns = limit_s ? unpaused_ns() + limit_s * 1000000000 : UINT64_MAX;
@@ -72,7 +87,7 @@ static int run_round(int argc, char **argv) {
     }
     pin_to(measuring_cpu(0));
     write_core_clock(round);
-    if (series_number_or(settings(), "rounds", 1) == 1)
+    if (series_number_or(settings(), "rounds", 1) == 1 && !plan_has_visits())
         watch_a_while(round, began_ns);
     return 0;
 }

@@ -97,3 +97,7 @@ uint64_t series_duration_or(const Series *series, const char *key, uint64_t fall
 uint64_t series_budget_ns(const Series *series) {
     return series_duration_or(series, "ms", 10) * 1000000;
 }
+
+bool plan_has_visits(void) {
+    return series_number_or(settings(), "visits", 0) > 0;
+}

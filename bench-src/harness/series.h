@@ -38,6 +38,9 @@ unsigned series_choice(const Series *series, const char *key, const char *const 
 // The time to spend on the series in one round: its `ms`, 10 by default.
 uint64_t series_budget_ns(const Series *series);
 
+// Whether the plan measures some series often and briefly: see schedule.h.
+bool plan_has_visits(void);
+
 uint64_t parse_number(const char *name, const char *text);
 
 // Read them with the functions above. An empty value counts as absent.

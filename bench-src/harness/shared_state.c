@@ -17,6 +17,10 @@ SharedState *shared_state_map(int fd) {
     return shared;
 }
 
+void shared_state_use(SharedState *state) {
+    shared = state;
+}
+
 SharedState *shared_state(void) {
     return shared;
 }

@@ -17,6 +17,7 @@ typedef struct {
     size_t series_started; // by the round now running; tells the supervisor where it stopped
     _Atomic uint64_t unpaused_ns, series_deadline_ns; // the second by the first's clock
     cpu_set_t series_cpus, round_cpus;                // that a task of ours was pinned to
+    double warm_hz;                                   // the core's clock once warm, or 0
     size_t value_count;
     struct {
         char name[128], text[1024];
@@ -24,4 +25,5 @@ typedef struct {
 } SharedState;
 
 SharedState *shared_state_map(int fd);
-SharedState *shared_state(void); // NULL in a process that has no supervisor
+void shared_state_use(SharedState *state); // of several that were mapped
+SharedState *shared_state(void);           // NULL in a process that has no supervisor

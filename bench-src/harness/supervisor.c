@@ -1,6 +1,7 @@
 #include "harness/supervisor.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <stdio.h>
@@ -18,18 +19,21 @@
 
 enum { RAW_FORMAT = 1, REAP_LIMIT_MS = 3000 };
 
-typedef struct {
-    const Plan *plan;
+struct Supervisor {
+    Plan plan;
     const Experiment *experiment;
-    int plan_fd, shared_fd;
+    int plan_fd, shared_fd, output_fd;
     SharedState *shared;
-    sigset_t signals;
-    uint64_t deadline_ns; // by unpaused_ns()
+    uint64_t deadline_ns; // of this round, by unpaused_ns()
     uint64_t paused_ns;   // in this round
     bool given_up[MAX_SERIES];
-    int stop_signal; // asked us to stop
-    int status;
-} Supervisor;
+};
+
+// For all plans together.
+static sigset_t signals;
+static int stop_signal; // asked us to stop
+static int exit_status;
+static double warm_hz;
 
 uint64_t plan_deadline_s(void) {
     return series_duration_or(settings(), "deadline_s", 600);
@@ -57,9 +61,10 @@ static pid_t start_round(Supervisor *self, uint64_t round, const size_t *order, 
     pid_t child = fork_child();
     if (child == 0) {
         CHECK(setpgid(0, 0));
-        CHECK(sigprocmask(SIG_UNBLOCK, &self->signals, NULL));
+        CHECK(sigprocmask(SIG_UNBLOCK, &signals, NULL));
         CHECK(lseek(self->plan_fd, 0, SEEK_SET));
         CHECK(dup2(self->plan_fd, STDIN_FILENO));
+        CHECK(fcntl(self->shared_fd, F_SETFD, 0));
         pin_to(measuring_cpu(0)); // before the exec, so that its memory is on that CPU's node
         execute(SELF_COMMAND("round", formatted("%" PRIu64, round), indices,
                              formatted("%d", self->shared_fd)));
@@ -82,6 +87,16 @@ static void kill_round(pid_t child) {
         CHECK(usleep(1000));
 }
 
+// For a beat at most. Returns the signal that ended the wait, if one did.
+static int await_signal(void) {
+    int received = sigtimedwait(&signals, NULL, &(struct timespec){0, HEARTBEAT_NS});
+    if (received < 0 && errno != EAGAIN && errno != EINTR)
+        fail_errno("sigtimedwait");
+    if (received > 0 && received != SIGCHLD && received != SIGCONT)
+        stop_signal = received;
+    return received;
+}
+
 // Sleeps until the round ends, a time limit is reached or a signal asks us to stop, and counts the
 // pauses since the last beat. Returns the round's state, whose pid is 0 if it is still running.
 static siginfo_t await_round(Supervisor *self, pid_t child, Heartbeat last) {
@@ -93,13 +108,9 @@ static siginfo_t await_round(Supervisor *self, pid_t child, Heartbeat last) {
                     : state.si_pid || unpaused_ns() >= self->deadline_ns ||
                           unpaused_ns() >= shared->series_deadline_ns)
             return state;
-        int received = sigtimedwait(&self->signals, NULL, &(struct timespec){0, HEARTBEAT_NS});
-        if (received < 0 && errno != EAGAIN && errno != EINTR)
-            fail_errno("sigtimedwait");
-        if (received > 0 && received != SIGCHLD && received != SIGCONT) {
-            self->stop_signal = received;
+        int received = await_signal();
+        if (stop_signal)
             return state;
-        }
         Heartbeat now = heartbeat_now();
         uint64_t gap_ns = now.at_ns - last.at_ns;
         uint64_t paused_ns = paused_between(last, now, received == SIGCONT);
@@ -112,11 +123,11 @@ static siginfo_t await_round(Supervisor *self, pid_t child, Heartbeat last) {
 }
 
 static void report_failure(Supervisor *self, size_t index, uint64_t round, const char *reason) {
-    sample_begin(&self->plan->series[index], round);
+    sample_begin(&self->plan.series[index], round);
     sample_emit_problem("failed", reason);
     sample_begin(NULL, 0);
     self->given_up[index] = true;
-    self->status = EXIT_FAILED;
+    exit_status = EXIT_FAILED;
 }
 
 static const char *stalled(const Supervisor *self, const char *how) {
@@ -125,6 +136,8 @@ static const char *stalled(const Supervisor *self, const char *how) {
 }
 
 static const char *out_of_time(const Supervisor *self) {
+    if (unpaused_ns() < plan_deadline_s() * 1000000000)
+        return "the pass ran out of time, since other experiments were slow or hung";
     return stalled(
         self, formatted("the experiment passed its deadline of %" PRIu64 " s", plan_deadline_s()));
 }
@@ -150,82 +163,110 @@ static size_t run_process(Supervisor *self, uint64_t round, const size_t *order,
     siginfo_t ending = await_round(self, child, start);
     kill_round(child);
     int status = ending.si_code == CLD_EXITED ? ending.si_status : -1;
-    if (status == 0 || self->stop_signal)
+    if (status == 0 || stop_signal)
         return count;
     if (status == EXIT_USAGE) {
-        self->status = EXIT_USAGE;
+        exit_status = EXIT_USAGE;
         return count;
     }
     size_t started = self->shared->series_started, index = order[started ? started - 1 : 0];
     self->given_up[index] = true;
     if (started && status == EXIT_FAILED) // it has written its own reason
-        self->status = EXIT_FAILED;
+        exit_status = EXIT_FAILED;
     else if (!started || status != EXIT_SKIPPED)
         report_failure(self, index, round, describe_ending(self, &ending));
     return started ? started : 1;
 }
 
-static bool must_stop(const Supervisor *self) {
-    return self->stop_signal || self->status == EXIT_USAGE;
+bool supervisor_must_stop(void) {
+    return stop_signal || exit_status == EXIT_USAGE;
 }
 
-static void run_round(Supervisor *self, uint64_t round, uint64_t earlier_rounds) {
-    Random random = random_for_round(round);
-    size_t *order = random_order(&random, self->plan->count), count = 0;
-    for (size_t i = 0; i < self->plan->count; i++) {
-        uint64_t wanted = series_number_or(&self->plan->series[order[i]], "per_pass", UINT64_MAX);
-        if (!self->given_up[order[i]] && earlier_rounds < wanted)
-            order[count++] = order[i];
-    }
+void supervisor_sleep_until(uint64_t time_ns) {
+    while (!stop_signal && monotonic_ns() < time_ns)
+        await_signal();
+}
+
+// The settings, the shared values and the standard output are this plan's from now on.
+static void turn_to(const Supervisor *self) {
+    *settings() = self->plan.settings;
+    shared_state_use(self->shared);
+    CHECK(dup2(self->output_fd, STDOUT_FILENO));
+}
+
+static void run_in_order(Supervisor *self, uint64_t round, const size_t *order, size_t count) {
     Audit before = audit_begin();
     self->paused_ns = 0;
-    for (size_t done = 0; done < count && !must_stop(self);) {
+    self->shared->warm_hz = warm_hz;
+    for (size_t done = 0; done < count && !supervisor_must_stop();) {
         if (unpaused_ns() < self->deadline_ns)
             done += run_process(self, round, order + done, count - done);
         else
             report_failure(self, order[done++], round, out_of_time(self));
     }
+    warm_hz = self->shared->warm_hz;
     audit_write_since(&before, round, self->paused_ns);
-    free(order);
 }
 
-static void prepare(Supervisor *self) {
-    measuring_cpus_settle();
-    self->plan_fd = CHECK(memfd_create("osmeter-plan", MFD_CLOEXEC));
-    plan_write(self->plan, self->plan_fd);
-    self->shared_fd = CHECK(memfd_create("osmeter-state", 0));
-    self->shared = shared_state_map(self->shared_fd);
-    self->deadline_ns = unpaused_ns() + plan_deadline_s() * 1000000000;
+uint64_t supervisor_run_round(Supervisor *self, uint64_t round, const bool *wanted,
+                              uint64_t limit_ns) {
+    turn_to(self);
+    uint64_t began_ns = unpaused_ns(), own_ns = plan_deadline_s() * 1000000000;
+    self->deadline_ns =
+        limit_ns < own_ns && began_ns + limit_ns < own_ns ? began_ns + limit_ns : own_ns;
+    Random random = random_for_round(round);
+    size_t *order = random_order(&random, self->plan.count), count = 0;
+    for (size_t i = 0; i < self->plan.count; i++)
+        if (wanted[order[i]] && !self->given_up[order[i]])
+            order[count++] = order[i];
+    if (count && !supervisor_must_stop())
+        run_in_order(self, round, order, count);
+    free(order);
+    return unpaused_ns() - began_ns;
+}
 
+static void block_signals(void) {
     const int awaited[] = {SIGCHLD, SIGCONT, SIGINT, SIGTERM, SIGHUP};
-    CHECK(sigemptyset(&self->signals));
+    CHECK(sigemptyset(&signals));
     for (size_t i = 0; i < sizeof awaited / sizeof *awaited; i++)
-        CHECK(sigaddset(&self->signals, awaited[i]));
-    CHECK(sigprocmask(SIG_BLOCK, &self->signals, NULL));
+        CHECK(sigaddset(&signals, awaited[i]));
+    CHECK(sigprocmask(SIG_BLOCK, &signals, NULL));
     // An inherited SIG_IGN would have the kernel reap the rounds unseen.
     CHECK(sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL));
 }
 
-int supervise(const Plan *plan) {
-    Supervisor self = {.plan = plan};
-    self.experiment = experiment_named(series_text(settings(), "experiment"));
-    uint64_t first_round = series_number_or(settings(), "first_round", 1);
-    uint64_t rounds = series_number_or(settings(), "rounds", 1);
-    prepare(&self);
+Supervisor *supervisor_begin(const Plan *plan, int output_fd) {
+    Supervisor *self = allocate(1, sizeof *self);
+    *settings() = plan->settings;
+    measuring_cpus_settle();
+    plan_deadline_s(); // a wrong one is refused before any output
+    self->plan = *plan;
+    self->plan.settings = *settings();
+    self->experiment = experiment_named(series_text(settings(), "experiment"));
+    self->output_fd = output_fd;
+    self->plan_fd = CHECK(memfd_create("osmeter-plan", MFD_CLOEXEC));
+    plan_write(&self->plan, self->plan_fd);
+    self->shared_fd = CHECK(memfd_create("osmeter-state", MFD_CLOEXEC));
+    self->shared = shared_state_map(self->shared_fd);
+    block_signals();
+    turn_to(self);
+    write_header(self);
+    return self;
+}
 
-    write_header(&self);
-    for (uint64_t i = 0; i < rounds && !must_stop(&self); i++)
-        run_round(&self, first_round + i, i);
-    if (self.experiment->clean_up)
-        self.experiment->clean_up();
-
-    // Without its end record, the output is recognised as cut off.
-    if (self.stop_signal)
-        fail("stopped by a signal: %s", strsignal(self.stop_signal));
-    if (self.status != EXIT_USAGE) {
+void supervisor_end(Supervisor *self) {
+    turn_to(self);
+    if (self->experiment->clean_up)
+        self->experiment->clean_up();
+    if (!supervisor_must_stop()) {
         Record record;
         record_begin(&record, "end");
         record_write(&record);
     }
-    return self.status;
+}
+
+int supervisor_exit_status(void) {
+    if (stop_signal)
+        fail("stopped by a signal: %s", strsignal(stop_signal));
+    return exit_status;
 }

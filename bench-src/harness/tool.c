@@ -134,8 +134,8 @@ void measure_by_turns(const Series *series, Measure *ours, const char *tool, Mea
     }
     SERIES_CHOICE(series, "tool", tool);
     for (uint64_t pairs = series_number_or(series, "pairs", 1); pairs > 0; pairs--) {
-        ours(series);
         theirs(series);
+        ours(series);
         sample_emit();
     }
 }

@@ -20,6 +20,7 @@ void tool_run(const char *const *argv);
 char *tool_try(uint64_t limit_s, const char *const *argv);
 
 // Measures a series with `ours`. If the series names the tool, it gives `pairs` samples instead,
-// each holding our measurement and then the tool's, so that a swing of the machine meets both.
+// each holding the tool's measurement and ours, so that a swing of the machine meets both. The tool
+// goes first: it is slow to start and quick to end, so the two timed spans are then closest.
 typedef void Measure(const Series *series);
 void measure_by_turns(const Series *series, Measure *ours, const char *tool, Measure *theirs);

@@ -8,9 +8,12 @@
 
 #include "harness/bench.h"
 #include "platform/page_cache.h"
+#include "storage/burst.h"
 
 #define OPTION(name, number) formatted("--" name "=%" PRIu64, (uint64_t)(number))
 #define OPTION_MS(name, ns) formatted("--" name "=%" PRIu64 "ms", (ns) / 1000000)
+
+enum { BURST_RAMP_NS = 500000000 }; // for what a disk saves up while fio starts
 
 typedef struct {
     const char *words[32];
@@ -21,14 +24,6 @@ static void add(CommandLine *line, const char *word) {
     if (line->count + 1 == sizeof line->words / sizeof *line->words) // the last stays NULL
         fail("fio's command line is too long");
     line->words[line->count++] = word;
-}
-
-bool series_is_fio(const Series *series) {
-    if (!series_text_or(series, "tool", NULL))
-        return false;
-    SERIES_CHOICE(series, "tool", "fio");
-    tool_require("fio", "fio");
-    return true;
 }
 
 // Readers go round their files until the time is up, each on one CPU.
@@ -92,14 +87,15 @@ void fio_run(FioJob job, uint64_t budget_ns) {
     add(&line, job.order == RANDOM ? "--rw=randread" : "--rw=read");
     add(&line, OPTION("bs", job.by_faults ? page_bytes() : BLOCK_BYTES));
     add(&line, OPTION("randseed", random_below(round_random(), INT32_MAX)));
-    add(&line, OPTION_MS("runtime", budget_ns));
+    add(&line, OPTION_MS("runtime", window_like_last_ns(budget_ns)));
     if (job.cold_page_bytes && job.order == RANDOM) {
         int log = add_cold_reader(&line, job, folder, budget_ns);
         tool_run(line.words);
         CHECK(close(log));
     } else {
         add(&line, formatted("--directory=/proc/self/fd/%d/.", folder));
-        add(&line, OPTION_MS("ramp_time", warm_up_ns(budget_ns)));
+        add(&line,
+            OPTION_MS("ramp_time", disk_has_bursts() ? BURST_RAMP_NS : warm_up_ns(budget_ns)));
         if (job.readers)
             add_readers(&line, job);
         else

@@ -1,5 +1,4 @@
 // fio, made to read a test file as a walk does: one block at a time, after the same warm-up.
-// Its series makes our own measurement first, so that the two can be compared as a pair.
 #pragma once
 
 #include <stdbool.h>
@@ -16,6 +15,4 @@ typedef struct {
     uint64_t cold_page_bytes; // if set, it reads the blocks that walk_cold() would
 } FioJob;
 
-// Whether the series is fio's. If so and fio is missing, skips it.
-bool series_is_fio(const Series *series);
 void fio_run(FioJob job, uint64_t budget_ns);

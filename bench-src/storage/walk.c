@@ -11,6 +11,8 @@
 #include "platform/page_cache.h"
 
 enum { SHORTEST_WARM_UP_NS = 40000000 };
+// Linux, QEMU and Firecracker grant a throttled disk's reads a tenth of a second at a time.
+enum { STALL_NS = 5000000, THROTTLE_PERIOD_NS = 100000000 };
 
 Order series_order(const Series *series) {
     return SERIES_CHOICE(series, "order", "sequential", "random");
@@ -93,12 +95,14 @@ uint64_t warm_up_ns(uint64_t budget_ns) {
     return budget_ns / 4 > SHORTEST_WARM_UP_NS ? budget_ns / 4 : SHORTEST_WARM_UP_NS;
 }
 
-// Takes at least one step. Returns the time taken.
-static uint64_t walk_for(Walk *walk, uint64_t budget_ns, uint64_t last_step) {
-    uint64_t start_ns = monotonic_ns(), elapsed_ns;
+uint64_t walk_for(Walk *walk, uint64_t budget_ns, uint64_t last_step) {
+    uint64_t start_ns = monotonic_ns(), elapsed_ns = 0;
     do {
+        uint64_t before_ns = elapsed_ns;
         walk_step(walk);
         elapsed_ns = monotonic_ns() - start_ns;
+        if (elapsed_ns - before_ns >= STALL_NS && budget_ns < THROTTLE_PERIOD_NS)
+            budget_ns = THROTTLE_PERIOD_NS;
     } while (elapsed_ns < budget_ns && walk->taken < last_step);
     return elapsed_ns;
 }
@@ -108,7 +112,19 @@ Timed walk_timed(Walk *walk, uint64_t budget_ns) {
     uint64_t untimed = walk->taken;
     Usage before = usage_now();
     uint64_t elapsed_ns = walk_for(walk, budget_ns, walk->steps);
-    return (Timed){walk->taken - untimed, elapsed_ns, usage_since(before)};
+    Timed timed = {walk->taken - untimed, elapsed_ns, usage_since(before)};
+    window_keep(elapsed_ns);
+    return timed;
+}
+
+void window_keep(uint64_t elapsed_ns) {
+    if (shared_state()) // the peer has none
+        shared_set("stalled", elapsed_ns >= THROTTLE_PERIOD_NS ? "yes" : "");
+}
+
+uint64_t window_like_last_ns(uint64_t budget_ns) {
+    bool stalled = shared_get("stalled") && *shared_get("stalled");
+    return stalled && budget_ns < THROTTLE_PERIOD_NS ? THROTTLE_PERIOD_NS : budget_ns;
 }
 
 void sample_timed(Timed timed) {

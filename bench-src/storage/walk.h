@@ -48,8 +48,15 @@ void walk_end(Walk *walk);
 // How long to read before timing. An idle disk that is throttled, as cloud volumes are, lets a
 // burst of reads through at once; the warm-up uses that up.
 uint64_t warm_up_ns(uint64_t budget_ns);
+// Takes steps for the budget, but at least one, and none past last_step. Returns the time taken.
+// After a stall it goes on for a throttle's whole period, or the figure would depend on which part
+// of that it met.
+uint64_t walk_for(Walk *walk, uint64_t budget_ns, uint64_t last_step);
 // Warms up, then reads for the budget or to the end of the lap.
 Timed walk_timed(Walk *walk, uint64_t budget_ns);
+// So that a tool can read for a whole period too, if the plan's last timed walk did.
+void window_keep(uint64_t elapsed_ns);
+uint64_t window_like_last_ns(uint64_t budget_ns);
 
 // count, elapsed_ns and the usage.
 void sample_timed(Timed timed);

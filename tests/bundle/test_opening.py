@@ -125,7 +125,10 @@ def test_brackets_in_text_are_not_nesting(tmp_path):
 
 def test_rows_are_counted_whatever_ends_them_and_so_are_one_row_s_rounds(kept):
     header, row, *_ = (kept / "rounds.csv").read_text().splitlines(keepends=True)
-    for rows, limit in (("\r" * limits.MAX_ROWS, "2,000,000 rows"), (row * 1001, "1,000 rounds")):
+    for rows, limit in (
+        ("\r" * limits.MAX_ROWS, "2,000,000 rows"),
+        (row * 10_001, "10,000 rounds"),
+    ):
         (kept / "rounds.csv").write_text(header + rows)
         with pytest.raises(BadInput, match=limit):
             _ = Bundle(kept).rounds
@@ -143,7 +146,7 @@ def test_a_huge_folder_is_refused_before_it_is_read(kept):
     ("pattern", "new", "cause"),
     [
         (r"\n", "\n" * (limits.MAX_RECORDS + 1), "200,000 records"),
-        (r'"round":1', '"round":1001', "round beyond"),
+        (r'"round":1', '"round":10001', "round beyond"),
         (r'("audit".*"elapsed_ns":)\d+', r"\g<1>" + "9" * 400, "is damaged"),
         (r'"core_hz":[^}]*', '"core_hz":1e308', "cannot be analysed"),
         (r'"output":"[^"]*', '"output":"absent', "cannot be analysed"),

@@ -33,9 +33,12 @@ def test_the_file_caches_time_grows_with_the_memory_and_stays_under_five_minutes
 
 
 def test_only_a_disk_that_really_rotates_adds_time():
-    usual_s = specs()["file_read"].profiles["full"].seconds
-    assert seconds("file_read", "full", host(rotational=True, bus="SATA")) > 2 * usual_s
+    budget = specs()["file_read"].profiles["full"]
+    usual_s = budget.seconds + budget.visit_seconds
+    assert (
+        seconds("file_read", "full", host(rotational=True, bus="SATA")) > usual_s + budget.seconds
+    )
     assert seconds("file_read", "full", host(rotational=True, bus="virtio")) == usual_s
-    assert seconds("memory_latency", "full", host(rotational=True)) == pytest.approx(
-        specs()["memory_latency"].profiles["full"].seconds
+    assert seconds("memory_latency", "full", host(rotational=True)) == seconds(
+        "memory_latency", "full", host(rotational=False)
     )

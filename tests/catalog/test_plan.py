@@ -5,10 +5,11 @@ import pytest
 from osmeter.bundle.machine import Cache, Cpu, Machine, Memory
 from osmeter.catalog.discovery import headlines, load_spec, specs
 from osmeter.catalog.plan import check_profile, deadline_for, fit_series, select_experiments, sweep
-from osmeter.catalog.spec import PROFILES
+from osmeter.catalog.spec import OFTEN, PROFILES
 from osmeter.derive.measured import Measured, Series
 from osmeter.derive.tabulate import Tables
 from osmeter.errors import BadInput
+from tests.support.bench import machine_with
 
 GIB = 2**30
 
@@ -65,6 +66,49 @@ def test_a_run_that_never_started_still_has_every_headline_row_once(profile):
 def tables_have(tables, headline):
     wanted = headline.metric, headline.params
     return any(row.headline and (row.metric, row.params) == wanted for row in tables.summary)
+
+
+@pytest.mark.parametrize("profile", ["quick", "full"])
+def test_every_headline_series_is_visited_and_as_briefly_in_any_profile(profile):
+    for name, spec in specs().items():
+        series = [Series(params) for params in fit_series(name, profile, server())]
+        visited = [each for each in series if OFTEN in each.params]
+        if spec.alone or not spec.headline:
+            assert not visited
+            continue
+        tables = Tables()
+        tables.add(Measured(spec, server(), None, visited))
+        assert [h.label for h in spec.headline if not tables_have(tables, h)] == []
+        assert spec.profiles[profile].visit_seconds > 0
+        assert all(s.params.get("ms", 0) <= 50 and "per_pass" not in s.params for s in visited)
+
+
+def test_visits_and_their_series_have_half_of_a_quick_run():
+    budgets = [spec.profiles["quick"] for spec in specs().values() if "nfs" not in spec.needs]
+    visits_s, rounds_s = (sum(b.visit_seconds for b in budgets), sum(b.seconds for b in budgets))
+    assert visits_s >= 0.45 * (visits_s + rounds_s)  # and the rounds hold those series too
+    assert visits_s + rounds_s < 130
+
+
+@pytest.mark.parametrize(
+    ("caches_kib", "sizes_kib"),
+    [
+        ((32, 1024, 32 * 1024), [16, 256, 4096, 128 * 1024]),
+        ((48, 2048, 320 * 1024), [22, 512, 8192, 1024**2]),
+        ((32, 256, 8 * 1024), [16, 64, 1024, 32 * 1024]),
+    ],
+)
+def test_one_size_well_inside_each_level_is_visited(caches_kib, sizes_kib):
+    machine = machine_with(*(kib * 1024 for kib in caches_kib))
+    series = fit_series("memory_latency", "quick", machine)
+    assert [s["size"] // 1024 for s in series if OFTEN in s] == sizes_kib
+
+
+def test_one_cpu_gets_no_series_twice():
+    machine = server()
+    machine.measuring_cpus = [0]
+    reads = [s for s in fit_series("memory_bandwidth", "quick", machine) if s["streams"] == 2]
+    assert [OFTEN in s for s in reads] == [True]
 
 
 def test_buffers_stay_inside_a_container_s_limit():

@@ -96,6 +96,25 @@ def test_a_hypervisor_may_take_some_time_to_serve_our_own_reads(steal, causes):
     assert [check.against for check in checks if check.verdict != "pass"] == causes
 
 
+@pytest.mark.parametrize(
+    ("lost", "cause"), [({"waited": 4}, "audit.other_load"), ({"steal": 10}, "audit.steal")]
+)
+def test_brief_visits_are_judged_together_with_their_neighbours(lost, cause):
+    """Only one in three meets the loss, and alone each is too short to show any steal."""
+    measured = Measured(specs()["timer"], plain_machine(), None, [])
+    rounds = [RoundId(1, number) for number in range(60)]
+    for at in rounds:
+        times = (
+            load(elapsed=8, own=4, thread=4, **lost)
+            if at[1] % 3 == 0
+            else load(elapsed=4, own=4, thread=4)
+        )
+        measured.loads[at] = {"": Load(at.round_number, {}, **times)}
+        measured.audits[at] = Audit(**CALM_AUDIT)
+    checks = Auditor(measured).checks(Figure("timer.read", {}, dict.fromkeys(rounds, 1.0)))
+    assert [check.against for check in checks if check.verdict != "pass"] == [cause]
+
+
 def test_one_busy_cpu_of_64_disturbs_only_the_row_that_uses_it(tmp_path):
     long = load(elapsed=9000, own=9000, thread=9000)
     result = syscalls(tmp_path, during=[long, load(64, own=63_500, thread=1000), long])
@@ -174,6 +193,13 @@ def test_a_real_busy_loop_is_caught_in_the_shortest_run(bench, experiment):
     notes = [row.note for row in result.rows() if row.rounds]
     assert notes
     assert all("other work took" in each for each in notes)
+
+
+def test_a_real_busy_loop_is_caught_in_the_briefest_visits(bench):
+    with busy_loop(plain_machine().measuring_cpus[0]):
+        result = bench.run("timer", [{"clock": "counter", "ms": 3, "often": 1}], visits=30)
+    result.audited = True
+    assert "other work took" in result.row("timer.read").note
 
 
 @pytest.mark.skipif(len(plain_machine().measuring_cpus) < 2, reason="needs two CPUs")

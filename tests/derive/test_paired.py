@@ -37,6 +37,14 @@ def test_pairs_decide_what_a_swinging_machine_leaves_open(factor, verdict):
     assert (check.verdict, check.ratio) == (verdict, pytest.approx(1 / factor))
 
 
+@pytest.mark.parametrize(("wild", "verdict"), [(1, "pass"), (2, "inconclusive")])
+def test_one_wild_round_of_ten_leaves_the_verdict(wild, verdict):
+    figure, tool = sides(1.1, pairs=1)
+    for sample in tool.samples[:wild]:
+        sample.values["theirs"] *= 3
+    assert paired(figure, tool).verdict == verdict
+
+
 def test_a_wrong_row_fails_even_though_the_pairs_agree():
     assert paired(*sides(1, row_factor=5)).verdict == "fail"
 

@@ -89,8 +89,8 @@ def test_a_newer_format_is_refused_by_name(bundle):
 
 
 def test_input_past_a_limit_is_refused(bundle):
-    edit_manifest(bundle, parameters={"experiments": [], "rounds_per_pass": [1] * 5000})
-    with pytest.raises(BadInput, match="limit of 1,000 rounds"):
+    edit_manifest(bundle, parameters={"experiments": [], "rounds_per_pass": [1] * 50_000})
+    with pytest.raises(BadInput, match="limit of 10,000 rounds"):
         verify(bundle)
     (bundle / "manifest.json").write_text('{"format": 1, "x": ' + "[" * 100_000)
     with pytest.raises(BadInput, match="nested deeper"):

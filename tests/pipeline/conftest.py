@@ -4,7 +4,7 @@ from tests.support.beds import running_bed
 from tests.support.redaction import MARKED_FOLDER
 from tests.support.runs import Running
 
-SIX_STEPS = ("--profile", "quick", "--only", "syscall,net_connect")
+THREE_STEPS = ("--profile", "quick", "--only", "syscall,net_connect")
 
 
 @pytest.fixture
@@ -17,6 +17,6 @@ def bed():
 def start(bed, tmp_path):
     def start(*arguments, **variables):
         inventory = bed.inventory(**{"osmeter_data_dir": MARKED_FOLDER, **variables})
-        return Running("-i", inventory, *(arguments or SIX_STEPS), cwd=tmp_path)
+        return Running("-i", inventory, *(arguments or THREE_STEPS), cwd=tmp_path)
 
     return start

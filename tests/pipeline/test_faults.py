@@ -25,7 +25,7 @@ pytestmark = pytest.mark.slow
 
 def test_a_second_run_is_told_who_holds_the_hosts_and_spoils_nothing(bed, start, tmp_path):
     with start() as run:
-        run.wait_for("[1/6]")
+        run.wait_for("[1/3]")
         frozen = freeze_benchmark(bed.clients[0])
         for name in ("run", "restore"):
             refused = command(name, bed, tmp_path)
@@ -42,7 +42,7 @@ def test_a_second_run_is_told_who_holds_the_hosts_and_spoils_nothing(bed, start,
 def test_a_lost_client_ends_the_run_with_the_cause(bed, start, tmp_path, fault):
     (client,) = bed.clients
     with start() as run:
-        run.wait_for("[3/6]")
+        run.wait_for("[2/3]")
         freeze_benchmark(client)
         finished = raw_files(tmp_path)
         if fault == "dropped":
@@ -64,7 +64,7 @@ def test_a_lost_client_ends_the_run_with_the_cause(bed, start, tmp_path, fault):
 
 def test_a_lost_server_costs_only_the_steps_that_need_it(bed, start, tmp_path):
     with start() as run:
-        run.wait_for("[1/6]")
+        run.wait_for("[1/3]")
         bed.servers[0].power_off()
         status, message = run.finish()
     assert status == 3
@@ -159,7 +159,7 @@ def small_results(bed, tmp_path):
 def test_a_full_disk_on_the_controller_is_named_and_resumable(bed, start, tmp_path, small_results):
     filler = small_results / "filler"
     with start() as run:
-        run.wait_for("[3/6]")
+        run.wait_for("[2/3]")
         with pytest.raises(OSError, match="No space"):
             filler.write_bytes(bytes(16 << 20))
         finished = raw_files(tmp_path)

@@ -26,11 +26,11 @@ slow = pytest.mark.slow
 
 def test_ctrl_c_seals_and_restores_and_resume_does_only_the_rest(bed, start, tmp_path):
     with start() as run:
-        run.wait_for("[4/6]")
+        run.wait_for("[2/3]")
         finished = raw_files(tmp_path)
         run.process.send_signal(signal.SIGINT)
         status, message = run.finish()
-    assert (status, len(finished) >= 3) == (3, True)
+    assert (status, len(finished) >= 2) == (3, True)
     assert "interrupted by SIGINT" in message
     assert_incomplete_but_whole(tmp_path, finished)
     assert_clean(bed)
@@ -51,7 +51,7 @@ STAGES = {
     "build": "PLAY [Build the benchmark]",
     "lock": "TASK [host_lock : Take the lock",
     "provision": "PLAY [Provision the hosts]",
-    "measure": "[3/6]",
+    "measure": "[2/3]",
     "seal": "PLAY [Seal the bundle]",
     "restore": "PLAY [Put the hosts back]",
 }
@@ -83,7 +83,7 @@ def test_a_signal_at_any_stage_loses_and_leaves_nothing(bed, start, tmp_path, st
 @slow
 def test_the_hosts_are_restored_when_ansible_itself_is_killed(bed, start, tmp_path):
     with start() as run:
-        run.wait_for("[2/6]")
+        run.wait_for("[2/3]")
         finished = raw_files(tmp_path)
         ansible = subprocess.check_output(["ps", "-o", "pid=", "--ppid", str(run.process.pid)])
         os.kill(int(ansible), signal.SIGKILL)
@@ -97,7 +97,7 @@ def test_the_hosts_are_restored_when_ansible_itself_is_killed(bed, start, tmp_pa
 @slow
 def test_resume_first_stops_what_the_killed_run_left(bed, start, tmp_path):
     with start() as run:
-        run.wait_for("[3/6]")
+        run.wait_for("[2/3]")
         freeze_benchmark(bed.clients[0])
         run.process.kill()
     assert benchmarks(bed.clients[0], "plan")
@@ -112,7 +112,7 @@ def test_resume_first_stops_what_the_killed_run_left(bed, start, tmp_path):
 @slow
 def test_resume_refuses_another_binary_and_another_machine(bed, start, tmp_path):
     with start() as run:
-        run.wait_for("[2/6]")
+        run.wait_for("[2/3]")
         run.process.terminate()
         run.finish()
     manifest = latest(tmp_path) / "manifest.json"
@@ -138,7 +138,7 @@ def test_resume_refuses_another_binary_and_another_machine(bed, start, tmp_path)
 @slow
 def test_hosts_clean_up_by_themselves_when_the_controller_vanishes(bed, start):
     with start(osmeter_grace_seconds=10) as run:
-        run.wait_for("[2/6]")
+        run.wait_for("[2/3]")
         run.process.kill()
     assert benchmarks(bed.servers[0], "peer")
     wait_until(lambda: not any(traces(host) for host in bed.hosts), seconds=240)
@@ -166,7 +166,7 @@ def test_restore_finishes_after_a_plain_playbook_was_killed(bed, tmp_path):
 def test_a_worker_that_outlives_the_playbook_adds_nothing_to_the_bundle(bed, start, tmp_path):
     (client,) = bed.clients
     with start() as run:
-        run.wait_for("[3/6]")
+        run.wait_for("[2/3]")
         frozen = freeze_benchmark(client)
         finished = raw_files(tmp_path)
         ansible = subprocess.check_output(["ps", "-o", "pid=", "--ppid", str(run.process.pid)])

@@ -1,8 +1,12 @@
 """What the hosts are given to measure with, from what provisioning registered."""
 
+import re
+
 import pytest
 
-from osmeter.run.schedule import measured_machine, why_no_nfs
+from osmeter.bundle.writing import write_manifest
+from osmeter.run.schedule import measured_machine, plan, why_no_nfs
+from tests.support.sealed import empty_bundle
 from tests.support.views import assigned, view_of
 
 
@@ -53,3 +57,41 @@ def test_a_setting_that_changed_after_provisioning_is_not_recorded_as_controlled
 
 def test_a_users_own_variable_is_not_taken_for_a_result():
     assert turbo("off", expected_result="pass") == turbo("off")
+
+
+SUITE = ["timer", "syscall", "net_rtt", "net_connect", "file_cache"]
+
+
+def laid_out(folder, clients, servers=()):
+    """The first pass's steps, and the experiments that the first client has in each."""
+    facts = {"machine": {"measuring_cpus": [0, 1]}, "cpus_are_chosen": False}
+    results = {"machine_facts_result": facts, "check_result": {"missing": {}}}
+    view = view_of(dict.fromkeys(clients, results), dict.fromkeys(servers, results))
+    run = assigned(view)
+    run.bundle, run.profile, run.experiments = str(folder), "quick", SUITE
+    run.builds = {"x86_64": {"path": "bench", "sha256": "0"}}
+    if not (folder / "manifest.json").exists():
+        manifest = empty_bundle(folder, {name: [] for name in SUITE}, "quick", [4, 3, 3], "other")
+        write_manifest(folder, manifest)
+    plan(run, view)
+    plans = run.hosts[clients[0]].benchmark.plans
+    steps = [step for step in run.steps if step.file_name == "*.pass1.jsonl"]
+    return [(re.findall(r"experiment=(\w+)", plans[step.plan]), step.uses_server) for step in steps]
+
+
+def test_a_pass_is_one_step_but_for_an_experiment_that_must_be_alone(tmp_path):
+    assert laid_out(tmp_path, ["a"], ["s"]) == [(SUITE[:4], True), (["file_cache"], False)]
+
+
+def test_clients_wait_for_a_shared_server_only_in_the_experiments_that_use_it(tmp_path):
+    steps = laid_out(tmp_path, ["a", "b"], ["s"])
+    assert steps == [(SUITE[:2], False), (SUITE[2:4], True), (["file_cache"], False)]
+
+
+def test_a_resumed_pass_leaves_out_the_experiments_that_it_finished(tmp_path):
+    laid_out(tmp_path, ["a"])
+    (tmp_path / "raw/a").mkdir()
+    for name in ("syscall", "file_cache"):
+        header = f'{{"type":"header","format":1,"experiment":"{name}","pass":1}}'
+        (tmp_path / f"raw/a/{name}.pass1.jsonl").write_text(header + '\n{"type":"end"}')
+    assert laid_out(tmp_path, ["a"]) == [(["timer", "net_rtt", "net_connect"], True)]

@@ -3,12 +3,14 @@
 import pytest
 
 from osmeter.build.compile import build_binary
+from osmeter.catalog.plan import spec_series
 from tests.support.bench import Bench
 from tests.support.network import require
 from tests.support.recording import known_answer, recording
 from tests.support.storage import (
     MIB,
     assert_throttled,
+    cloud_volume,
     disk_bench,  # noqa: F401
     file_in,
     fio_jobs,
@@ -61,6 +63,37 @@ def test_a_disk_throttled_to_5_ms_a_read_is_found_to_take_that(result):
     row = result.row(metric_of(result.experiment))
     assert row.status == "ok"
     assert row.value == pytest.approx(5e6, rel=0.10)
+
+
+def visited(experiment):
+    """As briefly as `quick` visits it."""
+    (ms,) = {s["ms"] for s in spec_series(experiment, "quick") if s.get("size") and "often" in s}
+    return [{**series_of(experiment, ms), "often": 1}]
+
+
+@pytest.mark.slow
+@each_experiment
+def test_brief_visits_to_a_throttled_disk_meet_its_waits(bench, experiment):
+    with loop_disk(bench.folder, 256 * MIB) as disk, throttle(disk, reads_per_s=200) as slow:
+        settings = {"visits": 6, "spread_ms": 6000, "data_dir": disk}
+        result = bench.run(experiment, visited(experiment), prefix=slow.prefix, **settings)
+    readers = CASES[experiment][1].get("readers", 1)
+    assert result.row(metric_of(experiment)).value == pytest.approx(5e6 * readers, rel=0.25)
+
+
+@pytest.mark.slow
+@each_experiment
+def test_brief_visits_use_up_the_burst_that_an_idle_volume_allows(bench, experiment):
+    series, throttled_ns = visited(experiment), 2e6 * CASES[experiment][1].get("readers", 1)
+    with loop_disk(bench.folder, 256 * MIB) as disk:
+        bench.run(experiment, series, visits=1, data_dir=disk)
+        (disk / "osmeter-note-sustained-read-ns").unlink()
+    with cloud_volume(bench.folder, reads_per_s=500) as disk:
+        visits = bench.run(experiment, series, visits=4, spread_ms=6000, data_dir=disk)
+        unwary = bench.run(experiment, series, rounds=3, spread_ms=9000, data_dir=disk)
+    row = visits.row(metric_of(experiment))
+    assert (row.status, row.value) == ("ok", pytest.approx(throttled_ns, rel=0.25))
+    assert unwary.row(metric_of(experiment)).value < 0.75 * throttled_ns
 
 
 @each_experiment

@@ -83,6 +83,37 @@ def loop_disk(folder, size):
     return mounted(folder / "disk", "mount", "-o", "loop", folder / "disk.img")
 
 
+@contextmanager
+def cloud_volume(folder, reads_per_s):
+    """The disk that `loop_disk` left, behind a throttle that saves up a second's reads when idle.
+
+    Write its files beforehand: QEMU 7.2's export loses large direct writes.
+    """
+    require_root("mounts")
+    require("qemu-storage-daemon")
+    image, export = folder / "disk.img", folder / "export"
+    export.touch()
+    limits = f"x-iops-read={reads_per_s},x-iops-read-max={reads_per_s}"
+    disk = f"throttle,node-name=disk,throttle-group=limits,file.driver=file,file.filename={image}"
+    command = ["qemu-storage-daemon", "--object", f"throttle-group,id=limits,{limits}"]
+    command += ["--blockdev", disk]
+    command += ["--export", f"fuse,id=export,node-name=disk,mountpoint={export},writable=on"]
+    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as daemon:
+        try:
+            wait_until(lambda: daemon.poll() is not None or export.stat().st_size)
+            if daemon.poll() is not None:
+                pytest.skip(f"QEMU cannot export a disk here: {daemon.stderr.read()}")
+            attach = ["losetup", "--find", "--show", "--direct-io=on", export]
+            device = subprocess.check_output(attach, text=True).strip()
+            try:
+                with mounted(folder / "disk", "mount", device) as point:
+                    yield point
+            finally:
+                subprocess.run(["losetup", "--detach", device], check=True)
+        finally:
+            daemon.terminate()
+
+
 @dataclass
 class Cgroup:
     folder: Path

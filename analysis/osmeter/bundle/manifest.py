@@ -17,12 +17,27 @@ def timestamp() -> str:
     return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
+class ExtraPasses(Struct):
+    """What a budget adds to one client's passes. They hold only visits."""
+
+    count: int
+    seconds: float  # each
+    visit_ms: dict[str, int]  # in each, by experiment
+
+
 class Parameters(Struct, kw_only=True):
     experiments: list[str]
     rounds_per_pass: list[int]
     cache_limit_bytes: int | None = None
     # For each client and experiment, the series as they were fitted to that machine.
     series: dict[str, dict[str, list[Params]]] = field(default_factory=dict)
+    budget_s: float | None = None
+    extra_passes: dict[str, ExtraPasses] = field(default_factory=dict)  # by client
+
+    def pass_count(self, client: str, experiment: str) -> int:
+        extra = self.extra_passes.get(client)
+        count = extra.count if extra and experiment in extra.visit_ms else 0
+        return len(self.rounds_per_pass) + count
 
 
 ChangeKind = Literal["wrap", "sysctl", "sysfs", "kernel-arg", "kernel", "nothing"]

@@ -11,7 +11,15 @@ from pathlib import Path
 import msgspec
 
 from osmeter.bundle.csv_files import Row, read_rows
-from osmeter.bundle.limits import MAX_FILES, MAX_HOSTS, MAX_ROUNDS, MAX_SERIES, damaged, read_json
+from osmeter.bundle.limits import (
+    MAX_FILES,
+    MAX_HOSTS,
+    MAX_PAIRS,
+    MAX_ROUNDS,
+    MAX_SERIES,
+    damaged,
+    read_json,
+)
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import FORMAT, LONGEST_LABEL, Manifest
 from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
@@ -46,13 +54,14 @@ def read_manifest(folder: Path) -> Manifest:
 def _check_limits(path: Path, manifest: Manifest) -> None:
     parameters, hosts = manifest.parameters, len(manifest.clients)
     passes = parameters.rounds_per_pass
+    extra = max((abs(each.count) for each in parameters.extra_passes.values()), default=0)
     plans = (plan for of_host in parameters.series.values() for plan in of_host.values())
     for what, count, limit in (
-        ("rounds", max(len(passes), sum(map(abs, passes))), MAX_ROUNDS),
+        ("rounds", max(len(passes), sum(map(abs, passes))) + extra, MAX_ROUNDS),
         ("characters in its label", len(manifest.label or ""), LONGEST_LABEL),
         ("hosts", hosts, MAX_HOSTS),
         ("series in one experiment", max(map(len, plans), default=0), MAX_SERIES),
-        ("raw files", hosts * len(parameters.experiments) * max(len(passes), 1), MAX_FILES),
+        ("raw files", hosts * len(parameters.experiments) * max(len(passes) + extra, 1), MAX_FILES),
     ):
         if count > limit:
             raise BadInput(f"{path} names more than the limit of {limit:,} {what}.")
@@ -77,10 +86,10 @@ class Bundle:
     @cached_property
     def rounds(self) -> list[RoundRow]:
         rows = self._rows("rounds.csv", RoundRow)
-        # Comparing two rows costs the product of their rounds.
-        if max(Counter(row.key for row in rows).values(), default=0) > MAX_ROUNDS:
+        most = MAX_PAIRS if self.manifest.ab else MAX_ROUNDS
+        if max(Counter(row.key for row in rows).values(), default=0) > most:
             path = self.folder / "rounds.csv"
-            raise BadInput(f"{path} gives one row more than the limit of {MAX_ROUNDS:,} rounds.")
+            raise BadInput(f"{path} gives one row more than the limit of {most:,} rounds.")
         return rows
 
     @cached_property

@@ -27,7 +27,8 @@ _FIELDS = {
     "public": """
         Manifest.version Manifest.method_versions Manifest.source_commit Manifest.binary_sha256
         Manifest.lock_revision Manifest.profile Manifest.started Manifest.finished
-        Parameters.experiments Parameters.series Machine.architecture Machine.system
+        Parameters.experiments Parameters.series Parameters.extra_passes ExtraPasses.visit_ms
+        Machine.architecture Machine.system
         Machine.virtualization Machine.os Machine.os_family Machine.clocksource Machine.mitigations
         Cpu.model Cpu.vendor Cpu.microcode Cpu.tlb Cpu.flags Cache.kind Memory.kind
         Memory.transparent_huge_pages Disk.filesystem Disk.model Disk.bus Disk.scheduler
@@ -40,7 +41,12 @@ _FIELDS = {
     "private": "Machine.user Disk.data_dir Disk.serial",
 }
 _KINDS = {name: kind for kind, names in _FIELDS.items() for name in names.split()}
-_KEYED_BY_HOST = ("Manifest.clients", "Manifest.tool_versions", "Parameters.series")
+_KEYED_BY_HOST = (
+    "Manifest.clients",
+    "Manifest.tool_versions",
+    "Parameters.series",
+    "Parameters.extra_passes",
+)
 
 # Text under any other key of a raw file is treated as a message.
 _RAW_KINDS = {
@@ -93,6 +99,7 @@ def _host_aliases(bundle: Bundle) -> dict[str, str]:
         *bundle.machines,
         *manifest.tool_versions,
         *manifest.parameters.series,
+        *manifest.parameters.extra_passes,
         *(row.host for row in bundle.summary),
     ]
     hosts = list(dict.fromkeys(named))

@@ -53,4 +53,4 @@ def seconds(name: str, profile: str, machine: Machine, cache_limit: int | None =
     spec = specs()[name]
     written = _file_bytes(spec_series(name, profile)) if "data_dir" in spec.needs else 0
     slower_s = written / disk_bytes_per_s(machine) - written / _SOLID_BYTES_PER_S
-    return spec.profiles[profile].seconds + slower_s
+    return spec.profiles[profile].seconds + spec.profiles[profile].visit_seconds + slower_s

@@ -2,13 +2,14 @@
 
 import itertools
 import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import Manifest
 from osmeter.catalog.discovery import experiment_module, specs
-from osmeter.catalog.spec import PROFILES
+from osmeter.catalog.spec import MOST_VISITS, OFTEN, PROFILES
 from osmeter.errors import unknown_choice
 from osmeter.params import Param, Params, format_params
 from osmeter.units import parse_size
@@ -16,19 +17,23 @@ from osmeter.units import parse_size
 # A deadline is there to end a hang, so it leaves room for a spinning disk or an emulator.
 _DEADLINE_FLOOR_S = 120
 _DEADLINE_FACTOR = 20
+_SHARED_FACTOR = 5  # much of a pass is bounded in time, however slow the host
 
 
 @dataclass(frozen=True)
 class ExperimentPass:
-    """One pass of one experiment on one host: what is run, fetched and marked done together."""
+    """One pass of one experiment on one host, which leaves one raw file."""
 
     experiment: str
     pass_number: int
     seconds: float
     deadline_s: int
-    needs: tuple[str, ...]
-    file_name: str
-    plan_text: str
+    settings: Params
+    series: list[Params]
+
+    @property
+    def file_name(self) -> str:
+        return raw_file_name(self.experiment, self.pass_number)
 
 
 def check_profile(name: str) -> str:
@@ -81,7 +86,12 @@ def fit_series(experiment: str, profile: str, machine: Machine) -> list[Params]:
     module = experiment_module(experiment, "plan")
     if module is not None:
         series = module.fit(series, machine)
-    return list({format_params(params): params for params in series}.values())
+    unique: dict[str, Params] = {}
+    for params in series:  # fitting can make two alike, and then the one that is visited stays
+        key = format_params({**params, OFTEN: 1, "per_pass": 1})
+        if OFTEN not in unique.get(key, {}):
+            unique[key] = params
+    return list(unique.values())
 
 
 def raw_file_name(experiment: str, pass_number: int) -> str:
@@ -99,32 +109,47 @@ def deadline_for(expected_s: float, series: list[Params]) -> int:
     return round(_DEADLINE_FLOOR_S + max(_DEADLINE_FACTOR * expected_s, longest_s))
 
 
+def pass_deadline_s(passes: Sequence[ExperimentPass]) -> int:
+    """For passes that are interleaved: one may hang, and the others are still measured."""
+    *others, longest = sorted(passes, key=lambda each: each.deadline_s)
+    others_s = _DEADLINE_FLOOR_S + _SHARED_FACTOR * sum(each.seconds for each in others)
+    return longest.deadline_s + round(min(others_s, sum(each.deadline_s for each in others)))
+
+
+def interleaved_text(passes: Sequence[ExperimentPass], spread_s: float = 0) -> str:
+    """One file of plans, whose rounds the binary takes by turns."""
+    whole: Params = {"pass_deadline_s": pass_deadline_s(passes), "spread_ms": round(spread_s * 1e3)}
+    return "".join(plan_text(each.settings | whole, each.series) for each in passes)
+
+
+def _passes_of(manifest: Manifest, host: str, experiment: str) -> Iterator[ExperimentPass]:
+    parameters, budget = manifest.parameters, specs()[experiment].profiles[manifest.profile]
+    usual, series = parameters.rounds_per_pass, parameters.series[host][experiment]
+    first_round = 1
+    for number in range(1, parameters.pass_count(host, experiment) + 1):
+        if number <= len(usual):
+            rounds, visit_ms = usual[number - 1], round(1e3 * budget.visit_seconds / len(usual))
+        else:
+            rounds, visit_ms = 0, parameters.extra_passes[host].visit_ms[experiment]
+        visits = MOST_VISITS if visit_ms else 0
+        deadline_s = deadline_for(budget.seconds / len(usual), series) + round(2 * visit_ms / 1e3)
+        settings: Params = {
+            "experiment": experiment,
+            "pass": number,
+            "first_round": first_round,
+            "rounds": rounds,
+            "visits": visits,
+            "visit_ms": visit_ms,
+            "seed": manifest.seed,
+            "deadline_s": deadline_s,
+        }
+        seconds = budget.seconds * rounds / sum(usual) + visit_ms / 1e3
+        yield ExperimentPass(experiment, number, seconds, deadline_s, settings, series)
+        first_round += rounds + visits
+
+
 def experiment_passes(manifest: Manifest, host: str) -> list[ExperimentPass]:
     """A client's passes in running order: the whole suite, once for each pass."""
-    passes = manifest.parameters.rounds_per_pass
-    result = []
-    for number, rounds in enumerate(passes, 1):
-        for experiment in manifest.parameters.experiments:
-            spec = specs()[experiment]
-            total_s = spec.profiles[manifest.profile].seconds
-            series = manifest.parameters.series[host][experiment]
-            deadline_s = deadline_for(total_s / len(passes), series)
-            settings: Params = {
-                "experiment": experiment,
-                "pass": number,
-                "first_round": sum(passes[: number - 1]) + 1,
-                "rounds": rounds,
-                "seed": manifest.seed,
-                "deadline_s": deadline_s,
-            }
-            one_pass = ExperimentPass(
-                experiment=experiment,
-                pass_number=number,
-                seconds=total_s * rounds / sum(passes),
-                deadline_s=deadline_s,
-                needs=tuple(spec.needs),
-                file_name=raw_file_name(experiment, number),
-                plan_text=plan_text(settings, series),
-            )
-            result.append(one_pass)
-    return result
+    experiments = manifest.parameters.experiments
+    passes = (each for name in experiments for each in _passes_of(manifest, host, name))
+    return sorted(passes, key=lambda each: each.pass_number)

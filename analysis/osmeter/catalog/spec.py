@@ -8,7 +8,13 @@ from osmeter.params import Params
 from osmeter.units import Unit
 
 PROFILES = {"smoke": [1], "quick": [4, 3, 3], "full": [2, 2, 2, 2, 2]}
-"""For each profile, the rounds in each pass of the suite."""
+"""For each profile, the rounds of every series in each pass of the suite."""
+MOST_VISITS = 50
+"""To one experiment in a pass. How many it gets depends on its `visit_seconds`."""
+LONGEST_BUDGET_S = 3600
+"""Of a run. It keeps a row within the rounds that a bundle may have."""
+OFTEN = "often"
+"""The key of the series that are visited: those that feed a headline row."""
 
 Section = Literal["cpu", "memory", "network", "files"]
 Feature = Literal[
@@ -65,7 +71,8 @@ class Bound(Struct, kw_only=True, forbid_unknown_fields=True):
 
 
 class Budget(Struct, kw_only=True, forbid_unknown_fields=True):
-    seconds: float  # for all passes together, on an ordinary machine
+    seconds: float  # for the rounds of all passes together, on an ordinary machine
+    visit_seconds: float = 0  # besides, for rounds of only the series that have `often: 1`
     # Each group stands for every combination of its values. A value is a word, a number, a size
     # such as 4KiB, a list of those, or a sweep: {from: 4KiB, to: 1GiB, per_doubling: 2}.
     series: list[dict[str, Any]]
@@ -80,6 +87,7 @@ class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     method: str
     evidence: str
     needs: list[Literal["data_dir", "peer", "nfs"]] = field(default_factory=list)
+    alone: bool = False  # it holds something between rounds, so no other's may come between them
     # For preflight to tell: the series that give no figure without a feature. {} is all of them.
     skipped_without: dict[Feature, Params] = field(default_factory=dict)
     enters_kernel: bool = True  # if not, no other kernel is blamed for a gap between two runs

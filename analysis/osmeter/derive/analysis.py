@@ -26,10 +26,12 @@ class Analysis(NamedTuple):
     measuring_s: dict[str, float]
 
 
-def analyse(bundle: Bundle, only: list[str] | None = None) -> Analysis:
+def analyse(
+    bundle: Bundle, only: list[str] | None = None, hosts: list[str] | None = None
+) -> Analysis:
     experiments = bundle.manifest.parameters.experiments if only is None else only
     analysis = Analysis(Tables(), [], dict.fromkeys(bundle.manifest.clients, 0.0))
-    for host in bundle.manifest.clients:
+    for host in hosts or bundle.manifest.clients:
         ab = bundle.manifest.ab
         add = partial(_add_sides, ab, read_visits(bundle, ab, host)) if ab else _add_experiment
         unfinished = [name for name in experiments if not add(analysis, bundle, host, name)]
@@ -59,10 +61,20 @@ def _measured(bundle: Bundle, host: str, experiment: str) -> Measured:
     )
 
 
+def read_measured(bundle: Bundle, host: str, experiment: str) -> Measured | None:
+    """None unless every pass of it is there."""
+    folder = bundle.folder / "raw" / host_folder_name(host)
+    passes = bundle.manifest.parameters.pass_count(host, experiment)
+    raw_files, _ = _read_raw_files(folder, experiment, passes)
+    measured = _measured(bundle, host, experiment)
+    measured.add(raw_files, folder)
+    return measured if len(raw_files) == passes else None
+
+
 def _add_experiment(analysis: Analysis, bundle: Bundle, host: str, experiment: str) -> bool:
     """Returns whether every pass of it is there."""
     folder = bundle.folder / "raw" / host_folder_name(host)
-    passes = len(bundle.manifest.parameters.rounds_per_pass)
+    passes = bundle.manifest.parameters.pass_count(host, experiment)
     raw_files, faults = _read_raw_files(folder, experiment, passes)
     _add_rows(analysis, bundle, host, experiment, raw_files, faults)
     return len(raw_files) == passes
@@ -93,7 +105,7 @@ def _add_rows(
     folder = bundle.folder / "raw" / host_folder_name(host)
     measured = _measured(bundle, host, experiment)
     measured.add(raw_files, folder)
-    analysis.measuring_s[host] += sum(a.elapsed_ns for a in measured.audits.values()) / 1e9
+    analysis.measuring_s[host] += measured.seconds
     faults += [
         series.problem.reason
         for series in measured.ours()

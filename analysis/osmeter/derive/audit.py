@@ -4,7 +4,9 @@ Each round is audited, and a row is disturbed when half of its rounds are. Fewer
 median beyond the calm rounds, and show in its interval.
 """
 
+import itertools
 import statistics
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -29,6 +31,8 @@ _RULES = {
 }
 # A hypervisor takes time to emulate the device that we wait for, and that is part of its cost.
 _DEVICE_STEAL_LIMIT = 0.15
+# A brief round can slip between a busy loop's turns, and the kernel counts steal in steps of 10 ms.
+_SHORTEST_STRETCH_NS = 100e6
 
 
 def _check(name: str, found: float, uses_devices: bool) -> Check:
@@ -52,15 +56,38 @@ def _fastest_pass_hz(measured: Measured) -> float:
     return max(map(statistics.median, by_pass.values()), default=0.0)
 
 
-def _findings(measured: Measured, at: RoundId, fastest_hz: float) -> dict[str, float]:
+def _stretches(measured: Measured) -> Iterator[list[RoundId]]:
+    """A pass's rounds, joined with their neighbours until they are long enough to judge."""
+    for _, rounds in itertools.groupby(sorted(measured.audits), lambda at: at.pass_number):
+        stretches: list[list[RoundId]] = [[]]
+        elapsed_ns = 0
+        for at in rounds:
+            stretches[-1].append(at)
+            elapsed_ns += sum(load.elapsed_ns for load in measured.loads.get(at, {}).values())
+            if elapsed_ns >= _SHORTEST_STRETCH_NS:
+                stretches.append([])
+                elapsed_ns = 0
+        rest = stretches.pop() if len(stretches) > 1 else []
+        yield from [*stretches[:-1], stretches[-1] + rest]
+
+
+def _shares(measured: Measured, stretch: list[RoundId]) -> dict[str, float]:
+    loads = [load for at in stretch for load in measured.loads.get(at, {}).values()]
+    other_load = max(crowded_share(loads), waiting_share(loads))
+    return {"other_load": other_load, "steal": stolen_share(loads)}
+
+
+def _findings(
+    measured: Measured, at: RoundId, shares: dict[str, float], fastest_hz: float
+) -> dict[str, float]:
     audit, loads = measured.audits[at], [*measured.loads.get(at, {}).values()]
     # A vCPU that is held up makes the supervisor late too. Suspension is missing from elapsed_ns.
     paused_ns = max(0.0, audit.paused_ns - stolen_ns(loads))
     clocks = measured.clocks.get(at)
     found = {
-        "other_load": max(crowded_share(loads), waiting_share(loads)),
+        "other_load": shares["other_load"],
         "paused": paused_ns / max(audit.elapsed_ns, paused_ns, 1),
-        "steal": stolen_share(loads),
+        "steal": shares["steal"],
         "thermal": audit.thermal_throttles,
         "cpu_quota": audit.quota_throttles,
         "clock_drift": max(0.0, 1 - statistics.median(clocks) / fastest_hz) if clocks else 0.0,
@@ -75,7 +102,10 @@ class Auditor:
     def __init__(self, measured: Measured) -> None:
         self._loads, self._uses_devices = measured.loads, bool(measured.spec.needs)
         fastest_hz = _fastest_pass_hz(measured)
-        self._rounds = {at: _findings(measured, at, fastest_hz) for at in measured.audits}
+        self._rounds: dict[RoundId, dict[str, float]] = {}
+        for stretch in _stretches(measured):
+            shares = _shares(measured, stretch)
+            self._rounds |= {at: _findings(measured, at, shares, fastest_hz) for at in stretch}
 
     def checks(self, figure: Figure) -> list[Check]:
         rounds = {at: dict(self._rounds[at]) for at in figure.rounds if at in self._rounds}

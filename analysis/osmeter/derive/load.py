@@ -1,4 +1,4 @@
-"""How much of a round, or of one series in it, went to work that was not ours."""
+"""How much of some rounds, or of one series in a round, went to work that was not ours."""
 
 import math
 from collections.abc import Sequence
@@ -13,8 +13,9 @@ def _share(lost_ns: float, loads: Sequence[Load]) -> float:
 
 
 def _rounding_ns(loads: Sequence[Load]) -> float:
-    """The first CPU is in every series, so its errors cancel from one to the next."""
-    return _TICK_NS * math.sqrt(1 + sum(max(0, load.cpu_count - 1) for load in loads))
+    """The first CPU is in every series of a round, so its errors cancel from one to the next."""
+    rounds = len({load.round for load in loads})
+    return _TICK_NS * math.sqrt(rounds + sum(max(0, load.cpu_count - 1) for load in loads))
 
 
 def _crowding_ns(load: Load) -> int:

@@ -70,6 +70,10 @@ class Measured:
     audits: dict[RoundId, Audit] = field(default_factory=dict)
     loads: dict[RoundId, dict[str, Load]] = field(default_factory=dict)  # by Sample.series
 
+    @property
+    def seconds(self) -> float:
+        return sum(audit.elapsed_ns for audit in self.audits.values()) / 1e9
+
     def ours(self, **wanted: Param | None) -> list[Series]:
         """Our own series that have these params. None asks for a key to be absent."""
         return [s for s in self.series if includes(s.params, {"tool": None, **wanted})]

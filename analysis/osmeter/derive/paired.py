@@ -1,7 +1,8 @@
 """A cross-check in pairs, for figures that swing with the machine from one second to the next.
 
-The tool's series makes our own measurement just before each of the tool's, so a swing that meets
-both drops out of their ratio. Rounds stay the unit: each gives the median of its pairs.
+The tool's series makes our own measurement next to each of the tool's, so a swing that meets both
+drops out of their ratio. Rounds stay the unit: each gives the median of its pairs. A swing between
+the two halves makes a wild ratio, so the interval is the median's, which one such cannot move.
 """
 
 import math
@@ -13,7 +14,8 @@ from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.derive.crosscheck import crosscheck, verdict_on
 from osmeter.derive.figure import Figure, Reading
 from osmeter.derive.measured import RoundId, Series
-from osmeter.derive.stats.signed_rank import centre
+from osmeter.derive.stats.interval import summarise
+from osmeter.derive.stats.ratio import Estimate
 
 
 def crosscheck_in_pairs(
@@ -43,7 +45,7 @@ def crosscheck_in_pairs(
         ours=statistics.median(our_halves),
         theirs=statistics.median(their_halves),
     )
-    figure.checks[-1] = verdict_on(check, centre(log_ratios), tolerance)
+    figure.checks[-1] = verdict_on(check, Estimate(*summarise(log_ratios)[:3]), tolerance)
 
 
 def _pairs_by_round(

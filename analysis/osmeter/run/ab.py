@@ -4,7 +4,7 @@ import os
 import random
 from pathlib import Path
 
-from osmeter.bundle.limits import MAX_ROUNDS
+from osmeter.bundle.limits import MAX_PAIRS
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import AB, Manifest
 from osmeter.bundle.opening import Bundle
@@ -71,7 +71,7 @@ def short_series(experiment: str, profile: str, machine: Machine, ab: AB) -> lis
     ]
     chosen = [series for series in ours if any(each <= series.items() for each in wanted)] or ours
     # A row keeps so many rounds at most, and a long budget is spent on longer ones.
-    ms = max(_VISIT_MS, round(1000 * ab.budget_s / (2 * MAX_ROUNDS * len(chosen))))
+    ms = max(_VISIT_MS, round(1000 * ab.budget_s / (2 * MAX_PAIRS * len(chosen))))
     return [each | {"ms": min(int(each["ms"]), ms)} if "ms" in each else each for each in chosen]
 
 
@@ -100,7 +100,7 @@ def lay_out(run: Run, ab: AB, manifest: Manifest, view: View, name: str) -> dict
     lease_s = round(seconds) + limit_s * len(plans) + run.options.grace_seconds
     if ab.boots:  # which the server has to wait out
         lease_s += run.hosts[name].variables.reboot_timeout_s or _REBOOT_LIMIT_S
-    boots, most = balanced_order(ab.looks, chance), MAX_ROUNDS // ab.looks
+    boots, most = balanced_order(ab.looks, chance), MAX_PAIRS // ab.looks
     for number in range(1, ab.blocks + 1):
         side = boots[number - 1]
         title = f"boot {number}, side {side}" if ab.boots else f"block {number} of pairs"

@@ -10,6 +10,7 @@ import msgspec
 
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import select_experiments
+from osmeter.catalog.spec import LONGEST_BUDGET_S
 from osmeter.catalog.tools import tools
 from osmeter.errors import BadInput, unknown_choice
 from osmeter.run import resuming, tags
@@ -59,6 +60,11 @@ def read_inventory(view: View) -> Run:
         from osmeter.run.ab import prepare
 
         prepare(run, options.ab)
+    elif (options.budget or 0) > LONGEST_BUDGET_S:
+        raise BadInput(
+            "A run's budget may be 1h at most. For more, take several runs and pool them in "
+            "`osmeter compare`, which also shows how they differ from hour to hour."
+        )
     if not (options.resume and purpose == "run" and resuming.resume_latest(run)):
         run.needs = sorted({need for name in run.experiments for need in specs()[name].needs})
         run.tools = [{**msgspec.to_builtins(tool), "prints": ""} for tool in tools().values()]

@@ -36,6 +36,7 @@ class RunRequest:
     variable_files: Sequence[str] = ()  # Ansible's own forms: @FILE, or JSON
     verbose: bool = False
     label: str | None = None
+    budget: str | None = None
 
     def variables(self) -> dict[str, object]:
         """Raises BadInput for a wrong one, before anything is started."""
@@ -47,6 +48,7 @@ class RunRequest:
             "resume": self.resume or None,
             "seed": self.seed,
             "label": self.label,
+            "budget": self.budget,
         }
         given = {PREFIX + name: value for name, value in flags.items() if value is not None}
         read_variables({**self.extra_vars, **given})

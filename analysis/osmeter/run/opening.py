@@ -104,6 +104,7 @@ def _manifest(run: Run) -> Manifest:
             experiments=run.experiments,
             rounds_per_pass=[] if run.ab else PROFILES[run.profile],
             cache_limit_bytes=run.options.cache_limit,
+            budget_s=None if run.ab else run.options.budget,
         ),
         ab=run.ab,
         clients=run.clients,

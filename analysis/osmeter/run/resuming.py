@@ -49,6 +49,7 @@ def resume_latest(run: Run) -> bool:
         "seed": manifest.seed,
         "label": manifest.label,
         "cache_limit": manifest.parameters.cache_limit_bytes,
+        "budget": manifest.parameters.budget_s,
     }
     pairs: dict[str, tuple[object, object]] = {
         "the list of hosts": (_pairs(manifest.clients), _pairs(run.clients))

@@ -134,7 +134,8 @@ def _say_plan(run: Run, findings: dict[str, Findings], view: View) -> None:
             reboots |= any("reboot" in change for change in changes)
         elif changes is not None:
             say(f"{name}: no system setting will change.")
-    seconds = expected_seconds(run, findings) + _OVERHEAD_S + (2 * _REBOOT_S if reboots else 0)
+    seconds = max(expected_seconds(run, findings), run.options.budget or 0)
+    seconds += _OVERHEAD_S + (2 * _REBOOT_S if reboots else 0)
     including = ", with a reboot before and after" if reboots else ""
     if run.ab:
         say(_time_of_ab(run, run.ab, reboots))

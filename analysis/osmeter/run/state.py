@@ -36,14 +36,15 @@ class Benchmark(Struct, kw_only=True):
 
 
 class Step(Struct, kw_only=True):
-    """One pass of one experiment, on every client that still needs it."""
+    """One pass of some experiments, interleaved, on every client that still needs them."""
 
     number: int
     title: str
-    file_name: str
+    file_name: str  # * stands for each experiment
     limit_s: int
     lease_s: int
     uses_server: bool
+    plan: str = ""  # its key in Benchmark.plans, if that is not file_name
     time_left: str = ""
     # For a block of an A/B run.
     order: str = ""  # the side of each visit to an experiment

@@ -17,11 +17,12 @@ _STEPS = {
     "build": ("opening", "Building the benchmark"),
     "open_bundle": ("opening", "Preparing the hosts"),
     "plan": ("schedule", "Starting to measure"),
+    "spend_budget": ("schedule", "Finding the widest intervals"),
     "look": ("ab", "Judging the pairs so far"),
     "seal": ("closing", "Sealing the bundle, then putting the hosts back"),
     "conclude": ("closing", ""),
 }
-_WHILE_LOCKED = ("open_bundle", "plan", "look", "seal")
+_WHILE_LOCKED = ("open_bundle", "plan", "spend_budget", "look", "seal")
 _BROKEN = BrokenRun.exit_status
 
 

@@ -11,10 +11,12 @@ argument_specs:
         description: What the copy on the host must have.
       benchmark_steps:
         type: list
-        description: The same for all hosts. Each has a title, a file_name and a limit_s.
+        description: >-
+          The same for all hosts. Each has a title, a file_name and a limit_s. A * in the file_name
+          gives each of several plans a file, and stands for its experiment.
       benchmark_plans:
         type: dict
-        description: This host's plans, by a step's file_name.
+        description: This host's plans, by a step's `plan` if it has one, or else by its file_name.
       benchmark_settings:
         type: list
         description: KEY=VALUE, for the binary's --set.

@@ -11,7 +11,7 @@
     - name: Measure {{ benchmark_step.title ~ benchmark_step.time_left | default('') }}
       osmeter_measure:
         step: "{{ benchmark_step }}"
-        plan: "{{ benchmark_plans[benchmark_step.file_name] | default('') }}"
+        plan: "{{ benchmark_plans[benchmark_step.plan | default(benchmark_step.file_name, true)] | default('') }}"
         settings: "{{ benchmark_settings }}"
         link: "{{ benchmark_link }}"
         dest: "{{ benchmark_dest }}"

@@ -6,6 +6,7 @@
 
 #include "harness/bench.h"
 #include "harness/record.h"
+#include "harness/schedule.h"
 #include "harness/supervisor.h"
 #include "target.h"
 
@@ -18,24 +19,30 @@ static void require_same(const Series *ours, const Series *theirs) {
             abort();
 }
 
-int __wrap_supervise(const Plan *plan) {
+static void check_plan(const Plan *plan) {
     int fd = CHECK(memfd_create("plan", 0));
     plan_write(plan, fd);
     CHECK(lseek(fd, 0, SEEK_SET));
-    Series first_settings = *settings();
     *settings() = (Series){0};
-    Plan again = plan_read(fd);
-    require_same(&first_settings, settings());
-    if (again.count != plan->count)
+    const Plan *again = plan_read(fd);
+    require_same(&plan->settings, &again->settings);
+    if (again->count != plan->count || again->next)
         abort();
     for (size_t i = 0; i < plan->count; i++) {
-        require_same(&plan->series[i], &again.series[i]);
+        require_same(&plan->series[i], &again->series[i]);
         Record record;
         record_begin(&record, "sample");
         record_series(&record, "series", &plan->series[i]);
         series_budget_ns(&plan->series[i]);
     }
+    *settings() = plan->settings;
     plan_deadline_s();
+    CHECK(close(fd));
+}
+
+int __wrap_run_plans(const Plan *first) {
+    for (const Plan *plan = first; plan; plan = plan->next)
+        check_plan(plan);
     return 0;
 }
 

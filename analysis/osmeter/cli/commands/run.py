@@ -11,6 +11,14 @@ def command(
     inventory: options.Inventory = None,
     profile: options.Profile = None,
     only: options.Only = None,
+    budget: Annotated[
+        str | None,
+        typer.Option(
+            metavar="TIME",
+            help="Measure for this long, such as 10m. What the profile leaves of it goes to the "
+            "widest intervals.",
+        ),
+    ] = None,
     out: options.Out = None,
     data_dir: options.DataDir = None,
     label: options.Label = None,
@@ -44,6 +52,7 @@ def command(
             files,
             verbose,
             label,
+            budget,
         )
     )
     options.finish(outcome.exit_status, outcome.message)

@@ -1,8 +1,8 @@
 """The median of the rounds, with a distribution-free interval."""
 
-import math
 import statistics
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 CONFIDENCE = 0.95
@@ -17,11 +17,12 @@ class Summary(NamedTuple):
     sd: float | None
 
 
+@cache
 def interval_rank(count: int) -> int:
     """The k for which the k-th smallest to the k-th largest value covers the median; 0 if none."""
-    rank, below = 0, 0
-    while 2 * (below + math.comb(count, rank)) / 2**count <= 1 - CONFIDENCE:
-        below += math.comb(count, rank)
+    rank, below, ways = 0, 0, 1
+    while 2 * (below + ways) / 2**count <= 1 - CONFIDENCE:
+        below, ways = below + ways, ways * (count - rank) // (rank + 1)
         rank += 1
     return rank
 

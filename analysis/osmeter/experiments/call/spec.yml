@@ -35,13 +35,16 @@ profiles:
       - {opt: [O0, O2], args: &counts [0, 1, 2, 3, 4, 5, 6, 7], ms: 1}
       - {bytes: &sizes [8, 16, 32, 64, 128], ms: 1}
   quick:
-    seconds: 1.6
+    seconds: 0.7
+    visit_seconds: 2
     series:
-      - {opt: O0, args: *counts, ms: 4}
-      - {opt: O2, args: *counts, ms: 10}
-      - {bytes: *sizes, ms: 4}
+      - &visited {opt: O2, args: *counts, ms: 2, often: 1}
+      - {opt: O0, args: *counts, ms: 2}
+      - {bytes: *sizes, ms: 2}
   full:
-    seconds: 9
+    seconds: 6
+    visit_seconds: 6
     series:
-      - {opt: [O0, O2], args: *counts, ms: 40}
+      - *visited
+      - {opt: O0, args: *counts, ms: 40}
       - {bytes: *sizes, ms: 40}

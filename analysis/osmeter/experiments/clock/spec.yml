@@ -24,5 +24,15 @@ tolerances:
   steady_clock: 0.10
 profiles:
   smoke: {seconds: 0.1, series: [{clock: [counter, core], ms: 5}]}
-  quick: {seconds: 0.6, series: [{clock: [counter, core], ms: 20}]}
-  full: {seconds: 2.2, series: [{clock: [counter, core], ms: 100}]}
+  quick:
+    seconds: 0.3
+    visit_seconds: 0.6
+    series:
+      - &visited {clock: core, ms: 3, often: 1}
+      - {clock: counter, ms: 20}
+  full:
+    seconds: 1.2
+    visit_seconds: 2
+    series:
+      - *visited
+      - {clock: counter, ms: 100}

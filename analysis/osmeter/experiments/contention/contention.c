@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "harness/bench.h"
+#include "storage/burst.h"
 #include "storage/fio.h"
 #include "storage/walk.h"
 
@@ -39,15 +40,14 @@ static void step_untimed(Reader *reader) {
         CHECK(sched_yield());
 }
 
-static void time_reads(Reader *reader, uint64_t stop_ns) {
-    uint64_t untimed = reader->walk.taken, now_ns;
+// For a budget of its own: a stall may have held it until the others' was over.
+static void time_reads(Reader *reader, uint64_t budget_ns) {
+    uint64_t untimed = reader->walk.taken;
     Usage before = usage_of_thread();
     reader->timed_from_ns = monotonic_ns();
-    do
-        walk_step(&reader->walk);
-    while ((now_ns = monotonic_ns()) < stop_ns);
-    reader->timed = (Timed){reader->walk.taken - untimed, now_ns - reader->timed_from_ns,
-                            usage_between(before, usage_of_thread())};
+    uint64_t elapsed_ns = walk_for(&reader->walk, budget_ns, UINT64_MAX);
+    reader->timed =
+        (Timed){reader->walk.taken - untimed, elapsed_ns, usage_between(before, usage_of_thread())};
 }
 
 static void *run_reader(void *state) {
@@ -60,7 +60,7 @@ static void *run_reader(void *state) {
         group->start_ns = monotonic_ns() + warm_up_ns(group->budget_ns);
     while (!group->start_ns || monotonic_ns() < group->start_ns)
         step_untimed(reader);
-    time_reads(reader, group->start_ns + group->budget_ns);
+    time_reads(reader, group->budget_ns);
     reader->misplaced = current_cpu() != reader->cpu;
     for (group->timed++; group->timed < group->size;)
         step_untimed(reader);
@@ -120,6 +120,7 @@ static void sample_group(const Group *group) {
         misplaced += reader->misplaced;
         worst = reader->walk.wrong_blocks > worst->wrong_blocks ? &reader->walk : worst;
     }
+    window_keep(total.elapsed_ns / group->size);
     sample_count("count", total.count);
     sample_count("elapsed_ns", total.elapsed_ns);
     sample_count("device_read_bytes", total.usage.device_read_bytes);
@@ -170,21 +171,32 @@ static void make_files(TestFile *files, uint64_t count, uint64_t size_bytes) {
         skip_for(test_file_make(&files[i]));
 }
 
-static void measure(const Series *series) {
+static void time_readers(const Series *series) {
     uint64_t readers = series_number_in(series, "readers", 1, MOST_READERS);
     bool shared = SERIES_CHOICE(series, "files", "separate", "shared") == SHARED;
-    bool is_fio = series_is_fio(series);
-    if (is_fio && shared)
+    series_order(series);
+    TestFile files[MOST_READERS];
+    make_files(files, shared ? 1 : readers, series_file_bytes(series));
+    use_up_burst();
+    time_group(series, files, readers, shared);
+}
+
+static void run_fio(const Series *series) {
+    uint64_t readers = series_number_in(series, "readers", 1, MOST_READERS);
+    if (SERIES_CHOICE(series, "files", "separate", "shared") == SHARED)
         bad_usage("fio is run with files=separate only");
     Order order = series_order(series);
     TestFile files[MOST_READERS];
-    make_files(files, shared ? 1 : readers, series_file_bytes(series));
-    time_group(series, files, readers, shared);
-    if (is_fio)
-        fio_run((FioJob){.file = files, .order = order, .readers = readers},
-                series_budget_ns(series));
+    make_files(files, readers, series_file_bytes(series));
+    use_up_burst();
+    fio_run((FioJob){.file = files, .order = order, .readers = readers}, series_budget_ns(series));
+    pin_to(measuring_cpu(0));
+}
+
+static void measure(const Series *series) {
+    measure_by_turns(series, time_readers, "fio", run_fio);
 }
 
 EXPERIMENT(contention, .summary = "Direct 4 KiB reads by several readers of one disk at once",
            .example = "readers=4 files=separate order=random size=33554432 ms=200",
-           .options = "tool=", .measure = measure)
+           .options = "tool= pairs=", .measure = measure)

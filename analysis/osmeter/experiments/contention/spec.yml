@@ -39,15 +39,17 @@ profiles:
       - {readers: 2, order: random, files: shared, size: 4MiB, ms: 30}
       - {tool: fio, readers: 4, order: random, files: separate, size: 4MiB, ms: 50}
   quick:
-    seconds: 15
+    seconds: 13
+    visit_seconds: 6.5
     series:
-      - {readers: 4, order: *orders, files: separate, size: 32MiB, ms: 100}
-      - {readers: [1, 2, 8, 16], order: *orders, files: separate, size: 32MiB, ms: 30}
-      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 60}
+      - &visited {readers: 4, order: *orders, files: separate, size: 32MiB, ms: 40, often: 1}
+      - {readers: [1, 2, 8, 16], order: *orders, files: separate, size: 32MiB, ms: 20, per_pass: 2}
+      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 40, per_pass: 3}
   full:
-    seconds: 85
+    seconds: 80
+    visit_seconds: 30
     series:
-      - {readers: 4, order: *orders, files: separate, size: 32MiB, ms: 400}
+      - *visited
       - {readers: [1, 2, 8, 16, 64], order: *orders, files: separate, size: 32MiB, ms: 200}
       - {readers: [1, 2, 4, 8, 16, 64], order: *orders, files: shared, size: 256MiB, ms: 150}
-      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 400}
+      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 80, pairs: 3}

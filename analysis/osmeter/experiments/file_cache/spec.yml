@@ -19,6 +19,7 @@ evidence: >-
   cached pages must agree with the size, and takes no part in finding it. The hog must be in RAM
   after each sample, and a search under a limit must find that limit.
 needs: [data_dir]
+alone: true
 skipped_without: {disk: {}, memory_limit: {scope: limit}}
 metrics:
   file.cache.read: {title: File re-read per 4 KiB block, unit: ns, margin: 0.25}
@@ -42,9 +43,9 @@ profiles:
     series:
       - {scope: limit, limit: 64MiB, ms: 20}
   quick:
-    seconds: 6
+    seconds: 4
     series:
-      - {scope: limit, limit: 256MiB, ms: 60}
+      - {scope: limit, limit: 256MiB, ms: 60, per_pass: 2}
   full:
     seconds: 120
     series:

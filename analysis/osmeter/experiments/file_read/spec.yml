@@ -38,14 +38,16 @@ profiles:
       - {order: &orders [sequential, random], size: [4MiB, 256MiB], ms: 50}
       - {tool: fio, order: random, size: 256MiB, ms: 50}
   quick:
-    seconds: 12
+    seconds: 11
+    visit_seconds: 6.5
     series:
-      - {order: *orders, size: 256MiB, ms: 100}
-      - {order: *orders, size: [4MiB, 32MiB], ms: 30}
-      - {tool: fio, order: *orders, size: 256MiB, ms: 60}
+      - &visited {order: *orders, size: 256MiB, ms: 40, often: 1}
+      - {order: *orders, size: [4MiB, 32MiB], ms: 20, per_pass: 2}
+      - {tool: fio, order: *orders, size: 256MiB, ms: 40}
   full:
-    seconds: 85
+    seconds: 80
+    visit_seconds: 30
     series:
-      - {order: *orders, size: 256MiB, ms: 400}
+      - *visited
       - {order: *orders, size: [4MiB, 16MiB, 64MiB, 1GiB, 4GiB, 8GiB], ms: 200}
-      - {tool: fio, order: *orders, size: 256MiB, ms: 400}
+      - {tool: fio, order: *orders, size: 256MiB, ms: 80, pairs: 3}

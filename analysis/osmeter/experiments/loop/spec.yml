@@ -22,5 +22,15 @@ tolerances:
   linear_fit: 0.02  # the share of the variance that the line may leave unexplained
 profiles:
   smoke: {seconds: 0.1, series: [{opt: [O0, O2], ms: 5}]}
-  quick: {seconds: 0.6, series: [{opt: [O0, O2], ms: 20}]}
-  full: {seconds: 1.6, series: [{opt: [O0, O2], ms: 100}]}
+  quick:
+    seconds: 0.3
+    visit_seconds: 0.7
+    series:
+      - &visited {opt: O2, ms: 3, often: 1}
+      - {opt: O0, ms: 10}
+  full:
+    seconds: 1.1
+    visit_seconds: 2
+    series:
+      - *visited
+      - {opt: O0, ms: 100}

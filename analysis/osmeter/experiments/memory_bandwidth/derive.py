@@ -80,9 +80,10 @@ def _peak(rivals: list[Figure]) -> Figure:
 
 def derive(measured: Measured) -> Iterator[Figure]:
     # `vector` turns into a loop's own name, which the profile may have listed too.
-    figures = {
-        format_params(f.params): f for f in (_bandwidth(s, measured) for s in measured.ours())
-    }
+    figures: dict[str, Figure] = {}
+    for figure in (_bandwidth(series, measured) for series in measured.ours()):
+        name = format_params(figure.params)
+        figures[name] = max(figure, figures.get(name, figure), key=lambda each: len(each.rounds))
     yield from figures.values()
     groups: dict[tuple[object, object], list[Figure]] = {}
     for figure in figures.values():

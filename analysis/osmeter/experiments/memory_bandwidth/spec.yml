@@ -48,22 +48,31 @@ profiles:
       - {op: read, kernel: vector, streams: 4, threads: [1, all], size: 32MiB}
       - {op: read, kernel: scalar, streams: 1, stride: 128, threads: 1, size: 32MiB}
   quick:
-    seconds: 10
+    seconds: 3.5
+    visit_seconds: 8
     series:
-      - {op: [read, write], kernel: scalar, streams: 1, threads: 1, size: 256MiB, caches: 3}
-      - {op: [write, copy], kernel: libc, streams: 1, threads: 1, size: 256MiB, caches: 3}
-      - {op: read, kernel: vector, streams: [2, 8], threads: [1, all], size: 256MiB, caches: 3}
-      - {op: write, kernel: vector_nt, streams: 1, threads: [1, all], size: 256MiB, caches: 3}
-      - {op: copy, kernel: vector_nt, streams: 8, threads: [1, all], size: 256MiB, caches: 3}
+      - {op: [read, write], kernel: scalar, streams: 1, threads: 1, size: 256MiB, caches: 3, per_pass: 2}
+      - {op: read, kernel: vector, streams: [2, 8], threads: all, size: 256MiB, caches: 3, per_pass: 2}
+      - {op: write, kernel: vector_nt, streams: 1, threads: all, size: 256MiB, caches: 3, per_pass: 2}
+      - {op: copy, kernel: vector_nt, streams: 8, threads: all, size: 256MiB, caches: 3, per_pass: 2}
+      - {op: [write, copy], kernel: libc, streams: 1, threads: 1, size: 256MiB, caches: 3, often: 1}
+      - {op: read, kernel: vector, streams: [2, 8], threads: 1, size: 256MiB, caches: 3, often: 1}
+      - {op: write, kernel: vector_nt, streams: 1, threads: 1, size: 256MiB, caches: 3, often: 1}
+      - {op: copy, kernel: vector_nt, streams: 8, threads: 1, size: 256MiB, caches: 3, often: 1}
   full:
     seconds: 110
+    visit_seconds: 40
     series:
       - {op: [read, write, copy], kernel: [scalar, every], streams: 1, threads: 1, size: 1GiB, caches: 4}
-      - {op: [write, copy], kernel: [libc, every_nt], streams: 1, threads: 1, size: 1GiB, caches: 4}
+      - {op: [write, copy], kernel: every_nt, streams: 1, threads: 1, size: 1GiB, caches: 4}
       - {op: read, kernel: vector, streams: 2, threads: each, size: 1GiB, caches: 4}
       - {op: read, kernel: vector, streams: 4, threads: 1, size: 1GiB, caches: 4}
       - {op: [read, write, copy], kernel: vector, streams: 8, threads: each, size: 1GiB, caches: 4}
       - {op: [write, copy], kernel: vector_nt, streams: [1, 8], threads: each, size: 1GiB, caches: 4}
       - {op: read, kernel: scalar, streams: 1, stride: [64, 128, 256, 1024], threads: 1, size: 1GiB, caches: 4}
+      - {op: [write, copy], kernel: libc, streams: 1, threads: 1, size: 1GiB, caches: 4, often: 1}
+      - {op: read, kernel: vector, streams: [2, 8], threads: 1, size: 1GiB, caches: 4, often: 1}
+      - {op: write, kernel: vector_nt, streams: 1, threads: 1, size: 1GiB, caches: 4, often: 1}
+      - {op: copy, kernel: vector_nt, streams: 8, threads: 1, size: 1GiB, caches: 4, often: 1}
       - {tool: likwid-bench, test: load_avx, op: read, kernel: avx2, size: 1GiB, caches: 4, laps: 3}
       - {tool: likwid-bench, test: store_mem_avx, op: write, kernel: avx2_nt, size: 1GiB, caches: 4, laps: 3}

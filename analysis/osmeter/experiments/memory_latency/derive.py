@@ -54,7 +54,8 @@ def derive(measured: Measured) -> Iterator[Figure]:
         few_rounds=max((len(point.rounds) for point in random), default=0) < FEWEST_ROUNDS,
     )
     quickest = {size: _at_its_quickest(point) for size, point in curve.items()}
-    for figure in level_figures(curve, quickest, setting, measured.spec):
+    visited = [series.number("size") for series in measured.ours(often=1)]
+    for figure in level_figures(curve, quickest, setting, measured.spec, visited):
         figure.notes += [] if huge else [_WITH_TLB]
         yield figure
 

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from osmeter.catalog.spec import Spec
@@ -10,7 +10,7 @@ from osmeter.derive.evidence import attest, unavailable
 from osmeter.derive.figure import Figure, combine
 from osmeter.derive.measured import Gap
 from osmeter.experiments.memory_latency import levels
-from osmeter.experiments.memory_latency.levels import Caches, Crossing, Curve, Level
+from osmeter.experiments.memory_latency.levels import FLAT, Caches, Crossing, Curve, Level
 from osmeter.units import format_size
 
 Points = Mapping[int, Figure]
@@ -34,9 +34,12 @@ def _medians(points: Points) -> Curve:
 
 
 def level_figures(
-    points: Points, quickest: Points, setting: Setting, spec: Spec
+    points: Points, quickest: Points, setting: Setting, spec: Spec, visited: Sequence[int] = ()
 ) -> Iterator[Figure]:
-    """Latencies come from `points`, and sizes from the same points at their `quickest`."""
+    """Latencies come from `points`, and sizes from the same points at their `quickest`.
+
+    A `visited` size has many more rounds than the rest, and speaks for the plateau that it is on.
+    """
     curve = _medians(points)
     found = {level.name: level for level in levels.find_levels(curve, setting.caches)}
     first_gap = next((point.gap for point in points.values() if point.gap), None)
@@ -44,7 +47,7 @@ def level_figures(
         latency = Figure("memory.level.latency", {"level": name})
         size = Figure("memory.level.size", {"level": name})
         if level := found.get(name):
-            sources = [points[at] for at in level.sizes]
+            sources = [points[at] for at in _on_plateau(level, curve, visited)[:1] or level.sizes]
             latency = combine(latency.metric, latency.params, sources, _median)
             if level.boundary_ns is None:
                 size.gap = Gap("skipped", f"the curve shows no level after {name}")
@@ -58,6 +61,12 @@ def level_figures(
         else:
             latency.gap = size.gap = first_gap
         yield from [latency] if name == "RAM" else [latency, size]
+
+
+def _on_plateau(level: Level, curve: Curve, sizes: Sequence[int]) -> list[int]:
+    plateau_ns = statistics.median(curve[at] for at in level.sizes)
+    near = (at for at in sizes if at in curve)
+    return [at for at in near if at in level.sizes or 1 / FLAT <= curve[at] / plateau_ns <= FLAT]
 
 
 def _median(*ns: float) -> float:

@@ -16,7 +16,7 @@ import numpy as np
 NAMES = ("L1", "L2", "L3", "RAM")
 
 _GENTLE = 1.35  # the most that latency rises along a plateau while the size doubles
-_FLAT = 1.15  # the most that it rises over the whole of a plateau's flat part
+FLAT = 1.15  # the most that it rises over the whole of a plateau's flat part
 _OUTLIER = 1.3  # times the latency of a larger size
 _DOUBLE = 1.9  # twice the size, allowing for rounded sizes
 # The least rise from one level to the next: past a cache's size; where that size is unknown; and
@@ -96,7 +96,7 @@ def _plateaus(points: _Run) -> Iterator[_Run]:
 def _flat_part(run: _Run) -> _Run:
     """The first wide, flat stretch. Before it the last cache still helps; after it, the TLB
     misses."""
-    stretches = ([p for p in run[i:] if p.ns <= run[i].ns * _FLAT] for i in range(len(run)))
+    stretches = ([p for p in run[i:] if p.ns <= run[i].ns * FLAT] for i in range(len(run)))
     return next((s for s in stretches if s[-1].size >= s[0].size * _DOUBLE**2), [])
 
 
@@ -104,7 +104,7 @@ def _before_tail(run: _Run, from_bytes: float) -> _Run:
     """Where no cache can be the cause, a curve that steepens again is missing the TLB."""
     rises = _rises(run)
     for at in range(1, len(rises)):
-        if run[at].size >= from_bytes and rises[at] > min(rises[:at]) * _FLAT:
+        if run[at].size >= from_bytes and rises[at] > min(rises[:at]) * FLAT:
             return run[: at + 1]
     return run
 
@@ -112,7 +112,7 @@ def _before_tail(run: _Run, from_bytes: float) -> _Run:
 def _flattest_doubling(run: _Run, end: _Point) -> _Run:
     """For RAM with no flat part. A curve that climbs to its end is nearest to RAM there."""
     rise, at = min((rise, i) for i, rise in enumerate(_rises(run)))
-    if rise > _FLAT and run[at + 1].size * _DOUBLE > end.size:
+    if rise > FLAT and run[at + 1].size * _DOUBLE > end.size:
         return [end]
     middle = math.sqrt(run[at].size * run[at + 1].size)
     near = (p for p in run if middle / 1.5 <= p.size <= middle * 1.5)
@@ -221,7 +221,7 @@ def _shape_doubt(name: str, runs: dict[str, _Run], curve: Curve, caches: Caches)
     """Why the points of a level may be no plateau."""
     run = runs[name]
     steep = (other for other in runs.values() if other[-1].ns > other[0].ns * _STEP)
-    if sum(len(other) > 3 and min(_rises(other)) > _FLAT for other in steep) > 1:
+    if sum(len(other) > 3 and min(_rises(other)) > FLAT for other in steep) > 1:
         return "the curve climbs steadily where its levels should be flat"
     if name == "L3" and len(run) == 2 and run[1].ns > run[0].ns * _STEP_PAST:
         return "its only two points lie far apart, and one may be on the way to another level"
@@ -233,7 +233,7 @@ def _shape_doubt(name: str, runs: dict[str, _Run], curve: Curve, caches: Caches)
             for size, ns in _smoothed(curve)
             if size > caches[3] * _WELL_PAST_CACHE and ns > cache_ns * _STEP
         )
-        if _latency(run) > min(bounds, default=math.inf) * _FLAT:
+        if _latency(run) > min(bounds, default=math.inf) * FLAT:
             return "it is slower than the curve just past L3 allows, so it includes TLB misses"
     return ""
 

@@ -1,9 +1,14 @@
 """Fits the sweep to the host's last cache, memory and huge page setting."""
 
+import math
+from collections.abc import Mapping
+
 from osmeter.bundle.machine import Machine, Memory
+from osmeter.catalog.spec import OFTEN
 from osmeter.params import Params
 
 _ASSUMED_LAST_CACHE_BYTES = 128 * 2**20  # a kernel may not list an Arm system-level cache
+_USUAL_L1_BYTES, _USUAL_L2_BYTES = 32 * 2**10, 2**20
 _FEWEST_HUGE_PAGES = 16  # in the host's memory; of fewer, hardly one is free and whole
 
 
@@ -31,4 +36,17 @@ def fit(series: list[Params], machine: Machine) -> list[Params]:
     for params in kept.values():
         alike = (other for other in kept.values() if other["pages"] == params["pages"])
         params["span"] = max(int(other["size"]) for other in alike)
+    _visit_each_level(list(kept.values()), caches, last_cache)
     return list(kept.values())
+
+
+def _visit_each_level(series: list[Params], caches: Mapping[int, int], last_cache: int) -> None:
+    """Marks the size that lies well inside each level, going by the kernel's sizes."""
+    random = [params for params in series if params["pattern"] == "random"]
+    huge = [params for params in random if params["pages"] == "huge"]
+    l1, l2 = caches.get(1, _USUAL_L1_BYTES), caches.get(2, _USUAL_L2_BYTES)
+    aims = l1 / 2, max(l2 / 4, 2 * l1), min(4 * l2, math.sqrt(l2 * last_cache)), 4 * last_cache
+    for aim in aims if random else ():
+        nearest = min(huge or random, key=lambda params: abs(math.log(int(params["size"]) / aim)))
+        nearest.pop("per_pass", None)
+        nearest[OFTEN] = 1

@@ -46,7 +46,8 @@ bounds:
 tolerances:
   huge_bytes: 0.10
   kernel_cache_size: 0.5
-# `up_to` ends the sweep at the first size that is that many times the last cache.
+# `up_to` ends the sweep at the first size that is that many times the last cache. plan.py picks the
+# sizes that are visited often.
 profiles:
   smoke:
     seconds: 1
@@ -55,14 +56,16 @@ profiles:
       - {pattern: random, pages: base, size: 1MiB, ms: 1, warm_ms: 1}
       - {pattern: stride, pages: huge, stride: 128, size: 1MiB, ms: 1, warm_ms: 1}
   quick:
-    seconds: 9
+    seconds: 6
+    visit_seconds: 6.5
     series:
-      - {pattern: random, pages: huge, size: {from: 4KiB, to: 64MiB, per_doubling: 2}, ms: 5, warm_ms: 20}
-      - {pattern: random, pages: huge, size: [128MiB, 256MiB], ms: 20, warm_ms: 2}
-      - {pattern: random, pages: huge, size: [512MiB, 1GiB, 2GiB, 4GiB], ms: 20, warm_ms: 2, up_to: 4}
-      - {pattern: random, pages: base, size: {from: 16KiB, to: 32MiB}, ms: 2, warm_ms: 5}
+      - {pattern: random, pages: huge, size: {from: 4KiB, to: 64MiB, per_doubling: 2}, ms: 4, warm_ms: 20, per_pass: 2}
+      - {pattern: random, pages: huge, size: [128MiB, 256MiB], ms: 10, warm_ms: 2, per_pass: 2}
+      - {pattern: random, pages: huge, size: [512MiB, 1GiB, 2GiB, 4GiB], ms: 10, warm_ms: 2, up_to: 4, per_pass: 2}
+      - {pattern: random, pages: base, size: {from: 16KiB, to: 32MiB}, ms: 2, warm_ms: 5, per_pass: 2}
   full:
     seconds: 110
+    visit_seconds: 30
     series:
       - {pattern: random, pages: huge, size: {from: 4KiB, to: 64MiB, per_doubling: 4}, ms: 15, warm_ms: 100}
       - {pattern: random, pages: huge, size: {from: 96MiB, to: 512MiB, per_doubling: 2}, ms: 50, warm_ms: 100}

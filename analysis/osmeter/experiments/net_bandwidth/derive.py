@@ -4,6 +4,7 @@ import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 
+from osmeter.catalog.spec import OFTEN
 from osmeter.crosscheck_tools import iperf3
 from osmeter.derive.evidence import expect, unavailable
 from osmeter.derive.figure import Figure, combine, figure_of
@@ -16,9 +17,9 @@ def derive(measured: Measured) -> Iterator[Figure]:
         on_path = measured.ours(path=path)
         figures = [_bandwidth(series, measured) for series in on_path]
         yield from figures
-        # The short windows that draw the curve would win by luck, on a link that allows bursts.
-        longest = max(series.number("ms") for series in on_path)
-        yield _peak([f for f, s in zip(figures, on_path, strict=True) if s.number("ms") == longest])
+        # The curve's other points would win by luck, with their few rounds or short windows.
+        ranks = [(OFTEN in series.params, series.number("ms")) for series in on_path]
+        yield _peak([f for f, rank in zip(figures, ranks, strict=True) if rank == max(ranks)])
 
 
 def _bytes_per_s(sample: Sample) -> float:

@@ -48,17 +48,21 @@ profiles:
       - {path: &paths [loopback, remote], direction: [up, down], payload: 128KiB, ms: 20}
       - {tool: iperf3, path: *paths, direction: up, payload: 128KiB, ms: 20}
   quick:
-    seconds: 20
+    seconds: 10
+    visit_seconds: 7
     series:
-      - {path: *paths, direction: up, payload: [512, 8KiB, 128KiB], ms: 25}
-      - {path: *paths, direction: [up, down], payload: 1MiB, ms: 90}
-      - {path: *paths, direction: up, payload: 1MiB, reads: batched, ms: 90}
-      - {tool: iperf3, path: *paths, direction: up, payload: 1MiB, ms: 50, pairs: 4}
+      - {path: *paths, direction: up, payload: [512, 8KiB, 128KiB], ms: 20, per_pass: 2}
+      - &plain {path: *paths, direction: [up, down], payload: 1MiB, ms: 30, often: 1}
+      - &batched {path: *paths, direction: up, payload: 1MiB, reads: batched, ms: 30, often: 1}
+      - {tool: iperf3, path: *paths, direction: up, payload: 1MiB, ms: 50, pairs: 3}
   full:
-    seconds: 120
+    seconds: 100
+    visit_seconds: 35
     series:
       - {path: *paths, direction: [up, down], payload: {from: 512, to: 64KiB}, ms: 50}
-      - {path: *paths, direction: [up, down], payload: {from: 128KiB, to: 1MiB}, ms: 150}
-      - {path: *paths, direction: [up, down], payload: 1MiB, reads: batched, ms: 150}
+      - {path: *paths, direction: [up, down], payload: {from: 128KiB, to: 512KiB}, ms: 150}
+      - *plain
+      - *batched
+      - {path: *paths, direction: down, payload: 1MiB, reads: batched, ms: 150}
       - {tool: iperf3, path: *paths, direction: [up, down], payload: 1MiB, ms: 70, pairs: 5}
       - {tool: iperf3, path: *paths, direction: up, payload: 128KiB, ms: 50, pairs: 4}

@@ -51,12 +51,14 @@ profiles:
   smoke:
     seconds: 0.3
     series:
-      - {path: &paths [loopback, remote], connections: 30, ms: 20}
+      - {path: &paths [loopback, remote], connections: 30, ms: 20, often: 1}
   quick:
-    seconds: 1.5
+    seconds: 0.3
+    visit_seconds: 1.5
     series:
-      - {path: *paths, connections: 200, ms: 100}
+      - &visited {path: *paths, connections: 40, ms: 20, often: 1}
   full:
-    seconds: 4
+    seconds: 0.3
+    visit_seconds: 3
     series:
-      - {path: *paths, connections: 400, ms: 400}
+      - *visited

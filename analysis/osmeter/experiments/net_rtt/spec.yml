@@ -54,16 +54,17 @@ profiles:
       - {path: &paths [loopback, remote], proto: [tcp, icmp], bytes: 56, ms: 10}
       - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 10}
   quick:
-    seconds: 5
+    seconds: 2
+    visit_seconds: 3
     series:
-      - {path: *paths, proto: tcp, bytes: 56, ms: 70}
-      - {path: *paths, proto: tcp, bytes: [1KiB, 16KiB], ms: 10}
-      - {path: *paths, proto: icmp, bytes: 56, ms: 30}
-      - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 8, pairs: 5}
+      - &visited {path: *paths, proto: [tcp, icmp], bytes: 56, ms: 8, often: 1}
+      - {path: *paths, proto: tcp, bytes: [1KiB, 16KiB], ms: 8}
+      - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 8, pairs: 4}
   full:
-    seconds: 25
+    seconds: 18
+    visit_seconds: 12
     series:
-      - {path: *paths, proto: [tcp, icmp], bytes: 56, ms: 200}
+      - *visited
       - {path: *paths, proto: tcp, bytes: [1, 256, 1KiB, 4KiB, 16KiB, 64KiB], ms: 60}
       - {path: *paths, proto: icmp, bytes: 1KiB, ms: 60}
       - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 25, pairs: 7}

@@ -5,6 +5,7 @@
 
 #include "harness/bench.h"
 #include "platform/page_cache.h"
+#include "storage/burst.h"
 #include "storage/fio.h"
 #include "storage/walk.h"
 
@@ -12,8 +13,8 @@ enum Kind { MAJOR, MINOR };
 enum { PAGES_PER_MAPPING = 1024 };
 
 static void time_major_faults(const Series *series) {
-    bool is_fio = series_is_fio(series);
     TestFile file = local_test_file(series_file_bytes(series), 0);
+    use_up_burst();
     int fd = test_file_open(&file);
     evict_from(fd, 0);
     char *mapping = map_without_readahead(fd, file.size_bytes);
@@ -25,10 +26,13 @@ static void time_major_faults(const Series *series) {
     walk_end(&walk);
     CHECK(munmap(mapping, file.size_bytes));
     evict_from(fd, 0);
-    if (is_fio)
-        fio_run((FioJob){.file = &file, .order = RANDOM, .by_faults = true},
-                series_budget_ns(series));
     CHECK(close(fd));
+}
+
+static void run_fio(const Series *series) {
+    TestFile file = local_test_file(series_file_bytes(series), 0);
+    use_up_burst();
+    fio_run((FioJob){.file = &file, .order = RANDOM, .by_faults = true}, series_budget_ns(series));
 }
 
 // Only the touches are timed. They write, since a read would map the shared page of zeros.
@@ -57,10 +61,11 @@ static void time_minor_faults(uint64_t budget_ns) {
 
 static void measure(const Series *series) {
     if (SERIES_CHOICE(series, "kind", "major", "minor") == MAJOR)
-        time_major_faults(series);
+        measure_by_turns(series, time_major_faults, "fio", run_fio);
     else
         time_minor_faults(series_budget_ns(series));
 }
 
 EXPERIMENT(page_fault, .summary = "A page fault that reads the disk, or one that zeroes a page",
-           .example = "kind=major size=268435456 ms=200", .options = "tool=", .measure = measure)
+           .example = "kind=major size=268435456 ms=200",
+           .options = "tool= pairs=", .measure = measure)

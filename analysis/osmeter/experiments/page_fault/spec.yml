@@ -44,14 +44,16 @@ profiles:
       - {kind: minor, ms: 2}
       - {tool: fio, kind: major, size: 256MiB, ms: 50}
   quick:
-    seconds: 7
+    seconds: 5.5
+    visit_seconds: 5.5
     series:
-      - {kind: major, size: 256MiB, ms: 150}
-      - {kind: minor, ms: 15}
-      - {tool: fio, kind: major, size: 256MiB, ms: 120}
+      - &major {kind: major, size: 256MiB, ms: 40, often: 1}
+      - &minor {kind: minor, ms: 6, often: 1}
+      - {tool: fio, kind: major, size: 256MiB, ms: 40}
   full:
-    seconds: 20
+    seconds: 16
+    visit_seconds: 22
     series:
-      - {kind: major, size: 256MiB, ms: 400}
-      - {kind: minor, ms: 100}
-      - {tool: fio, kind: major, size: 256MiB, ms: 400}
+      - *major
+      - *minor
+      - {tool: fio, kind: major, size: 256MiB, ms: 80, pairs: 3}

@@ -23,12 +23,6 @@ static void read_over_mount(const Series *series, const TestFile *file, uint64_t
     blame_io_errors_on(NULL);
 }
 
-static void read_with_fio(const Series *series, const TestFile *file, uint64_t cold_page_bytes) {
-    fio_run(
-        (FioJob){.file = file, .order = series_order(series), .cold_page_bytes = cold_page_bytes},
-        series_budget_ns(series));
-}
-
 static Series prepare_server(const Series *series, Peer *peer) {
     Series state = peer_ask(peer, SERVER_LIMIT_S, "file_prepare size=%s server_cache=%s",
                             series_text(series, "size"), series_text(series, "server_cache"));
@@ -46,67 +40,91 @@ static void read_on_server(const Series *series, Peer *peer) {
                              random_next(round_random())));
 }
 
-static void measure_with_peer(const Series *series, const char *folder) {
-    TestFile file = test_file(folder, series_file_bytes(series), 0);
+static uint64_t cold_page_bytes_of(const Series *state, const TestFile *file) {
+    uint64_t page_bytes = series_number_or(state, "cold_page_bytes", 0);
+    if (page_bytes > file->size_bytes / 8)
+        skip("the file is too small for the server's pages of %" PRIu64 " bytes", page_bytes);
+    return page_bytes;
+}
+
+static void measure_with_peer(const Series *series, const TestFile *file) {
     Peer peer = peer_connect();
     Series before = prepare_server(series, &peer);
-    uint64_t cold_page_bytes = series_number_or(&before, "cold_page_bytes", 0);
-    if (cold_page_bytes > file.size_bytes / 8)
-        skip("the file is too small for the server's pages of %" PRIu64 " bytes", cold_page_bytes);
+    uint64_t cold_page_bytes = cold_page_bytes_of(&before, file);
     if (series_is(series, "where", "server"))
         read_on_server(series, &peer);
     else
-        read_over_mount(series, &file, cold_page_bytes);
+        read_over_mount(series, file, cold_page_bytes);
     sample_count("server_cached_bytes", series_number(&before, "cached_bytes"));
     if (series_text_or(&before, "disk_read_bytes", NULL)) {
         Series after = peer_ask(&peer, 0, "file_disk");
         sample_count("server_device_bytes", series_number(&after, "disk_read_bytes") -
                                                 series_number(&before, "disk_read_bytes"));
     }
-    if (series_is_fio(series)) {
-        prepare_server(series, &peer);
-        read_with_fio(series, &file, cold_page_bytes);
-    }
     peer_close(&peer);
 }
 
 // Nothing of ours runs on that server, so the most that can be done is to read the file first.
-static void measure_named_mount(const Series *series, const char *folder) {
+static void prepare_named_mount(const Series *series, const TestFile *file) {
     if (series_is(series, "server_cache", "cold"))
         skip("the server behind osmeter_remote_dir cannot be made to empty its cache; "
              "see the rows with the server's cache warm");
-    TestFile file = test_file(folder, series_file_bytes(series), 0);
-    skip_for(test_file_make(&file));
-    if (!shared_get(file.name)) {
-        int fd = test_file_open(&file);
+    skip_for(test_file_make(file));
+    if (!shared_get(file->name)) {
+        int fd = test_file_open(file);
         evict_from(fd, 0);
-        warm_cache(fd, 0, file.size_bytes);
+        warm_cache(fd, 0, file->size_bytes);
         evict_from(fd, 0); // from the client's cache
         CHECK(close(fd));
-        shared_set(file.name, "read");
+        shared_set(file->name, "read");
     }
-    read_over_mount(series, &file, 0);
-    if (series_is_fio(series))
-        read_with_fio(series, &file, 0);
+}
+
+static const char *named_mount(void) {
+    return series_text_or(settings(), "remote_dir", NULL);
+}
+
+static TestFile file_on_mount(const Series *series) {
+    const char *folder =
+        named_mount() ? named_mount() : series_text_or(settings(), "nfs_dir", NULL);
+    if (!folder)
+        skip("%s", series_text_or(settings(), "nfs_problem",
+                                  "there is no mount to read: add a server to the inventory, or "
+                                  "name a mount with osmeter_remote_dir"));
+    return test_file(folder, series_file_bytes(series), 0);
+}
+
+static void time_reads(const Series *series) {
+    TestFile file = file_on_mount(series);
+    if (named_mount()) {
+        prepare_named_mount(series, &file);
+        read_over_mount(series, &file, 0);
+    } else {
+        measure_with_peer(series, &file);
+    }
+}
+
+static void run_fio(const Series *series) {
+    TestFile file = file_on_mount(series);
+    FioJob job = {.file = &file, .order = series_order(series)};
+    if (named_mount()) {
+        prepare_named_mount(series, &file);
+    } else {
+        Peer peer = peer_connect();
+        Series state = prepare_server(series, &peer);
+        job.cold_page_bytes = cold_page_bytes_of(&state, &file);
+        peer_close(&peer);
+    }
+    fio_run(job, series_budget_ns(series));
 }
 
 static void measure(const Series *series) {
     SERIES_CHOICE(series, "where", "remote", "server");
     SERIES_CHOICE(series, "server_cache", "cold", "warm");
     series_order(series);
-    series_is_fio(series); // a missing fio is found out before anything is read
-    const char *named = series_text_or(settings(), "remote_dir", NULL);
-    const char *nfs = series_text_or(settings(), "nfs_dir", NULL);
-    if (named)
-        measure_named_mount(series, named);
-    else if (nfs)
-        measure_with_peer(series, nfs);
-    else
-        skip("%s", series_text_or(settings(), "nfs_problem",
-                                  "there is no mount to read: add a server to the inventory, or "
-                                  "name a mount with osmeter_remote_dir"));
+    measure_by_turns(series, time_reads, "fio", run_fio);
 }
 
 EXPERIMENT(remote_read, .summary = "Direct 4 KiB reads over NFS or another mount",
            .example = "where=remote server_cache=warm order=random size=67108864 ms=200",
-           .options = "tool=", .measure = measure, .stall_cause = SILENT_SERVER)
+           .options = "tool= pairs=", .measure = measure, .stall_cause = SILENT_SERVER)

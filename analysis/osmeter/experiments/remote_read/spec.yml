@@ -51,18 +51,24 @@ profiles:
       - {where: server, order: *orders, size: 64MiB, server_cache: cold, ms: 50}
       - {tool: fio, where: remote, order: random, size: 64MiB, server_cache: warm, ms: 50}
   quick:
-    seconds: 15
+    seconds: 16
+    visit_seconds: 10
     series:
-      - {where: remote, order: *orders, size: 64MiB, server_cache: [cold, warm], ms: 100}
-      - {where: server, order: *orders, size: 64MiB, server_cache: cold, ms: 60}
-      - {tool: fio, where: remote, order: *orders, size: 64MiB, server_cache: cold, ms: 60}
-      - {tool: fio, where: remote, order: random, size: 64MiB, server_cache: warm, ms: 60}
+      - &cold {where: remote, order: *orders, size: 64MiB, server_cache: cold, ms: 40, often: 1}
+      - &warm {where: remote, order: random, size: 64MiB, server_cache: warm, ms: 40, often: 1}
+      - {where: remote, order: sequential, size: 64MiB, server_cache: warm, ms: 40}
+      - {where: server, order: *orders, size: 64MiB, server_cache: cold, ms: 40}
+      - {tool: fio, where: remote, order: *orders, size: 64MiB, server_cache: cold, ms: 40}
+      - {tool: fio, where: remote, order: random, size: 64MiB, server_cache: warm, ms: 40}
   full:
-    seconds: 70
+    seconds: 60
+    visit_seconds: 40
     series:
-      - {where: remote, order: *orders, size: 64MiB, server_cache: [cold, warm], ms: 300}
+      - *cold
+      - *warm
+      - {where: remote, order: sequential, size: 64MiB, server_cache: warm, ms: 300}
       - {where: remote, order: *orders, size: [4MiB, 16MiB, 256MiB, 1GiB], server_cache: cold, ms: 200}
       - {where: remote, order: *orders, size: [4MiB, 16MiB, 256MiB], server_cache: warm, ms: 100}
-      - {where: server, order: *orders, size: 64MiB, server_cache: cold, ms: 300}
-      - {tool: fio, where: remote, order: *orders, size: 64MiB, server_cache: cold, ms: 300}
-      - {tool: fio, where: remote, order: random, size: 64MiB, server_cache: warm, ms: 300}
+      - {where: server, order: *orders, size: 64MiB, server_cache: cold, ms: 40}
+      - {tool: fio, where: remote, order: *orders, size: 64MiB, server_cache: cold, ms: 80, pairs: 2}
+      - {tool: fio, where: remote, order: random, size: 64MiB, server_cache: warm, ms: 80, pairs: 2}

@@ -37,15 +37,18 @@ profiles:
       - {tool: perf, kind: process, method: pipe, ms: 1, loops: 1000}
       - {tool: perf, kind: process, only: start}
   quick:
-    seconds: 6
+    seconds: 3
+    visit_seconds: 2.5
     series:
-      - {kind: [process, thread], method: pipe, ms: 70}
-      - {kind: [process, thread], method: yield, ms: 15}
-      - {tool: perf, kind: [process, thread], method: pipe, ms: 15, loops: 5000, pairs: 2}
+      - &visited {kind: [process, thread], method: pipe, ms: 8, often: 1}
+      - {kind: [process, thread], method: yield, ms: 8}
+      - {tool: perf, kind: [process, thread], method: pipe, ms: 10, loops: 4000, pairs: 2}
       - {tool: perf, kind: process, only: start}
   full:
-    seconds: 18
+    seconds: 14
+    visit_seconds: 6
     series:
-      - {kind: [process, thread], method: [pipe, yield], ms: 200}
+      - *visited
+      - {kind: [process, thread], method: yield, ms: 200}
       - {tool: perf, kind: [process, thread], method: pipe, ms: 30, loops: 10000, pairs: 4}
       - {tool: perf, kind: process, only: start}

@@ -28,14 +28,18 @@ profiles:
       - {call: &calls [getppid, getpid, getcwd, dup, pipe], state: [warm, first], ms: 1}
       - {tool: perf, call: getppid, state: warm, ms: 1, loops: 10000}
   quick:
-    seconds: 3
+    seconds: 1.8
+    visit_seconds: 1.5
     series:
-      - {call: getppid, state: warm, ms: 30}
-      - {call: [getpid, getcwd, dup, pipe], state: warm, ms: 5}
-      - {call: *calls, state: first, ms: 8}
-      - {tool: perf, call: getppid, state: warm, ms: 20, loops: 50000, pairs: 3}
+      - &visited {call: getppid, state: warm, ms: 5, often: 1}
+      - {call: &others [getpid, getcwd, dup, pipe], state: warm, ms: 4}
+      - {call: *calls, state: first, ms: 5}
+      - {tool: perf, call: getppid, state: warm, ms: 10, loops: 50000, pairs: 2}
   full:
-    seconds: 13
+    seconds: 12
+    visit_seconds: 4
     series:
-      - {call: *calls, state: [warm, first], ms: 80}
+      - *visited
+      - {call: *others, state: warm, ms: 80}
+      - {call: *calls, state: first, ms: 80}
       - {tool: perf, call: getppid, state: warm, ms: 30, loops: 100000, pairs: 5}

@@ -1,6 +1,7 @@
 """Each kind of task, timed to three moments."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from operator import itemgetter
 
 from osmeter.crosscheck_tools import hyperfine
@@ -37,9 +38,7 @@ def _hyperfine_start_ns(sample: Sample) -> float:
 
 def derive(measured: Measured) -> Iterator[Figure]:
     for series in measured.ours():
-        yield _creation(series, "returned")
-        yield _creation(series, "started")
-        reaped = _creation(series, "reaped")
+        started, reaped = _creation(series, "started"), _creation(series, "reaped")
         crosscheck_in_pairs(
             reaped,
             measured.tool("hyperfine", kind=series.params["kind"]),
@@ -47,4 +46,10 @@ def derive(measured: Measured) -> Iterator[Figure]:
             measured.spec.tolerances["hyperfine"],
             beside=lambda s: s["reaped_ns"],
         )
-        yield reaped
+        # hyperfine cannot stop its clock sooner, but both rows are readings of the same creations.
+        started.checks += [
+            replace(check, note=f"the same starts, timed until they were reaped: {check.note}")
+            for check in reaped.checks
+            if check.kind == "crosscheck"
+        ]
+        yield from (_creation(series, "returned"), started, reaped)

@@ -38,12 +38,14 @@ profiles:
       - {kind: &kinds [process, thread, exec], ms: 2}
       - {tool: hyperfine, kind: exec, ms: 1, runs: 5}
   quick:
-    seconds: 3.3
+    seconds: 2.5
+    visit_seconds: 3.5
     series:
-      - {kind: *kinds, ms: 60}
-      - {tool: hyperfine, kind: exec, ms: 15, runs: 9, pairs: 3}
+      - &visited {kind: *kinds, ms: 8, often: 1}
+      - {tool: hyperfine, kind: exec, ms: 12, runs: 7, pairs: 3}
   full:
-    seconds: 14
+    seconds: 6
+    visit_seconds: 9
     series:
-      - {kind: *kinds, ms: 300}
+      - *visited
       - {tool: hyperfine, kind: exec, ms: 40, runs: 21, pairs: 5}

@@ -18,6 +18,18 @@ headline:
 bounds:
   - {metric: timer.read, params: {clock: counter}, by: cycles, amount: 0.5}
 profiles:
-  smoke: {seconds: 0.1, series: [{clock: &clocks [counter, monotonic, gettimeofday], ms: 2}]}
-  quick: {seconds: 0.6, series: [{clock: *clocks, ms: 15}]}
-  full: {seconds: 3.2, series: [{clock: *clocks, ms: 100}]}
+  smoke:
+    seconds: 0.1
+    series: [{clock: counter, ms: 2, often: 1}, {clock: [monotonic, gettimeofday], ms: 2}]
+  quick:
+    seconds: 0.3
+    visit_seconds: 0.8
+    series:
+      - &visited {clock: counter, ms: 3, often: 1}
+      - {clock: [monotonic, gettimeofday], ms: 8}
+  full:
+    seconds: 2.2
+    visit_seconds: 2
+    series:
+      - *visited
+      - {clock: [monotonic, gettimeofday], ms: 100}

@@ -1,9 +1,10 @@
-"""osmeter_measure: runs one pass of one experiment. The action plugin stores its raw files."""
+"""osmeter_measure: runs one step's plans. The action plugin stores their raw files."""
 
 from __future__ import annotations
 
 import base64
 import errno
+import re
 import shutil
 import signal
 import socket
@@ -17,6 +18,7 @@ from . import Result, Task, recoverable
 from .link import CONNECT_S
 
 _SOME_SERIES_FAILED = 3
+_HEADER = re.compile(rb'^\{"type":"header",.*?"experiment":"(\w+)"', re.MULTILINE)
 
 
 def main(
@@ -44,9 +46,21 @@ def main(
     if suspect and (cause := _why_unreachable(link)):
         told.touch()
         problems.append(cause)
-    kept = [*files, (step["file_name"], output)] if whole else []
+    kept = [*files, *_raw_files(step["file_name"], output)] if whole else []
     encoded = [(name, base64.b64encode(content).decode()) for name, content in kept]
     return {"changed": whole, "files": encoded, **recoverable(problems)}
+
+
+def _raw_files(file_name: str, output: bytes) -> list[tuple[str, bytes]]:
+    """A `*` in the name gives each plan a file of its own, and stands for its experiment."""
+    if "*" not in file_name:
+        return [(file_name, output)]
+    headers = list(_HEADER.finditer(output))
+    ends = [header.start() for header in headers[1:]] + [len(output)]
+    return [
+        (file_name.replace("*", header[1].decode()), output[header.start() : end])
+        for header, end in zip(headers, ends)
+    ]
 
 
 def run_benchmark(

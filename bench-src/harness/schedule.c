@@ -1,0 +1,116 @@
+#include "harness/schedule.h"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "harness/bench.h"
+#include "harness/supervisor.h"
+
+enum { MOST_ROUNDS = 1000000000 };
+
+// A plan's turns are its rounds and its visits.
+typedef struct {
+    const Plan *plan;
+    Supervisor *supervisor;
+    int output_fd;
+    uint64_t first_round, rounds, visits, visit_ns;
+    uint64_t phase; // so that the plans' long rounds do not all come at once
+    uint64_t rounds_past, visits_past;
+    uint64_t visited_ns, longest_visit_ns;
+} Turns;
+
+static uint64_t count_of(const Series *given, const char *key, uint64_t fallback) {
+    return series_text_or(given, key, NULL) ? series_number_in(given, key, 0, MOST_ROUNDS)
+                                            : fallback;
+}
+
+static Turns turns_of(const Plan *plan) {
+    const Series *given = &plan->settings;
+    return (Turns){
+        .plan = plan,
+        .first_round = series_number_or(given, "first_round", 1),
+        .rounds = count_of(given, "rounds", 1),
+        .visits = count_of(given, "visits", 0),
+        .visit_ns = series_duration_or(given, "visit_ms", MOST_ROUNDS) * 1000000,
+    };
+}
+
+// Where in the whole its next turn belongs, from 0 to 1. Beyond 1 it has none left.
+static double due_at(const Turns *turns) {
+    uint64_t past = turns->rounds_past + turns->visits_past, all = turns->rounds + turns->visits;
+    return past < all ? ((double)past + 0.5) / (double)all : 2;
+}
+
+static Turns *next_due(Turns *all, size_t count) {
+    Turns *next = all;
+    for (Turns *turns = all + 1; turns < all + count; turns++)
+        next = due_at(turns) < due_at(next) ? turns : next;
+    return due_at(next) <= 1 ? next : NULL;
+}
+
+// The longest does not count: it may have had a file to write.
+static bool has_time_to_visit(const Turns *turns) {
+    double share = (double)turns->visits_past / (double)turns->visits;
+    return (double)(turns->visited_ns - turns->longest_visit_ns) <= share * (double)turns->visit_ns;
+}
+
+// Returns the time taken, pauses aside.
+static uint64_t take_turn(Turns *turns, uint64_t limit_ns) {
+    uint64_t past = turns->rounds_past + turns->visits_past, all = turns->rounds + turns->visits;
+    bool is_visit = ((past + 1) * turns->rounds + turns->phase % all) / all == turns->rounds_past;
+    bool has_time = is_visit && has_time_to_visit(turns), wanted[MAX_SERIES];
+    for (size_t i = 0; i < turns->plan->count; i++) {
+        const Series *series = &turns->plan->series[i];
+        wanted[i] = is_visit ? has_time && series_is(series, "often", "1")
+                             : turns->rounds_past < series_number_or(series, "per_pass", all);
+    }
+    uint64_t began_ns = monotonic_ns();
+    uint64_t unpaused =
+        supervisor_run_round(turns->supervisor, turns->first_round + past, wanted, limit_ns);
+    uint64_t taken_ns = monotonic_ns() - began_ns; // with the audit, which many CPUs make slow
+    turns->rounds_past += !is_visit;
+    turns->visits_past += is_visit;
+    turns->visited_ns += is_visit ? taken_ns : 0;
+    if (is_visit && taken_ns > turns->longest_visit_ns)
+        turns->longest_visit_ns = taken_ns;
+    return unpaused;
+}
+
+static void append_output(int from, int to) {
+    static char buffer[1 << 16];
+    CHECK(lseek(from, 0, SEEK_SET));
+    for (ssize_t got; (got = CHECK(read(from, buffer, sizeof buffer))) > 0;)
+        write_exactly(to, buffer, (size_t)got);
+}
+
+int run_plans(const Plan *first) {
+    static Turns all[MAX_PLANS];
+    size_t count = 0;
+    for (const Plan *plan = first; plan; plan = plan->next)
+        all[count++] = turns_of(plan);
+    uint64_t spread_ns = series_duration_or(&first->settings, "spread_ms", 0) * 1000000;
+    uint64_t left_ns =
+        series_duration_or(&first->settings, "pass_deadline_s", MOST_ROUNDS) * 1000000000;
+    for (size_t i = 0; i < count; i++) {
+        // The first plan's records are printed as they come, and the others' are kept until then.
+        all[i].output_fd = i ? CHECK(memfd_create("osmeter-records", MFD_CLOEXEC))
+                             : CHECK(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3));
+        all[i].supervisor = supervisor_begin(all[i].plan, all[i].output_fd);
+        Random random = random_for_round(all[i].first_round * MAX_PLANS + i);
+        all[i].phase = random_next(&random);
+    }
+
+    uint64_t began_ns = monotonic_ns();
+    for (Turns *turns; !supervisor_must_stop() && (turns = next_due(all, count));) {
+        supervisor_sleep_until(began_ns + (uint64_t)(due_at(turns) * (double)spread_ns));
+        uint64_t taken_ns = take_turn(turns, left_ns);
+        left_ns -= taken_ns < left_ns ? taken_ns : left_ns;
+    }
+
+    for (size_t i = 0; i < count; i++)
+        supervisor_end(all[i].supervisor);
+    for (size_t i = 1; i < count; i++)
+        append_output(all[i].output_fd, all[0].output_fd);
+    return supervisor_exit_status();
+}
