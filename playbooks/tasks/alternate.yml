@@ -21,8 +21,10 @@
 
     - name: Make again the tuning that a reboot undoes
       ansible.builtin.include_role:
-        name: "{{ item }}"
+        name: "{{ ab_role }}"
       loop: "{{ osmeter_run.roles | select('in', ['irq_affinity', 'cpu_frequency', 'quiet_system']) | list }}"
+      loop_control:
+        loop_var: ab_role
       when: osmeter_host.tune
       vars:
         irq_affinity_address: "{{ osmeter_host.request.address }}"

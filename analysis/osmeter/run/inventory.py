@@ -68,6 +68,8 @@ def read_inventory(view: View) -> Run:
     if not (options.resume and purpose == "run" and resuming.resume_latest(run)):
         run.needs = sorted({need for name in run.experiments for need in specs()[name].needs})
         run.tools = [{**msgspec.to_builtins(tool), "prints": ""} for tool in tools().values()]
+    if run.ab:  # which runs no other tool, and so installs none
+        run.tools = []
     return run
 
 
