@@ -98,6 +98,15 @@ def test_each_side_gets_its_kernel_and_the_host_returns_to_its_own(host, family)
     assert_restored_by_one_reboot(host, before)
 
 
+def test_a_host_whose_own_kernel_is_the_default_is_left_with_no_choice(host):
+    chosen = add_kernels(host, "grub")
+    host.put(
+        {"/boot/grub/grub.cfg": f'set default="0"\n{MENU}'.replace("/vmlinuz", "/vmlinuz-6.1")}
+    )
+    boot(host, "kernel", "6.2", "B")
+    assert (host.restore().reboot_needed, chosen) == (True, [])
+
+
 def test_a_kernel_that_was_chosen_but_never_booted_is_forgotten(host):
     chosen = add_kernels(host, "grub")
     task(host, "change", request={"reboot": True}, change=change_of("kernel", "6.2"), boot="B")

@@ -74,6 +74,8 @@ class BootLoader(ABC):
         """For the next boot only, so that a reset brings back a host on which it does not start."""
         choose = self.one_boot_command(usual)
         forget = [choose[0].replace("reboot", "editenv"), "-", "unset", "next_entry"]
+        # GRUB cannot forget a choice by itself on RAID or LVM, so none is made without need.
+        choose = forget if self.next_kernel().endswith(f"vmlinuz-{usual}") else choose
         undo = {"do": "return_to_kernel", "release": usual, "choose": choose, "forget": forget}
         words = [f"vmlinuz-{release}"] * (release != usual)
         self.journal.record(Entry("kernel", f"kernel {release}", BOOT, [undo], words=words))
