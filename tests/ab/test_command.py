@@ -7,6 +7,7 @@ import subprocess
 
 import pytest
 
+from osmeter.bundle.machine import Machine
 from osmeter.bundle.opening import Bundle
 from osmeter.derive.seal import seal
 from osmeter.errors import BadInput
@@ -129,6 +130,11 @@ def test_boots_are_enough_for_the_rows_whatever_the_budget():
     assert prepared(**short).ab.blocks == 20
     assert prepared(**short, osmeter_only="syscall").ab.blocks == 12
     assert prepared(**short | {"osmeter_budget": "10m"}).ab.blocks == 60
+
+
+def test_only_the_headline_series_are_visited_and_a_long_budget_lengthens_them():
+    (brief,), (long,) = (ab.short_series("syscall", "quick", Machine(host=""), s) for s in (9, 600))
+    assert (brief["call"], brief["ms"] <= 10, long["ms"]) == ("getppid", True, 290)
 
 
 def test_a_network_sysctl_brings_the_network_rows():

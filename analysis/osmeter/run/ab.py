@@ -9,7 +9,8 @@ from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import AB, Manifest
 from osmeter.bundle.opening import Bundle
 from osmeter.catalog.discovery import spec_of, specs
-from osmeter.catalog.plan import deadline_for, fit_series, plan_text
+from osmeter.catalog.plan import deadline_for, fit_series, plan_text, spec_series
+from osmeter.catalog.spec import OFTEN
 from osmeter.derive.ab_verdicts import costs
 from osmeter.derive.ab_visits import block_file_name
 from osmeter.derive.analysis import analyse
@@ -22,7 +23,7 @@ from osmeter.run.state import Run, Step, View
 
 _BLOCK_S, _MOST_BLOCKS = 30, 20
 _BOOT_BLOCK_S, _MOST_BOOTS = 10, 100
-_VISIT_MS = 10  # for each series
+_START_MS = 10  # what a visit takes besides its series
 _BALANCED_PAIRS = 4
 _REBOOT_LIMIT_S = 1800
 # What a change is likely to bear on besides the CPU rows, by how its path begins.
@@ -61,18 +62,17 @@ def prepare(run: Run, text: str) -> None:
     run.ab, client.change = ab, {"kind": ab.kind, "value": value, "folder": folder, "kernel_a": ""}
 
 
-def short_series(experiment: str, profile: str, machine: Machine, ab: AB) -> list[Params]:
-    """Those behind the headline rows, cut short so that the two sides of a pair are close."""
+def short_series(experiment: str, profile: str, machine: Machine, budget_s: float) -> list[Params]:
+    """Those that a run visits often: they are brief, so the two sides of a pair are close.
+
+    An experiment whose spec marks none needs them all. `budget_s` is its share of the time.
+    """
+    marked = any(OFTEN in each for each in spec_series(experiment, profile))
     ours = [each for each in fit_series(experiment, profile, machine) if "tool" not in each]
-    keys = {key for series in ours for key in series}
-    wanted = [
-        {item for item in row.params.items() if item[0] in keys}
-        for row in specs()[experiment].headline
-    ]
-    chosen = [series for series in ours if any(each <= series.items() for each in wanted)] or ours
-    # A row keeps so many rounds at most, and a long budget is spent on longer ones.
-    ms = max(_VISIT_MS, round(1000 * ab.budget_s / (2 * MAX_PAIRS * len(chosen))))
-    return [each | {"ms": min(int(each["ms"]), ms)} if "ms" in each else each for each in chosen]
+    chosen = [each for each in ours if OFTEN in each or not marked]
+    # A row has so many pairs at most, so a long budget goes to longer ones.
+    ms = round((1000 * budget_s / (2 * MAX_PAIRS) - _START_MS) / max(len(chosen), 1))
+    return [each | {"ms": max(int(each["ms"]), ms)} if "ms" in each else each for each in chosen]
 
 
 def balanced_order(pairs: int, chance: random.Random) -> str:

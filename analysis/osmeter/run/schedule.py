@@ -114,7 +114,8 @@ def _record(run: Run, bundle: Bundle, machines: dict[str, Machine]) -> None:
         if name in bundle.machines:
             resuming.check_machine(bundle.folder, bundle.machines[name], machine)
         if name in run.clients and name not in manifest.parameters.series:
-            fit = partial(ab.short_series, ab=run.ab) if run.ab else fit_series
+            share_s = run.ab.budget_s / len(run.experiments) if run.ab else 0
+            fit = partial(ab.short_series, budget_s=share_s) if run.ab else fit_series
             manifest.parameters.series[name] = {
                 experiment: fit(experiment, run.profile, machine) for experiment in run.experiments
             }
