@@ -2,6 +2,7 @@
 
 import errno
 import json
+from types import SimpleNamespace
 
 import pytest
 
@@ -13,6 +14,7 @@ from osmeter_host import processes
 from osmeter_host.host import HostError
 from osmeter_host.journal.entries import JOURNAL
 from osmeter_host.settings.ab import KernelValue
+from osmeter_host.tasks import alternate
 from tests.support.fake_roles import task
 
 RMEM = "/proc/sys/net/ipv4/tcp_rmem"
@@ -67,6 +69,26 @@ def test_a_wrapper_is_proven_by_what_the_benchmark_sees(block, wrapper, verdict,
 )
 def test_a_wrapper_that_does_not_run_the_benchmark_once_is_refused(block, wrapper, refusal):
     assert refusal in block("wrap", wrapper)
+
+
+@pytest.mark.parametrize(("fewest", "slow_pairs"), [(0, 5), (7, 7)])
+def test_time_is_shared_evenly_once_each_has_pairs_for_an_interval(
+    monkeypatch, tmp_path, fewest, slow_pairs
+):
+    now = SimpleNamespace(s=0)
+    monkeypatch.setattr(alternate, "time", SimpleNamespace(monotonic=lambda: now.s))
+    step = {"number": 1, "order": "AB" * 99, "seconds": 200, "fewest_pairs": fewest}
+    on_host = SimpleNamespace(session=SimpleNamespace(folder=tmp_path))
+    block = alternate.Block(on_host, None, step, [], None)
+
+    def visit(experiment, side):
+        block.rounds[experiment, side] += 1
+        now.s += {"slow": 10, "quick": 1}[experiment]
+        return True
+
+    monkeypatch.setattr(block, "visit", visit)
+    block.measure({"slow": "", "quick": ""})
+    assert (block.rounds["slow", "B"], now.s) == (slow_pairs, 200)
 
 
 def keep_list_of_choices(host, monkeypatch):

@@ -1,5 +1,6 @@
 """The controller's part of an A/B run: what is measured, in which order, and when it stops."""
 
+import math
 import os
 import random
 from pathlib import Path
@@ -55,11 +56,16 @@ def prepare(run: Run, text: str) -> None:
     ab.within, ab.budget_s = options.within or ab.within, options.budget or ab.budget_s
     ab.blocks = min(max(1, round(ab.budget_s / _BLOCK_S)), _MOST_BLOCKS)
     if ab.boots:
-        rows = sum(len(specs()[each].headline) or 1 for each in run.experiments)
         afforded = min(round(ab.budget_s / _BOOT_BLOCK_S), _MOST_BOOTS) // 2
-        ab.blocks = 2 * max(fewest_pairs(confidence_at(2, 2, rows)), afforded)
+        ab.blocks = 2 * max(_pairs_needed(run), afforded)
     folder = os.getcwd() if client.local else ""
     run.ab, client.change = ab, {"kind": ab.kind, "value": value, "folder": folder, "kernel_a": ""}
+
+
+def _pairs_needed(run: Run) -> int:
+    """For an interval at the last look."""
+    rows = sum(len(specs()[each].headline) or 1 for each in run.experiments)
+    return fewest_pairs(confidence_at(2, 2, rows))
 
 
 def short_series(experiment: str, profile: str, machine: Machine, budget_s: float) -> list[Params]:
@@ -113,6 +119,7 @@ def lay_out(run: Run, ab: AB, manifest: Manifest, view: View, name: str) -> dict
             uses_server=False,  # no other client waits for it
             order=side * (most // 2 * 2) if ab.boots else balanced_order(most, chance),
             seconds=seconds,
+            fewest_pairs=0 if ab.boots else math.ceil(_pairs_needed(run) / ab.blocks),
             boots=ab.boots,
         )
         run.steps.append(step)

@@ -49,6 +49,7 @@ class Step(Struct, kw_only=True):
     # For a block of an A/B run.
     order: str = ""  # the side of each visit to an experiment
     seconds: float = 0
+    fewest_pairs: int = 0  # its share of those that an interval needs
     boots: bool = False
 
 

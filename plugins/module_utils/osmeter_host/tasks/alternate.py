@@ -22,6 +22,7 @@ from .change import open_change
 from .measure import run_benchmark
 
 _RECORD = b'{"type":'
+_SHARES_WHILE_SHORT = 8  # of the time, for an experiment with too few pairs for an interval
 
 
 def main(
@@ -70,9 +71,14 @@ class Block:
         for experiment, plan in plans.items():
             Path(self.session.folder, f"{experiment}.plan").write_text(plan)
         order, spent_s = self.step["order"], dict.fromkeys(plans, 0.0)
+
+        def had(experiment: str) -> float:
+            is_short = self.rounds[experiment, "A"] < self.step["fewest_pairs"]
+            return spent_s[experiment] / (_SHARES_WHILE_SHORT if is_short else 1)
+
         stop = time.monotonic() + float(self.step["seconds"])
         while spent_s and (time.monotonic() < stop or 0 in spent_s.values()):
-            experiment, began = min(spent_s, key=spent_s.__getitem__), time.monotonic()
+            experiment, began = min(spent_s, key=had), time.monotonic()
             done = self.rounds[experiment, "A"] + self.rounds[experiment, "B"]
             useful = [self.visit(experiment, side) for side in order[done : done + 2]]
             spent_s[experiment] += time.monotonic() - began
