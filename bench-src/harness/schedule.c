@@ -55,24 +55,48 @@ static bool has_time_to_visit(const Turns *turns) {
     return (double)(turns->visited_ns - turns->longest_visit_ns) <= share * (double)turns->visit_ns;
 }
 
-// Returns the time taken, pauses aside.
-static uint64_t take_turn(Turns *turns, uint64_t limit_ns) {
-    uint64_t past = turns->rounds_past + turns->visits_past, all = turns->rounds + turns->visits;
-    bool is_visit = ((past + 1) * turns->rounds + turns->phase % all) / all == turns->rounds_past;
-    bool has_time = is_visit && has_time_to_visit(turns), wanted[MAX_SERIES];
+// Whether the turn after `past` is one of `some` that are spread evenly over `all`.
+static bool is_among(uint64_t some, uint64_t all, uint64_t past, uint64_t phase) {
+    return ((past + 1) * some + phase % all) / all > (past * some + phase % all) / all;
+}
+
+// Returns whether a series with visits=N has taken it.
+static bool choose_for_visit(const Turns *turns, bool *wanted) {
+    bool joined = false;
     for (size_t i = 0; i < turns->plan->count; i++) {
         const Series *series = &turns->plan->series[i];
-        wanted[i] = is_visit ? has_time && series_is(series, "often", "1")
-                             : turns->rounds_past < series_number_or(series, "per_pass", all);
+        uint64_t joins = turns->rounds ? count_of(series, "visits", 0) : 0;
+        wanted[i] = is_among(joins, turns->visits, turns->visits_past, turns->phase);
+        joined |= wanted[i];
     }
+    for (size_t i = 0; !joined && has_time_to_visit(turns) && i < turns->plan->count; i++)
+        wanted[i] = series_is(&turns->plan->series[i], "often", "1");
+    return joined;
+}
+
+static void choose_for_round(const Turns *turns, bool *wanted) {
+    for (size_t i = 0; i < turns->plan->count; i++)
+        wanted[i] =
+            turns->rounds_past < series_number_or(&turns->plan->series[i], "per_pass", UINT64_MAX);
+}
+
+// Returns the time taken, pauses aside.
+static uint64_t take_turn(Turns *turns, uint64_t limit_ns) {
+    uint64_t past = turns->rounds_past + turns->visits_past;
+    bool is_round = is_among(turns->rounds, turns->rounds + turns->visits, past, turns->phase);
+    bool is_charged = false, wanted[MAX_SERIES];
+    if (is_round)
+        choose_for_round(turns, wanted);
+    else
+        is_charged = !choose_for_visit(turns, wanted);
     uint64_t began_ns = monotonic_ns();
     uint64_t unpaused =
         supervisor_run_round(turns->supervisor, turns->first_round + past, wanted, limit_ns);
     uint64_t taken_ns = monotonic_ns() - began_ns; // with the audit, which many CPUs make slow
-    turns->rounds_past += !is_visit;
-    turns->visits_past += is_visit;
-    turns->visited_ns += is_visit ? taken_ns : 0;
-    if (is_visit && taken_ns > turns->longest_visit_ns)
+    turns->rounds_past += is_round;
+    turns->visits_past += !is_round;
+    turns->visited_ns += is_charged ? taken_ns : 0;
+    if (is_charged && taken_ns > turns->longest_visit_ns)
         turns->longest_visit_ns = taken_ns;
     return unpaused;
 }

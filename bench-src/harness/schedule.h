@@ -4,7 +4,8 @@
 // A plan's settings:
 //   rounds       of all its series; one with per_pass=N is in only the first N of them
 //   visits       further rounds, at most, of only the series with often=1
-//   visit_ms     for those together; visits are left out, evenly, to keep within it
+//                In a plan with rounds, a series with visits=N takes N of them for itself
+//   visit_ms     for the often series' together; visits are left out, evenly, to keep within it
 //   first_round  the number of the first; rounds and visits are numbered together
 // The first plan's, for all:
 //   spread_ms         the least time over which the rounds are spread, by sleeping between them

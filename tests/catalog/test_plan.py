@@ -4,7 +4,14 @@ import pytest
 
 from osmeter.bundle.machine import Cache, Cpu, Machine, Memory
 from osmeter.catalog.discovery import headlines, load_spec, specs
-from osmeter.catalog.plan import check_profile, deadline_for, fit_series, select_experiments, sweep
+from osmeter.catalog.plan import (
+    check_profile,
+    deadline_for,
+    fit_series,
+    select_experiments,
+    spec_series,
+    sweep,
+)
 from osmeter.catalog.spec import OFTEN, PROFILES
 from osmeter.derive.measured import Measured, Series
 from osmeter.derive.tabulate import Tables
@@ -83,10 +90,12 @@ def test_every_headline_series_is_visited_and_as_briefly_in_any_profile(profile)
         assert all(s.params.get("ms", 0) <= 50 and "per_pass" not in s.params for s in visited)
 
 
-def test_visits_and_their_series_have_half_of_a_quick_run():
+def test_the_specs_give_visited_series_about_half_of_a_quick_run():
     budgets = [spec.profiles["quick"] for spec in specs().values() if "nfs" not in spec.needs]
     visits_s, rounds_s = (sum(b.visit_seconds for b in budgets), sum(b.seconds for b in budgets))
-    assert visits_s >= 0.45 * (visits_s + rounds_s)  # and the rounds hold those series too
+    visited_ms = [s.get("ms", 0) for n in specs() for s in spec_series(n, "quick") if OFTEN in s]
+    in_rounds_s = sum(PROFILES["quick"]) * sum(visited_ms) / 1000
+    assert visits_s + in_rounds_s >= 0.45 * (visits_s + rounds_s)  # before their warm-ups
     assert visits_s + rounds_s < 130
 
 

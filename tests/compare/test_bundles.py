@@ -69,7 +69,7 @@ def test_a_figure_below_zero_is_judged_by_its_difference_and_has_no_ratio(cli, u
     row = cli("compare", usual, below, "--json").row("call.per_arg", opt="O2")
     assert (row["ratio"], row["low"], row["verdict"]) == (None, None, "reproduced")
     assert row["difference"]["value"] == pytest.approx(-0.088, rel=0.02)
-    assert "ns -0.09 ns -0.10 to -0.08 reproduced" in cli("compare", usual, below).words
+    assert "ns -0.09 ns -0.09 to -0.08 reproduced" in cli("compare", usual, below).words
 
 
 def test_what_cannot_be_compared_says_why_and_is_no_finding(cli, usual, tmp_path):

@@ -79,10 +79,11 @@ def test_a_row_without_a_verdict_names_no_margin(cli, usual, tmp_path):
 
 def test_an_inconclusive_row_says_the_same_everywhere(cli, usual, tmp_path):
     same = invented_run(tmp_path / "b", seed=2, only=["syscall"])
-    arguments = "compare", usual, same, "--within", "3%", "--only", "syscall"
+    arguments = "compare", usual, same, "--within", "0.5%", "--only", "syscall"
     row = cli(*arguments, "--json").row("syscall", **GETPPID)
     assert row["establishes"] == f"within {math.ceil(1000 * row['within']) / 10:g}%"
-    assert 11 <= row["runs_to_settle"] <= 14  # (t + 1.28)² times two runs' floors of 2%, over 3%²
+    sd = math.log(row["high"] / row["low"]) / 2 / 1.96
+    assert row["runs_to_settle"] == pytest.approx(((2.2 + 1.28) * sd / 0.005) ** 2, abs=2)
     page, junit = tmp_path / "page.html", tmp_path / "junit.xml"
     words = cli(*arguments, "--html", page, "--junit", junit).words
     said = f"{row['establishes']}; needs about {row['runs_to_settle']} runs a side"

@@ -56,9 +56,11 @@ def test_intervals_narrow_with_the_root_of_the_runs():
 
 
 def test_a_single_run_keeps_its_own_doubt_beside_a_pool_without_any():
-    steady = [Run(100, [[100] * 3] * 2)]
-    assert gap_between(steady * 5, steady, True).estimate.high == pytest.approx(1.96 * 0.02, 1e-3)
-    assert gap_between(steady, steady * 5, False).estimate.high == pytest.approx(1.96 * 2, 1e-3)
+    steady, noisy = [Run(100, [[100] * 3] * 2)], [Run(100, [[95, 100, 105]] * 2)]
+    alone = gap_between(noisy, noisy, True).estimate.high / math.sqrt(2)
+    assert alone > 1.96 * 0.02
+    assert gap_between(steady * 5, noisy, True).estimate.high == pytest.approx(alone)
+    assert gap_between(noisy, steady * 5, False).estimate.high == pytest.approx(100 * alone, 0.03)
 
 
 @pytest.mark.parametrize("ratio", [1.0, 1.08])

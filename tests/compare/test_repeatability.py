@@ -20,3 +20,12 @@ def test_shares_count_measured_headline_rows_and_a_miss_fails(tmp_path, capsys):
 def test_too_few_reproduced_rows_fail_although_none_differs(tmp_path):
     runs = [invented_run(tmp_path / str(f), lambda _, f=f: f, only=["task"]) for f in (1, 1.1)]
     assert main(list(map(str, runs))) == 1
+
+
+def test_it_says_how_far_rows_moved_and_whether_intervals_held(tmp_path, capsys):
+    runs = [invented_run(tmp_path / str(f), lambda _, f=f: f, only=["task"]) for f in (1, 1.2)]
+    main(list(map(str, runs)))
+    words = " ".join(capsys.readouterr().out.split())
+    assert "The typical row moved 18.2%" in words
+    assert "and 0% of them hold 1" in words
+    assert " 0% of the runs' own intervals" in words

@@ -48,6 +48,13 @@ def test_per_pass_counts_rounds_and_not_visits(bench):
     assert len(result.samples(args=1)) == 2
 
 
+def test_a_cross_check_may_take_some_visits_but_none_of_a_budget(bench):
+    checked = {**SWEPT, "visits": 3}
+    records = bench.run("call", [VISITED, checked], rounds=2, visits=9, visit_ms=10**6).records
+    assert (len(rounds_of(records, checked)), len(rounds_of(records, VISITED))) == (2 + 3, 2 + 6)
+    assert not bench.run("call", [VISITED, checked], rounds=0, visits=9).samples(args=1)
+
+
 def test_visits_are_left_out_to_keep_within_their_time(bench):
     slow = {"clock": "counter", "ms": 20, "often": 1}
     result = bench.run("clock", [slow], rounds=0, visits=40, visit_ms=60)

@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from osmeter.compare.comparison import Comparison
 from osmeter.compare.gate import exit_error
-from osmeter.compare.interval import DRIFT_FLOOR
 from osmeter.compare.row_tables import rows_table
 from osmeter.compare.sides import Side
 from osmeter.errors import Unjudged
@@ -27,7 +26,7 @@ from osmeter.units import format_quantity
 
 _TWO_RUNS = (
     "The ratio is the Hodges–Lehmann estimate over the rounds. Its 95% interval is widened by each "
-    f"run's drift between passes, taken as at least {DRIFT_FLOOR:.0%}."
+    "run's drift: that between its passes, or what the spread of its rounds suggests."
 )
 _POOLED = (
     "The ratio is that of the runs' geometric means. Its 95% interval comes from the spread "

@@ -10,12 +10,16 @@ from collections.abc import Callable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from osmeter.derive.stats.interval import CONFIDENCE, FEWEST_ROUNDS
+from osmeter.derive.stats.interval import CONFIDENCE, FEWEST_ROUNDS, stretches
 from osmeter.derive.stats.ratio import Estimate, shift
 
 Passes = Sequence[Sequence[float]]  # a row's rounds, pass by pass
 
-DRIFT_FLOOR = 0.02  # a run is taken to be off by this much (one sd) even if its passes agree
+# Even if its passes agree, a run is taken to be off (one sd) by this share of its rounds' spread:
+# what moves rounds from second to second also moves runs. Past the limit, passes would show it.
+_UNSEEN_SHARE, _UNSEEN_LIMIT = 0.8, 0.02
+_MOST_PARTS = 5  # of a run, between which its drift is measured
+_DECILES_APART = 2.563  # standard deviations, from the first to the ninth
 _MEDIAN_COST = 1.25  # the variance of a median of three or four, over that of their mean
 _Z = statistics.NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
 _POWER_Z = statistics.NormalDist().inv_cdf(0.9)
@@ -81,12 +85,12 @@ def rounds_of(passes: Passes) -> list[float]:
 def log_ratio_between(a: Passes, b: Passes) -> Estimate:
     """The natural log of B over A. Every value must be positive."""
     logs_a, logs_b = ([[math.log(x) for x in rounds] for rounds in side] for side in (a, b))
-    return _widened(logs_a, logs_b, lambda _: DRIFT_FLOOR)
+    return _widened(logs_a, logs_b, lambda _: 1)
 
 
 def difference_between(a: Passes, b: Passes) -> Estimate:
     """B less A, for figures that may be zero or below."""
-    return _widened(a, b, lambda side: DRIFT_FLOOR * abs(statistics.median(rounds_of(side))))
+    return _widened(a, b, lambda side: abs(statistics.median(rounds_of(side))))
 
 
 def _variance(values: Sequence[float]) -> float:
@@ -103,14 +107,22 @@ def _drift(passes: Passes) -> float:
     return math.sqrt(max(0.0, between - statistics.fmean(of_medians)))
 
 
-def _widened(a: Passes, b: Passes, floor_of: Callable[[Passes], float]) -> Estimate:
+def _unseen_drift(passes: Passes, scale: float) -> float:
+    first, *_, ninth = statistics.quantiles(rounds_of(passes), n=10, method="inclusive")
+    return min(_UNSEEN_SHARE * (ninth - first) / _DECILES_APART, _UNSEEN_LIMIT * scale)
+
+
+def _widened(a: Passes, b: Passes, scale_of: Callable[[Passes], float]) -> Estimate:
     value, low, high = shift(rounds_of(a), rounds_of(b))
     if low is None or high is None:
         return Estimate(value, None, None)
+    # A budget's many passes are joined, so that a longer run gains from averaging over them.
+    a, b = ([rounds_of(part) for part in stretches(side, _MOST_PARTS)] for side in (a, b))
     # A few passes tell the drift only roughly, hence Student's t. It is not divided by their
     # number, since drift that is slower than a run does not average out.
     t = _student(max(1, len(a) + len(b) - 2))
-    drift = math.hypot(*(max(t * _drift(side), _Z * floor_of(side)) for side in (a, b)))
+    arms = (max(t * _drift(side), _Z * _unseen_drift(side, scale_of(side))) for side in (a, b))
+    drift = math.hypot(*arms)
     return Estimate(
         value, value - math.hypot(value - low, drift), value + math.hypot(high - value, drift)
     )

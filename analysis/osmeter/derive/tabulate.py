@@ -11,7 +11,7 @@ from osmeter.derive.bounds import check_bounds
 from osmeter.derive.evidence import attest
 from osmeter.derive.figure import Check, Figure
 from osmeter.derive.measured import Gap, Measured
-from osmeter.derive.stats.interval import summarise
+from osmeter.derive.stats.interval import summarise_rounds
 
 NOT_RUN = Gap("failed", "the run ended before this was measured")
 
@@ -91,7 +91,8 @@ def _summary_row(figure: Figure, measured: Measured, audit: list[Check]) -> Summ
         note=note_of(figure, audit),
     )
     if figure.rounds:
-        row.value, row.low, row.high, row.mean, row.sd = summarise([*figure.rounds.values()])
+        in_order = [value for _, value in sorted(figure.rounds.items())]
+        row.value, row.low, row.high, row.mean, row.sd = summarise_rounds(in_order)
         clocks = [hz for readings in measured.clocks.values() for hz in readings]
         if row.unit == "ns" and clocks:
             row.cycles = row.value * statistics.median(clocks) / 1e9

@@ -102,10 +102,12 @@ def expected_seconds(run: Run, findings: dict[str, Findings]) -> float:
     sharing = max(Counter(filter(None, run.clients.values())).values(), default=1)
     machines = [findings[name].checked.machine() for name in run.clients]
     limit = run.options.cache_limit
+    has_mount = any(server or run.hosts[name].remote_dir for name, server in run.clients.items())
     return sum(
         max((estimate.seconds(name, run.profile, each, limit) for each in machines), default=0)
         * (sharing if uses_server(specs()[name].needs) else 1)
         for name in run.experiments
+        if has_mount or "nfs" not in specs()[name].needs
     )
 
 

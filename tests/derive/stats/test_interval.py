@@ -1,11 +1,12 @@
 import random
+from collections import Counter
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy.stats import binom
 
-from osmeter.derive.stats.interval import interval_rank, summarise
+from osmeter.derive.stats.interval import interval_rank, summarise, summarise_rounds
 
 rounds = st.lists(st.floats(0.001, 1e9), min_size=6, max_size=40)
 
@@ -36,3 +37,13 @@ def test_skewed_rounds_are_covered_at_least_95_times_in_100():
     generator = random.Random(1)
     runs = [summarise([generator.lognormvariate(0, 1) for _ in range(10)]) for _ in range(2000)]
     assert sum(run.low <= 1 <= run.high for run in runs) / len(runs) >= 0.95
+
+
+def test_many_rounds_that_share_their_noise_still_cover_the_truth():
+    chance, covered = random.Random(7), Counter()
+    for _ in range(400):
+        levels = [chance.gauss(0, 1) for _ in range(12)]
+        rounds = [chance.gauss(level, 0.3) for level in levels for _ in range(8)]
+        for summary in (summarise, summarise_rounds):
+            covered[summary] += summary(rounds).low <= 0 <= summary(rounds).high
+    assert covered[summarise] < 0.7 * 400 < 0.95 * 400 < covered[summarise_rounds]

@@ -1,5 +1,6 @@
 import math
 import random
+from statistics import NormalDist
 
 import pytest
 from hypothesis import given
@@ -58,3 +59,10 @@ def test_fewer_than_six_rounds_are_never_judged():
 )
 def test_an_interval_is_judged_by_both_of_its_ends(low, high, judgement):
     assert judge(Estimate((low + high) / 2, low, high), 0.1) == judgement
+
+
+def test_thousands_of_rounds_get_the_interval_of_their_number():
+    rounds = [NormalDist().inv_cdf(i / 9000) for i in range(1, 9000)]
+    found = shift(rounds, [value + 1 for value in rounds])
+    arm = 1.96 * (2 / 9000 / 0.955) ** 0.5  # the estimate's efficiency is 95.5%
+    assert found == pytest.approx((1, 1 - arm, 1 + arm), abs=arm / 10)

@@ -1,16 +1,18 @@
 """How two sets of rounds differ: the Hodges–Lehmann estimate, its interval, and a verdict."""
 
+import itertools
 import math
 import statistics
 from collections.abc import Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
-from osmeter.derive.stats.interval import CONFIDENCE, FEWEST_ROUNDS
+from osmeter.derive.stats.interval import CONFIDENCE, FEWEST_ROUNDS, stretches
 
 Judgement = Literal["inside", "outside", "inconclusive"]
 
 _EXACT_PAIRS = 2500  # beyond this the normal approximation is as good
+_MOST_POINTS = 200  # of more rounds, so many quantiles give the differences
 
 
 class Estimate(NamedTuple):
@@ -40,13 +42,17 @@ def _pair_rank(m: int, n: int) -> int:
     return rank
 
 
+def _thinned(values: Sequence[float]) -> Sequence[float]:
+    return [statistics.median(part) for part in stretches(sorted(values), _MOST_POINTS)]
+
+
 def shift(a: Sequence[float], b: Sequence[float]) -> Estimate:
     """B less A. It has an interval when each side has six rounds or more."""
-    differences = sorted(y - x for x in a for y in b)
+    differences = sorted(y - x for x, y in itertools.product(_thinned(a), _thinned(b)))
     value = statistics.median(differences)
     if min(len(a), len(b)) < FEWEST_ROUNDS:
         return Estimate(value, None, None)
-    rank = _pair_rank(len(a), len(b))
+    rank = _pair_rank(len(a), len(b)) * len(differences) // (len(a) * len(b))
     return Estimate(value, differences[rank - 1], differences[-rank])
 
 

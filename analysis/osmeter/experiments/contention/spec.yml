@@ -1,7 +1,7 @@
 title: Disk contention
 section: files
 position: 170
-method_version: 1
+method_version: 2
 method: >-
   Several processes each read 4 KiB blocks with O_DIRECT from a file of their own on one disk, or
   several threads read one shared file. Each is pinned to a measuring CPU, in turn. Timing starts
@@ -39,12 +39,12 @@ profiles:
       - {readers: 2, order: random, files: shared, size: 4MiB, ms: 30}
       - {tool: fio, readers: 4, order: random, files: separate, size: 4MiB, ms: 50}
   quick:
-    seconds: 13
-    visit_seconds: 6.5
+    seconds: 12
+    visit_seconds: 6
     series:
       - &visited {readers: 4, order: *orders, files: separate, size: 32MiB, ms: 40, often: 1}
       - {readers: [1, 2, 8, 16], order: *orders, files: separate, size: 32MiB, ms: 20, per_pass: 2}
-      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 40, per_pass: 3}
+      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 40, per_pass: 2}
   full:
     seconds: 80
     visit_seconds: 30
@@ -52,4 +52,4 @@ profiles:
       - *visited
       - {readers: [1, 2, 8, 16, 64], order: *orders, files: separate, size: 32MiB, ms: 200}
       - {readers: [1, 2, 4, 8, 16, 64], order: *orders, files: shared, size: 256MiB, ms: 150}
-      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 80, pairs: 3}
+      - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 80, visits: 4}

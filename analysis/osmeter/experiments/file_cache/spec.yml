@@ -43,9 +43,9 @@ profiles:
     series:
       - {scope: limit, limit: 64MiB, ms: 20}
   quick:
-    seconds: 4
+    seconds: 3
     series:
-      - {scope: limit, limit: 256MiB, ms: 60, per_pass: 2}
+      - {scope: limit, limit: 128MiB, ms: 60, per_pass: 2}
   full:
     seconds: 120
     series:

@@ -1,12 +1,13 @@
 title: File read time
 section: files
 position: 150
-method_version: 1
+method_version: 2
 method: >-
   One process reads 4 KiB blocks with O_DIRECT from a fully written file of incompressible bytes,
   either in order from a random starting point or in random order. No block is read twice in a
-  round. Untimed reads come first, to use up the burst that a throttled disk allows. A round's
-  figure is total time over count. In order is not always sequential on the medium: the file system
+  round. Untimed reads come first, to use up the burst that a throttled disk allows, and after a
+  stall timing lasts for a throttle's whole period. A round's figure is total time over count.
+  In order is not always sequential on the medium: the file system
   may have split the file, and an SSD places blocks as it likes.
 evidence: >-
   The bytes that the process had the disk read must equal the bytes that it asked for, and each
@@ -38,16 +39,17 @@ profiles:
       - {order: &orders [sequential, random], size: [4MiB, 256MiB], ms: 50}
       - {tool: fio, order: random, size: 256MiB, ms: 50}
   quick:
-    seconds: 11
-    visit_seconds: 6.5
+    seconds: 17
+    visit_seconds: 6
     series:
       - &visited {order: *orders, size: 256MiB, ms: 40, often: 1}
       - {order: *orders, size: [4MiB, 32MiB], ms: 20, per_pass: 2}
-      - {tool: fio, order: *orders, size: 256MiB, ms: 40}
+      - {tool: fio, order: sequential, size: 256MiB, ms: 40, per_pass: 2}
+      - {tool: fio, order: random, size: 256MiB, ms: 40, visits: 5}
   full:
     seconds: 80
     visit_seconds: 30
     series:
       - *visited
       - {order: *orders, size: [4MiB, 16MiB, 64MiB, 1GiB, 4GiB, 8GiB], ms: 200}
-      - {tool: fio, order: *orders, size: 256MiB, ms: 80, pairs: 3}
+      - {tool: fio, order: *orders, size: 256MiB, ms: 80, visits: 4}

@@ -1,6 +1,5 @@
 """Each loop's bandwidth, and the peak for each operation and thread count."""
 
-import statistics
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,6 +8,7 @@ from osmeter.derive.crosscheck import crosscheck
 from osmeter.derive.evidence import attest, expect, expect_none
 from osmeter.derive.figure import Figure, figure_of
 from osmeter.derive.measured import Measured, Series
+from osmeter.derive.stats.interval import summarise
 from osmeter.experiments.memory_bandwidth.plan import last_cache_bytes
 from osmeter.params import format_params
 from osmeter.units import format_size
@@ -65,7 +65,9 @@ def _peak(rivals: list[Figure]) -> Figure:
 
     def rank(figure: Figure) -> tuple[bool, bool, float]:
         trusted = all(check.verdict != "fail" for check in figure.checks)
-        return bool(figure.rounds), trusted, statistics.median(figure.rounds.values() or [0])
+        # By the interval's lower end, or a loop with few rounds would win by luck.
+        found = summarise([*figure.rounds.values()] or [0])
+        return bool(figure.rounds), trusted, found.low or found.value
 
     best = max(rivals, key=rank)
     streams = best.params["streams"]

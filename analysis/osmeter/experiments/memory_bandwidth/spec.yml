@@ -11,7 +11,7 @@ method: >-
   stores. With several streams a loop works in that many places at once, a line of each in turn, and
   prefetches; for reads and copies the places are staggered, to fall in different cache sets. A strided
   read takes one word of each stride and counts the 64-byte lines that this moves. The peak is the
-  loop with the highest median.
+  loop whose interval has the highest lower end.
 evidence: >-
   The sum of all that was read must be the known one, and 4,096 marked words in each share must hold
   what was written or copied. The buffer must be resident, no page may fault while timing, and no two
@@ -49,7 +49,7 @@ profiles:
       - {op: read, kernel: scalar, streams: 1, stride: 128, threads: 1, size: 32MiB}
   quick:
     seconds: 3.5
-    visit_seconds: 8
+    visit_seconds: 7
     series:
       - {op: [read, write], kernel: scalar, streams: 1, threads: 1, size: 256MiB, caches: 3, per_pass: 2}
       - {op: read, kernel: vector, streams: [2, 8], threads: all, size: 256MiB, caches: 3, per_pass: 2}

@@ -10,7 +10,8 @@ method: >-
   the order of the walk, so the caches start as it would leave them, and the walk is bounded in
   time. Huge pages keep TLB misses out of the curve; base pages show them, and fixed strides show
   the prefetcher. Levels are the curve's plateaus, and RAM is the first past the caches: any rise
-  after it is the TLB's. A level's size is where each round's quickest batches are half way (on a
+  after it is the TLB's. One size on each plateau is visited often, and gives its latency.
+  A level's size is where each round's quickest batches are half way (on a
   log scale) to the next, since whatever shares a cache can only make it look smaller. The kernel's
   cache sizes set how far the sweep goes and help to name the levels.
 evidence: >-
@@ -57,7 +58,7 @@ profiles:
       - {pattern: stride, pages: huge, stride: 128, size: 1MiB, ms: 1, warm_ms: 1}
   quick:
     seconds: 6
-    visit_seconds: 6.5
+    visit_seconds: 5.5
     series:
       - {pattern: random, pages: huge, size: {from: 4KiB, to: 64MiB, per_doubling: 2}, ms: 4, warm_ms: 20, per_pass: 2}
       - {pattern: random, pages: huge, size: [128MiB, 256MiB], ms: 10, warm_ms: 2, per_pass: 2}

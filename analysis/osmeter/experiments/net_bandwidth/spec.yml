@@ -1,13 +1,13 @@
 title: TCP bandwidth
 section: network
 position: 120
-method_version: 1
+method_version: 2
 method: >-
   One TCP stream is written and read in calls of one payload each, with the kernel's default buffers
   and congestion control. Up is from the client to the server. The receiver lets slow start pass,
   then counts the bytes that it reads in a window of its own timing, of ten round trips or more. With
   batched reads it sleeps until a whole payload has arrived, which spares the sender most wake-ups.
-  The peak is the large payload, direction and way of reading with the highest median. On loopback
+  The peak is the direction and way of reading with the highest median at 1 MiB. On loopback
   the two ends have a CPU each.
 evidence: >-
   The bytes read must equal the bytes written, and the receiving kernel's count. Few segments may be
@@ -54,7 +54,7 @@ profiles:
       - {path: *paths, direction: up, payload: [512, 8KiB, 128KiB], ms: 20, per_pass: 2}
       - &plain {path: *paths, direction: [up, down], payload: 1MiB, ms: 30, often: 1}
       - &batched {path: *paths, direction: up, payload: 1MiB, reads: batched, ms: 30, often: 1}
-      - {tool: iperf3, path: *paths, direction: up, payload: 1MiB, ms: 50, pairs: 3}
+      - {tool: iperf3, path: *paths, direction: up, payload: 1MiB, ms: 40, visits: 18}
   full:
     seconds: 100
     visit_seconds: 35
@@ -64,5 +64,5 @@ profiles:
       - *plain
       - *batched
       - {path: *paths, direction: down, payload: 1MiB, reads: batched, ms: 150}
-      - {tool: iperf3, path: *paths, direction: [up, down], payload: 1MiB, ms: 70, pairs: 5}
+      - {tool: iperf3, path: *paths, direction: [up, down], payload: 1MiB, ms: 70, visits: 8}
       - {tool: iperf3, path: *paths, direction: up, payload: 128KiB, ms: 50, pairs: 4}

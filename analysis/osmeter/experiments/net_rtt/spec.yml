@@ -59,7 +59,7 @@ profiles:
     series:
       - &visited {path: *paths, proto: [tcp, icmp], bytes: 56, ms: 8, often: 1}
       - {path: *paths, proto: tcp, bytes: [1KiB, 16KiB], ms: 8}
-      - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 8, pairs: 4}
+      - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 8, pairs: 3}
   full:
     seconds: 18
     visit_seconds: 12

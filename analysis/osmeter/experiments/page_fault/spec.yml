@@ -1,7 +1,7 @@
 title: Page faults
 section: memory
 position: 100
-method_version: 1
+method_version: 2
 method: >-
   For a major fault, a fully written file of 256 MiB is evicted from the cache and mapped with
   readahead turned off. Its pages are touched once each, in random order, and timed by the wall
@@ -44,16 +44,16 @@ profiles:
       - {kind: minor, ms: 2}
       - {tool: fio, kind: major, size: 256MiB, ms: 50}
   quick:
-    seconds: 5.5
-    visit_seconds: 5.5
+    seconds: 6
+    visit_seconds: 5
     series:
       - &major {kind: major, size: 256MiB, ms: 40, often: 1}
       - &minor {kind: minor, ms: 6, often: 1}
-      - {tool: fio, kind: major, size: 256MiB, ms: 40}
+      - {tool: fio, kind: major, size: 256MiB, ms: 40, per_pass: 3}
   full:
     seconds: 16
     visit_seconds: 22
     series:
       - *major
       - *minor
-      - {tool: fio, kind: major, size: 256MiB, ms: 80, pairs: 3}
+      - {tool: fio, kind: major, size: 256MiB, ms: 80, visits: 4}

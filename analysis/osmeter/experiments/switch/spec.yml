@@ -37,12 +37,12 @@ profiles:
       - {tool: perf, kind: process, method: pipe, ms: 1, loops: 1000}
       - {tool: perf, kind: process, only: start}
   quick:
-    seconds: 3
+    seconds: 1.7
     visit_seconds: 2.5
     series:
       - &visited {kind: [process, thread], method: pipe, ms: 8, often: 1}
       - {kind: [process, thread], method: yield, ms: 8}
-      - {tool: perf, kind: [process, thread], method: pipe, ms: 10, loops: 4000, pairs: 2}
+      - {tool: perf, kind: [process, thread], method: pipe, ms: 10, loops: 4000}
       - {tool: perf, kind: process, only: start}
   full:
     seconds: 14

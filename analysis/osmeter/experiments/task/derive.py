@@ -32,8 +32,8 @@ def _hyperfine_start_ns(sample: Sample) -> float:
     results = hyperfine.read(sample.output()).results
     if len(results) != 2:
         raise Refused("hyperfine", "it did not time both commands")
-    alone, repeated = results
-    return (repeated.median_ns - alone.median_ns) / sample["starts"]
+    few, more = results
+    return (more.median_ns - few.median_ns) / sample["starts"]
 
 
 def derive(measured: Measured) -> Iterator[Figure]:

@@ -10,8 +10,9 @@ method: >-
   names the system's toolchain. A large or dynamically linked process costs more.
 evidence: >-
   Every new task must leave its reading of the clock, and the kernel's count of tasks created must
-  rise by as many. hyperfine times the same program on the same CPU, alone and started
-  eight more times by one command; the difference leaves out hyperfine's own launcher.
+  rise by as many. hyperfine times two commands on the same CPU, which start the same program
+  three and eleven times; the difference leaves out hyperfine's own launcher. It
+  is held against the time until reaped, and so vouches for the same starts' time until first run.
 metrics:
   task.create: {title: Task creation, unit: ns}
 headline:
@@ -38,11 +39,11 @@ profiles:
       - {kind: &kinds [process, thread, exec], ms: 2}
       - {tool: hyperfine, kind: exec, ms: 1, runs: 5}
   quick:
-    seconds: 2.5
+    seconds: 1.4
     visit_seconds: 3.5
     series:
       - &visited {kind: *kinds, ms: 8, often: 1}
-      - {tool: hyperfine, kind: exec, ms: 12, runs: 7, pairs: 3}
+      - {tool: hyperfine, kind: exec, ms: 12, runs: 7, visits: 4}
   full:
     seconds: 6
     visit_seconds: 9

@@ -141,17 +141,18 @@ static char *quoted_command(char *const *argv) {
 }
 
 // hyperfine's figure includes its own launcher, which with glibc 2.36 makes 140 system calls. So it
-// also times a command that starts the program several times over: the launcher drops out of the
-// difference.
+// times two commands, of which one starts the program more often. The launcher drops out of the
+// difference, and so do the first, cold starts, which we do not time either.
 static void run_hyperfine(const Series *series) {
-    char *starts = formatted("%d", STARTS_IN_A_COMMAND);
+    char *few = formatted("%d", WARM_UP_TASKS);
+    char *more = formatted("%d", WARM_UP_TASKS + STARTS_IN_A_COMMAND);
     sample_count("starts", STARTS_IN_A_COMMAND);
     TOOL_RUN(tool_require("hyperfine", "hyperfine"), "-N", "--style", "none", "--warmup", "2",
              "--runs", series_text_or(series, "runs", "20"), "--export-json", "/dev/stdout",
-             "--command-name", "osmeter-bench started", "--command-name",
-             formatted("osmeter-bench start_repeatedly %s", starts),
-             quoted_command(prepared()->program),
-             quoted_command(SELF_COMMAND("start_repeatedly", starts)));
+             "--command-name", formatted("osmeter-bench start_repeatedly %s", few),
+             "--command-name", formatted("osmeter-bench start_repeatedly %s", more),
+             quoted_command(SELF_COMMAND("start_repeatedly", few)),
+             quoted_command(SELF_COMMAND("start_repeatedly", more)));
 }
 
 static void measure(const Series *series) {

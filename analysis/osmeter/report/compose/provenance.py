@@ -6,7 +6,8 @@ from osmeter.report.wording import count, rough
 
 _STATISTICS = (
     "A figure is the median of its rounds. The 95% interval is made from their order alone, so it "
-    "assumes no distribution, and it needs six rounds. The mean and standard deviation are across "
+    "assumes no distribution, and it needs six rounds. Where there are many, it allows for "
+    "neighbours meeting the same noise. The mean and standard deviation are across "
     "rounds. Cycles are time multiplied by the core clock measured alongside, not counter ticks. "
     "A figure's last digit is the first that its interval leaves uncertain."
 )
@@ -58,7 +59,8 @@ def provenance_section(manifest: Manifest) -> Section:
     passes = manifest.parameters.rounds_per_pass
     rounds = (
         f"A round is one fresh process. This run took {count(sum(passes), 'round')}, in "
-        f"{count(len(passes), 'pass', 'passes')} of the suite. The tables give each row's count."
+        f"{count(len(passes), 'pass', 'passes')} of the suite, and may have visited "
+        "the headline series in many more. The tables give each row's count."
     )
     rows = [
         Row([Cell(title), Cell(text) if text else Cell("unknown", tone="muted")])
