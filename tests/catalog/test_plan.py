@@ -8,6 +8,7 @@ from osmeter.catalog.plan import (
     check_profile,
     deadline_for,
     fit_series,
+    plan_text,
     select_experiments,
     spec_series,
     sweep,
@@ -35,6 +36,15 @@ def server(**memory):
 def test_the_binary_and_the_specs_name_the_same_experiments(binary):
     listing = subprocess.check_output([binary, "list"], text=True)
     assert {line.split()[0] for line in listing.splitlines()} == set(specs())
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_the_binary_accepts_a_whole_pass_as_one_file(binary, profile):
+    plans = (
+        plan_text({"experiment": n, "rounds": 0}, fit_series(n, profile, server())) for n in specs()
+    )
+    output = subprocess.check_output([binary, "plan", "-"], input="".join(plans), text=True)
+    assert output.count('"end"') == len(specs())
 
 
 def test_an_unknown_name_gets_the_valid_choices():

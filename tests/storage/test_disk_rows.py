@@ -84,11 +84,11 @@ def test_brief_visits_to_a_throttled_disk_meet_its_waits(bench, experiment):
 @pytest.mark.slow
 @each_experiment
 def test_brief_visits_use_up_the_burst_that_an_idle_volume_allows(bench, experiment):
-    series, throttled_ns = visited(experiment), 2e6 * CASES[experiment][1].get("readers", 1)
+    series, throttled_ns = visited(experiment), 1e6 * CASES[experiment][1].get("readers", 1)
     with loop_disk(bench.folder, 256 * MIB) as disk:
         bench.run(experiment, series, visits=1, data_dir=disk)
         (disk / "osmeter-note-sustained-read-ns").unlink()
-    with cloud_volume(bench.folder, reads_per_s=500) as disk:
+    with cloud_volume(bench.folder, reads_per_s=1000) as disk:
         visits = bench.run(experiment, series, visits=4, spread_ms=6000, data_dir=disk)
         unwary = bench.run(experiment, series, rounds=3, spread_ms=9000, data_dir=disk)
     row = visits.row(metric_of(experiment))

@@ -17,7 +17,8 @@ from osmeter.units import parse_size
 # A deadline is there to end a hang, so it leaves room for a spinning disk or an emulator.
 _DEADLINE_FLOOR_S = 120
 _DEADLINE_FACTOR = 20
-_SHARED_FACTOR = 5  # much of a pass is bounded in time, however slow the host
+# What each further experiment adds to a pass's. Much of a pass is bounded in time on any host.
+_SHARED_FLOOR_S, _SHARED_FACTOR = 15, 5
 
 
 @dataclass(frozen=True)
@@ -112,8 +113,9 @@ def deadline_for(expected_s: float, series: list[Params]) -> int:
 def pass_deadline_s(passes: Sequence[ExperimentPass]) -> int:
     """For passes that are interleaved: one may hang, and the others are still measured."""
     *others, longest = sorted(passes, key=lambda each: each.deadline_s)
-    others_s = _DEADLINE_FLOOR_S + _SHARED_FACTOR * sum(each.seconds for each in others)
-    return longest.deadline_s + round(min(others_s, sum(each.deadline_s for each in others)))
+    return longest.deadline_s + round(
+        sum(_SHARED_FLOOR_S + _SHARED_FACTOR * e.seconds for e in others)
+    )
 
 
 def interleaved_text(passes: Sequence[ExperimentPass], spread_s: float = 0) -> str:

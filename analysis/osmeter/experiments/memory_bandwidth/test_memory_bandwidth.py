@@ -73,6 +73,18 @@ def test_the_peak_passes_over_a_faster_loop_with_bad_evidence(spoiled):
     assert result.row("memory.bandwidth.peak").note.startswith("by the scalar loop")
 
 
+def test_the_peak_passes_over_a_loop_whose_lead_may_be_luck():
+    result = two_loops.replay()
+    samples = [record for record in result.records if record["type"] == "sample"]
+    for record in samples:
+        result.records.remove(record)
+        steady = record["series"]["kernel"] == "scalar"
+        for number, ns in enumerate([100] * 6 if steady else [80] * 5 + [200], 1):
+            values = {**record["values"], "elapsed_ns": ns * record["values"]["bytes"] // 1000}
+            result.records.insert(1, {**record, "round": number, "values": values})
+    assert result.row("memory.bandwidth.peak").note.startswith("by the scalar loop")
+
+
 def test_starting_a_tool_leaves_the_buffer_free_of_faults(bench, tmp_path):
     (tmp_path / "likwid-bench").symlink_to(shutil.which("true"))
     common = {"streams": 1, "threads": 1, "laps": 1, "size": 2**24}

@@ -46,6 +46,16 @@ def shaped_like(model, machine, at_its_quickest=None):
     return result
 
 
+@pytest.mark.parametrize(("size", "rounds"), [(16384, 12), (256 * MIB, 6)])
+def test_a_visited_size_gives_its_rounds_to_the_level_that_it_lies_on(size, rounds):
+    result = shaped_like(SERVER, plain_machine())
+    next(series for series in result.series if series["size"] == size)["often"] = 1
+    own = [r for r in result.records if r["type"] == "sample" and "often" in r["series"]]
+    result.records[1:1] = [{**r, "round": r["round"] + 6} for r in own]
+    assert result.row("memory.latency", size=size).rounds == 12
+    assert result.row("memory.level.latency", level="L1").rounds == rounds
+
+
 def test_following_the_pointers_takes_every_lap_before_it_repeats(bench):
     sizes = [1024, 4096, 5632, 45056, 65600, MIB, 1441792]
     series = [{**CHASE, "size": size, "warm_ms": 60_000} for size in sizes]

@@ -54,7 +54,7 @@ profiles:
       - {path: *paths, direction: up, payload: [512, 8KiB, 128KiB], ms: 20, per_pass: 2}
       - &plain {path: *paths, direction: [up, down], payload: 1MiB, ms: 30, often: 1}
       - &batched {path: *paths, direction: up, payload: 1MiB, reads: batched, ms: 30, often: 1}
-      - {tool: iperf3, path: *paths, direction: up, payload: 1MiB, ms: 40, visits: 18}
+      - {tool: iperf3, path: *paths, direction: up, payload: 1MiB, ms: 50, visits: 18}
   full:
     seconds: 100
     visit_seconds: 35

@@ -36,6 +36,11 @@ def _hyperfine_start_ns(sample: Sample) -> float:
     return (more.median_ns - few.median_ns) / sample["starts"]
 
 
+def _as_hyperfine_times_it(sample: Sample) -> float:
+    """An older binary did not take the starts in groups."""
+    return sample["reaped_in_groups_ns" if "reaped_in_groups_ns" in sample else "reaped_ns"]
+
+
 def derive(measured: Measured) -> Iterator[Figure]:
     for series in measured.ours():
         started, reaped = _creation(series, "started"), _creation(series, "reaped")
@@ -44,7 +49,7 @@ def derive(measured: Measured) -> Iterator[Figure]:
             measured.tool("hyperfine", kind=series.params["kind"]),
             _hyperfine_start_ns,
             measured.spec.tolerances["hyperfine"],
-            beside=lambda s: s["reaped_ns"],
+            beside=_as_hyperfine_times_it,
         )
         # hyperfine cannot stop its clock sooner, but both rows are readings of the same creations.
         started.checks += [

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <spawn.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -80,6 +81,17 @@ static const Creator *prepared(void) {
     return &creator;
 }
 
+// hyperfine can time only several starts together, so the slow ones among them count in its figure.
+static double median_of_groups(const double *times_ns, size_t count) {
+    size_t size = count < STARTS_IN_A_COMMAND ? count : STARTS_IN_A_COMMAND, groups = count / size;
+    double *means_ns = allocate(groups, sizeof *means_ns);
+    for (size_t i = 0; i < groups * size; i++)
+        means_ns[i / size] += times_ns[i] / (double)size;
+    double median_ns = quantile(means_ns, groups, 0.5);
+    free(means_ns);
+    return median_ns;
+}
+
 static void time_tasks(const Series *series) {
     void (*const creators[])(Creator *) = {create_process, create_thread, create_program};
     void (*create)(Creator *) =
@@ -105,6 +117,7 @@ static void time_tasks(const Series *series) {
     if (kernel_counts && read_labelled_number("/proc/stat", "processes", &forks_after) &&
         forks_after)
         sample_count("kernel_forks", forks_after - forks_before);
+    sample_real("reaped_in_groups_ns", median_of_groups(times_ns[REAPED], count));
     sample_count("count", count);
     sample_count("children_ran", ran);
     sample_real("returned_ns", quantile(times_ns[RETURNED], count, 0.5));

@@ -19,7 +19,7 @@ def exec_check(result):
 def set_figures(result, ours_ns, theirs_ns):
     for tool in (None, "hyperfine"):
         for sample, ns in zip(result.samples(tool=tool), ours_ns, strict=True):
-            sample["reaped_ns"] = ns
+            sample["reaped_ns"] = sample["reaped_in_groups_ns"] = ns
     for sample, ns in zip(result.samples(tool="hyperfine"), theirs_ns, strict=True):
         path = result.out / sample["output"]
         alone_ns = ns + LAUNCHER_NS
