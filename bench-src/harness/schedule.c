@@ -9,15 +9,19 @@
 
 enum { MOST_ROUNDS = 1000000000 };
 
+typedef struct {
+    uint64_t allowed_ns, spent_ns, longest_ns;
+} Allowance;
+
 // A plan's turns are its rounds and its visits.
 typedef struct {
     const Plan *plan;
     Supervisor *supervisor;
     int output_fd;
-    uint64_t first_round, rounds, visits, visit_ns;
+    uint64_t first_round, rounds, visits;
     uint64_t phase; // so that the plans' long rounds do not all come at once
     uint64_t rounds_past, visits_past;
-    uint64_t visited_ns, longest_visit_ns;
+    Allowance often, joining; // for the series with often=1, and those with visits=N
 } Turns;
 
 static uint64_t count_of(const Series *given, const char *key, uint64_t fallback) {
@@ -27,12 +31,14 @@ static uint64_t count_of(const Series *given, const char *key, uint64_t fallback
 
 static Turns turns_of(const Plan *plan) {
     const Series *given = &plan->settings;
+    uint64_t visit_ns = series_duration_or(given, "visit_ms", MOST_ROUNDS) * 1000000;
     return (Turns){
         .plan = plan,
         .first_round = series_number_or(given, "first_round", 1),
         .rounds = count_of(given, "rounds", 1),
         .visits = count_of(given, "visits", 0),
-        .visit_ns = series_duration_or(given, "visit_ms", MOST_ROUNDS) * 1000000,
+        .often = {.allowed_ns = visit_ns},
+        .joining = {.allowed_ns = 2 * visit_ns},
     };
 }
 
@@ -50,9 +56,16 @@ static Turns *next_due(Turns *all, size_t count) {
 }
 
 // The longest does not count: it may have had a file to write.
-static bool has_time_to_visit(const Turns *turns) {
+static bool has_time(const Turns *turns, const Allowance *allowance) {
     double share = (double)turns->visits_past / (double)turns->visits;
-    return (double)(turns->visited_ns - turns->longest_visit_ns) <= share * (double)turns->visit_ns;
+    return (double)(allowance->spent_ns - allowance->longest_ns) <=
+           share * (double)allowance->allowed_ns;
+}
+
+static void charge(Allowance *allowance, uint64_t taken_ns) {
+    allowance->spent_ns += taken_ns;
+    if (taken_ns > allowance->longest_ns)
+        allowance->longest_ns = taken_ns;
 }
 
 // Whether the turn after `past` is one of `some` that are spread evenly over `all`.
@@ -60,18 +73,17 @@ static bool is_among(uint64_t some, uint64_t all, uint64_t past, uint64_t phase)
     return ((past + 1) * some + phase % all) / all > (past * some + phase % all) / all;
 }
 
-// Returns whether a series with visits=N has taken it.
-static bool choose_for_visit(const Turns *turns, bool *wanted) {
-    bool joined = false;
+// Returns the allowance that pays for it.
+static Allowance *choose_for_visit(Turns *turns, bool *wanted) {
+    bool may_join = turns->rounds && has_time(turns, &turns->joining), joined = false;
     for (size_t i = 0; i < turns->plan->count; i++) {
-        const Series *series = &turns->plan->series[i];
-        uint64_t joins = turns->rounds ? count_of(series, "visits", 0) : 0;
+        uint64_t joins = may_join ? count_of(&turns->plan->series[i], "visits", 0) : 0;
         wanted[i] = is_among(joins, turns->visits, turns->visits_past, turns->phase);
         joined |= wanted[i];
     }
-    for (size_t i = 0; !joined && has_time_to_visit(turns) && i < turns->plan->count; i++)
+    for (size_t i = 0; !joined && has_time(turns, &turns->often) && i < turns->plan->count; i++)
         wanted[i] = series_is(&turns->plan->series[i], "often", "1");
-    return joined;
+    return joined ? &turns->joining : &turns->often;
 }
 
 static void choose_for_round(const Turns *turns, bool *wanted) {
@@ -84,20 +96,19 @@ static void choose_for_round(const Turns *turns, bool *wanted) {
 static uint64_t take_turn(Turns *turns, uint64_t limit_ns) {
     uint64_t past = turns->rounds_past + turns->visits_past;
     bool is_round = is_among(turns->rounds, turns->rounds + turns->visits, past, turns->phase);
-    bool is_charged = false, wanted[MAX_SERIES];
+    bool wanted[MAX_SERIES];
+    Allowance *payer = NULL;
     if (is_round)
         choose_for_round(turns, wanted);
     else
-        is_charged = !choose_for_visit(turns, wanted);
+        payer = choose_for_visit(turns, wanted);
     uint64_t began_ns = monotonic_ns();
     uint64_t unpaused =
         supervisor_run_round(turns->supervisor, turns->first_round + past, wanted, limit_ns);
-    uint64_t taken_ns = monotonic_ns() - began_ns; // with the audit, which many CPUs make slow
+    if (payer) // with the audit, which many CPUs make slow
+        charge(payer, monotonic_ns() - began_ns);
     turns->rounds_past += is_round;
     turns->visits_past += !is_round;
-    turns->visited_ns += is_charged ? taken_ns : 0;
-    if (is_charged && taken_ns > turns->longest_visit_ns)
-        turns->longest_visit_ns = taken_ns;
     return unpaused;
 }
 

@@ -4,7 +4,8 @@
 // A plan's settings:
 //   rounds       of all its series; one with per_pass=N is in only the first N of them
 //   visits       further rounds, at most, of only the series with often=1
-//                In a plan with rounds, a series with visits=N takes N of them for itself
+//                In a plan with rounds, a series with visits=N takes up to N of them for
+//                itself. Such series have twice visit_ms between them
 //   visit_ms     for the often series' together; visits are left out, evenly, to keep within it
 //   first_round  the number of the first; rounds and visits are numbered together
 // The first plan's, for all:

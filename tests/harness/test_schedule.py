@@ -55,11 +55,12 @@ def test_a_cross_check_may_take_some_visits_but_none_of_a_budget(bench):
     assert not bench.run("call", [VISITED, checked], rounds=0, visits=9).samples(args=1)
 
 
-def test_visits_are_left_out_to_keep_within_their_time(bench):
-    slow = {"clock": "counter", "ms": 20, "often": 1}
-    result = bench.run("clock", [slow], rounds=0, visits=40, visit_ms=60)
-    # Three fit. The longest is not counted, and the last may begin just in time.
-    assert 2 <= len(result.samples()) <= 5
+@pytest.mark.parametrize(("key", "visit_ms"), [({"often": 1}, 60), ({"visits": 40}, 30)])
+def test_visits_are_left_out_to_keep_within_their_time(bench, key, visit_ms):
+    slow = {"clock": "counter", "ms": 20, **key}
+    result = bench.run("clock", [slow], rounds=1, visits=40, visit_ms=visit_ms)
+    # Three fit, besides the round. The longest is not counted, and the last may begin just in time.
+    assert 3 <= len(result.samples()) <= 6
     assert result.status == 0
 
 

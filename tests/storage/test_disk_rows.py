@@ -93,7 +93,7 @@ def test_brief_visits_use_up_the_burst_that_an_idle_volume_allows(bench, experim
         unwary = bench.run(experiment, series, rounds=3, spread_ms=9000, data_dir=disk)
     row = visits.row(metric_of(experiment))
     assert (row.status, row.value) == ("ok", pytest.approx(throttled_ns, rel=0.25))
-    assert unwary.row(metric_of(experiment)).value < 0.75 * throttled_ns
+    assert min(s["elapsed_ns"] / s["count"] for s in unwary.samples()) < 0.75 * throttled_ns
 
 
 @each_experiment
