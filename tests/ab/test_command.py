@@ -9,13 +9,14 @@ import pytest
 
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.opening import Bundle
+from osmeter.cli.commands.pack import command as pack
 from osmeter.derive.seal import seal
 from osmeter.errors import BadInput
 from osmeter.run import ab
 from osmeter.run.inventory import read_inventory
 from osmeter.run.state import Benchmark, View
 from tests.support.beds import running_bed, traces
-from tests.support.redaction import assert_fit_to_publish
+from tests.support.redaction import assert_fit_to_publish, contents
 from tests.support.runs import OSMETER, osmeter, wait_until
 from tools.ab.replay import read_traces
 
@@ -80,6 +81,15 @@ def rewritten(wrapped, tmp_path, edit):
     return folder
 
 
+def test_redacting_removes_the_suffix_of_a_kernel_from_the_proof(wrapped, tmp_path):
+    def own_kernel(record, _):
+        record.get("state", {}).update(kernel="6.12.0-Zq")
+
+    pack(rewritten(wrapped, tmp_path, own_kernel), tmp_path / "sent.tar.gz", redact=True)
+    sent = contents(tmp_path / "sent.tar.gz")
+    assert ("Zq" in sent, '"kernel":"6.12.0-redacted"' in sent) == (False, True)
+
+
 def test_a_slower_row_is_drawn_in_every_format(wrapped, tmp_path, cli):
     folder = rewritten(wrapped, tmp_path, lambda *_: None)
     formats = [word for name in ("html", "md", "latex", "pdf") for word in ("--format", name)]
@@ -140,6 +150,11 @@ def test_only_the_headline_series_are_visited_and_a_long_budget_lengthens_them()
 def test_a_network_sysctl_brings_the_network_rows():
     assert "net_rtt" not in prepared(osmeter_ab="nothing").experiments
     assert "net_rtt" in prepared(osmeter_ab="sysctl net.core.busy_poll=50").experiments
+
+
+def test_a_disk_value_brings_the_disk_rows_but_not_the_search_for_the_file_cache():
+    chosen = prepared(osmeter_ab="sysfs /sys/block/sda/queue/scheduler=none").experiments
+    assert ("file_read" in chosen, "file_cache" in chosen) == (True, False)
 
 
 @pytest.mark.parametrize(

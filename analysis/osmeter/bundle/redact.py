@@ -50,7 +50,8 @@ _KEYED_BY_HOST = (
 
 # Text under any other key of a raw file is treated as a message.
 _RAW_KINDS = {
-    **dict.fromkeys(['"filesystem"', '"kernel"', '"architecture"'], "public"),
+    **dict.fromkeys(['"filesystem"', '"architecture"'], "public"),
+    '"kernel"': "kernel",
     **dict.fromkeys(['"version"', '"fio version"'], "version"),
     '"system_info"': "private",
 }
@@ -70,6 +71,8 @@ def write_redacted(bundle: Bundle, folder: Path) -> None:
     rules: Rules = {
         "public": str,
         "version": version,
+        # A release of Linux in the proof of an A/B run, and elsewhere the name of a memory loop.
+        "kernel": lambda text: version(text) if text[:1].isdigit() else text,
         "message": cache(lambda text: files.get(text) or scrubber.message(text)),
         "arguments": public_arguments,
         "sysctl": public_value,

@@ -42,7 +42,8 @@ def prepare(run: Run, text: str) -> None:
     (name, *others), value = run.clients, host_value(ab)
     client = run.hosts[name]
     sections = {"cpu", *(area for start, area in _SECTIONS.items() if value.startswith(start))}
-    usual = [each for each, spec in specs().items() if spec.section in sections and spec.headline]
+    can_alternate = [spec for spec in specs().values() if spec.headline and not spec.alone]
+    usual = [spec.name for spec in can_alternate if spec.section in sections]
     run.experiments, options.profile = options.only or usual, options.profile or "quick"
     mounts = [each for each in run.experiments if "nfs" in specs()[each].needs]
     for wrong, why in (
