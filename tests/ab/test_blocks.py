@@ -19,6 +19,8 @@ from tests.support.fake_roles import task
 
 RMEM = "/proc/sys/net/ipv4/tcp_rmem"
 PAGES = "/sys/kernel/mm/transparent_hugepage/enabled"
+SMT = "/sys/devices/system/cpu/smt/control"
+LOCKDOWN = "/sys/kernel/security/lockdown"
 
 
 def visits(raw):
@@ -167,6 +169,8 @@ def checked(host, text, **controller):
         ("sysfs /sys/link=1", "has no"),
         ("sysctl kernel.modules_disabled=1", "could not be put back"),
         ("sysctl vm.dirty_bytes=8192", "could not be put back"),
+        (f"sysfs {SMT}=forceoff", "could not be put back"),
+        (f"sysfs {LOCKDOWN}=integrity", "could not be put back"),
         ("sysfs /sys/table=1", "could not be put back"),
         ("wrap A=1", "write `env NAME=VALUE`"),
     ],
@@ -174,6 +178,7 @@ def checked(host, text, **controller):
 def test_preflight_refuses(host, change, refusal):
     host.put({RMEM: "1\t2", PAGES: "always [madvise]", "/sys/table": "a\nb", "/etc/file": 0})
     host.put({"/proc/sys/kernel/modules_disabled": 0, "/proc/sys/vm/dirty_bytes": 0})
+    host.put({SMT: "on", LOCKDOWN: "[none] integrity confidentiality"})
     host.path("/sys/link").symlink_to("../etc/file")
     assert refusal in checked(host, change)["refused"]
 

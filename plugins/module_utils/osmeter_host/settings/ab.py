@@ -22,6 +22,7 @@ State = dict[str, Any]
 _ONE_WAY = re.compile(
     r"/proc/sys/(kernel/(modules_disabled|kexec_load_\w+|unprivileged_bpf_disabled=1"
     r"|yama/ptrace_scope=3)|vm/(dirty(_background)?|overcommit)_(ratio|k?bytes)=.* from 0$)"
+    r"|/sys/(kernel/security/lockdown=|devices/system/cpu/smt/control=forceoff)"
 )
 
 
