@@ -62,10 +62,9 @@ def test_a_users_own_variable_is_not_taken_for_a_result():
 SUITE = ["timer", "syscall", "net_rtt", "net_connect", "file_cache"]
 
 
-def laid_out(folder, clients, servers=()):
-    """The first pass's steps, and the experiments that the first client has in each."""
+def planned(folder, clients, servers=(), **variables):
     facts = {"machine": {"measuring_cpus": [0, 1]}, "cpus_are_chosen": False}
-    results = {"machine_facts_result": facts, "check_result": {"missing": {}}}
+    results = {"machine_facts_result": facts, "check_result": {"missing": {}}, **variables}
     view = view_of(dict.fromkeys(clients, results), dict.fromkeys(servers, results))
     run = assigned(view)
     run.bundle, run.profile, run.experiments = str(folder), "quick", SUITE
@@ -74,6 +73,12 @@ def laid_out(folder, clients, servers=()):
         manifest = empty_bundle(folder, {name: [] for name in SUITE}, "quick", [4, 3, 3], "other")
         write_manifest(folder, manifest)
     plan(run, view)
+    return run
+
+
+def laid_out(folder, clients, servers=()):
+    """The first pass's steps, and the experiments that the first client has in each."""
+    run = planned(folder, clients, servers)
     plans = run.hosts[clients[0]].benchmark.plans
     steps = [step for step in run.steps if step.file_name == "*.pass1.jsonl"]
     return [(re.findall(r"experiment=(\w+)", plans[step.plan]), step.uses_server) for step in steps]
@@ -86,6 +91,12 @@ def test_a_pass_is_one_step_but_for_an_experiment_that_must_be_alone(tmp_path):
 def test_clients_wait_for_a_shared_server_only_in_the_experiments_that_use_it(tmp_path):
     steps = laid_out(tmp_path, ["a", "b"], ["s"])
     assert steps == [(SUITE[:2], False), (SUITE[2:4], True), (["file_cache"], False)]
+
+
+def test_a_peers_deadline_is_one_that_it_accepts(tmp_path):
+    run = planned(tmp_path, ["a", "b"], ["s"], osmeter_grace_seconds=86400)
+    arguments = run.hosts["s"].benchmark.peers[-1]["arguments"]
+    assert arguments[arguments.index("--deadline") + 1] == str(7 * 24 * 3600)
 
 
 def test_a_resumed_pass_leaves_out_the_experiments_that_it_finished(tmp_path):

@@ -35,6 +35,7 @@ _NFS_MOUNT = "/run/osmeter-nfs"
 # The binary's deadline names the cause and keeps the other series, so it has to come first.
 # It leaves out pauses, which the host's limit cannot see.
 _LIMIT_OVER_DEADLINE = 1.25
+_LONGEST_PEER_S = 7 * 24 * 3600  # as in bench-src/peer/command.c
 _STEP_OVERHEAD_S = 0.3
 _NAMES_SHOWN = 3
 _TUNED = re.compile(rf"({'|'.join(TUNING)})\w*_result")  # what the tuning roles register
@@ -272,7 +273,7 @@ def _assign_settings(run: Run, view: View, name: str, to_come: list[str]) -> Non
         settings.update(peer_address=theirs, peer_port=port, local_address=client.address)
         deadline_s = sum(step.lease_s for step in run.steps) + round(2 * (run.options.budget or 0))
         arguments = ["--listen", theirs, "--port", str(port), "--client", client.address]
-        arguments += ["--deadline", str(deadline_s)]
+        arguments += ["--deadline", str(min(deadline_s, _LONGEST_PEER_S))]
         arguments += [
             word for each in _settings(run, view, client.peer) for word in ("--set", each)
         ]
