@@ -1,7 +1,6 @@
 """Each kind of task, timed to three moments."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from operator import itemgetter
 
 from osmeter.crosscheck_tools import hyperfine
@@ -43,7 +42,9 @@ def _as_hyperfine_times_it(sample: Sample) -> float:
 
 def derive(measured: Measured) -> Iterator[Figure]:
     for series in measured.ours():
-        started, reaped = _creation(series, "started"), _creation(series, "reaped")
+        yield _creation(series, "returned")
+        yield _creation(series, "started")
+        reaped = _creation(series, "reaped")
         crosscheck_in_pairs(
             reaped,
             measured.tool("hyperfine", kind=series.params["kind"]),
@@ -51,10 +52,4 @@ def derive(measured: Measured) -> Iterator[Figure]:
             measured.spec.tolerances["hyperfine"],
             beside=_as_hyperfine_times_it,
         )
-        # hyperfine cannot stop its clock sooner, but both rows are readings of the same creations.
-        started.checks += [
-            replace(check, note=f"the same starts, timed until they were reaped: {check.note}")
-            for check in reaped.checks
-            if check.kind == "crosscheck"
-        ]
-        yield from (_creation(series, "returned"), started, reaped)
+        yield reaped

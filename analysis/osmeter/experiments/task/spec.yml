@@ -12,7 +12,7 @@ evidence: >-
   Every new task must leave its reading of the clock, and the kernel's count of tasks created must
   rise by as many. hyperfine times two commands on the same CPU, which start the same program
   three and eleven times; the difference leaves out hyperfine's own launcher. It
-  is held against the time until reaped, and so vouches for the same starts' time until first run.
+  is held against the time until reaped.
 metrics:
   task.create: {title: Task creation, unit: ns}
 headline:

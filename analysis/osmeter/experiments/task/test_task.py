@@ -77,9 +77,7 @@ def test_hyperfine_s_verdict_follows_the_figures():
     ):
         set_figures(result, steady, theirs)
         assert exec_check(result).verdict == verdict
-        assert result.check("task.create", "hyperfine", until="started").verdict == verdict
-        for until in ("started", "reaped"):
-            assert result.row("task.create", until=until).status == status
+        assert result.row("task.create", until="reaped").status == status
     assert "0.33 times the figure of hyperfine" in result.row("task.create", until="reaped").note
 
 
