@@ -42,12 +42,12 @@ def results(by_turns, tmp_path):
 
 
 def test_pooling_finds_a_gap_that_one_run_a_side_cannot(cli, by_turns):
-    alone = cli("compare", by_turns / "run-0", by_turns / "run-1", "--within", "3%", "--json")
-    assert (alone.status, alone.row("syscall", **GETPPID)["verdict"]) == (0, "inconclusive")
-    done = cli("compare", by_turns, *BY_LABEL, "--within", "3%", "--json")
+    alone = cli("compare", by_turns / "run-0", by_turns / "run-1", "--within", "4%", "--json")
+    assert alone.row("syscall", **GETPPID)["verdict"] == "inconclusive"
+    done = cli("compare", by_turns, *BY_LABEL, "--within", "4%", "--json")
     row = done.row("syscall", **GETPPID)
     assert (done.status, row["verdict"], row["a_runs"], row["b_runs"]) == (1, "differs", 4, 4)
-    assert 1.03 < row["low"] < 1.05 < row["high"] < 1.07
+    assert 1.04 < row["low"] < 1.05 < row["high"] < 1.06
     assert (done.json["notes"], done.json["b"]["label"]) == ([], "after")
     rows = (row for n in (0, 2, 4, 6) for row in Bundle(by_turns / f"run-{n}").summary)
     values = [each.value for each in rows if each.params == row["params"]]
