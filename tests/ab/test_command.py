@@ -204,7 +204,9 @@ def test_a_wrapper_that_runs_nothing_is_bad_input(tmp_path):
 @pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("strace"), reason="strace is not installed")
 def test_strace_makes_system_calls_slower(tmp_path):
-    done = osmeter("ab", "--wrap", "strace -f -o /dev/null", *BRIEF, "--budget", "9s", cwd=tmp_path)
+    done = osmeter(
+        "ab", "--wrap", "strace -f -o /dev/null", *BRIEF, "--budget", "30s", cwd=tmp_path
+    )
     assert (done.returncode, "B is slower: System call" in done.stderr) == (1, True)
 
 

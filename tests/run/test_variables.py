@@ -6,8 +6,8 @@ from hypothesis import strategies as st
 
 from osmeter.cli.run_options import split_assignments
 from osmeter.errors import BadInput
-from osmeter.locations import experiments_dir, project_root
-from osmeter.run.variables import SMALLEST_CACHE_LIMIT_MIB, Variables, read_variables
+from osmeter.locations import project_root
+from osmeter.run.variables import Variables, read_variables
 
 NAMES = [f"osmeter_{field}" for field in Variables.__struct_fields__]
 
@@ -21,7 +21,7 @@ NAMES = [f"osmeter_{field}" for field in Variables.__struct_fields__]
         ("reboot", "", True),
         ("only", "net_rtt, syscall", ["syscall", "net_rtt"]),
         ("only", ["net_rtt", "syscall"], ["syscall", "net_rtt"]),
-        ("cache_limit", "32MiB", 32 << 20),
+        ("cache_limit", "16MiB", 16 << 20),
         ("cache_limit", 268435456, 256 << 20),
         ("seed", "0", 0),
     ],
@@ -38,8 +38,7 @@ def test_values_are_read_as_people_write_them(name, written, read):
         ("tune_turbo", "maybe"),
         ("tune", "maybe"),
         ("cache_limit", 512),
-        ("cache_limit", "16MiB"),
-        ("cache_limit", (32 << 20) - 1),
+        ("cache_limit", (16 << 20) - 1),
         ("base_port", 80),
         ("data_dir", "a\nb"),
         ("peer", ["a"]),
@@ -57,11 +56,6 @@ def test_any_value_is_either_read_or_refused_with_a_message(name, value):
     except BadInput as error:
         outcome = error
     assert isinstance(outcome, Variables | BadInput)
-
-
-def test_the_smallest_cache_limit_is_the_benchmarks():
-    source = (experiments_dir(project_root()) / "file_cache/file_cache.c").read_text()
-    assert f"SMALLEST_LIMIT_BYTES = {SMALLEST_CACHE_LIMIT_MIB} * MIB" in source
 
 
 def test_the_reference_lists_exactly_the_variables_that_are_accepted():

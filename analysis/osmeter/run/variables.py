@@ -14,7 +14,7 @@ from osmeter.run.ab_request import read_change
 from osmeter.units import parse_duration, parse_size
 
 PREFIX = "osmeter_"
-SMALLEST_CACHE_LIMIT_MIB = 32  # as in file_cache.c
+SMALLEST_CACHE_LIMIT_MIB = 16  # file_cache is skipped below twice that, and the rest still runs
 _WORDS = {
     **dict.fromkeys(("true", "yes", "on", "1"), True),
     **dict.fromkeys(("false", "no", "off", "0"), False),

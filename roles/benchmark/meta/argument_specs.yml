@@ -29,3 +29,6 @@ argument_specs:
       benchmark_peers:
         type: list
         description: On a server, each peer's client, port and arguments.
+      benchmark_errors:
+        type: list
+        description: The failures so far, to which the role adds.

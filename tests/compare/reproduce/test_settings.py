@@ -64,7 +64,7 @@ def test_only_the_four_parameters_leave_a_tampered_bundle(cli, theirs, requests)
         ("profile", "{{ 7 * 7 }}", "Unknown profile"),
         ("profile", "", "Unknown profile"),
         ("seed", -1, "must be a whole number"),
-        ("cache_limit_bytes", 0, "32MiB or more"),
+        ("cache_limit_bytes", 0, "16MiB or more"),
         ("cache_limit_bytes", 1 << 50, "over 1 TiB"),
         ("experiments", ["syscall", "../other"], "does not have"),
         ("experiments", ["syscall,task"], "does not have"),
