@@ -37,7 +37,8 @@ profiles:
     seconds: 0.1
     series:
       - {kind: &kinds [process, thread, exec], ms: 2}
-      - {tool: hyperfine, kind: exec, ms: 1, runs: 5}
+      # A swing of the machine between hyperfine's two commands leaves a pair without a figure.
+      - {tool: hyperfine, kind: exec, ms: 1, runs: 5, pairs: 3}
   quick:
     seconds: 1.4
     visit_seconds: 3.5
