@@ -35,7 +35,13 @@ def playbook_command(inventory, *arguments, playbook=RUN_ALL):
 
 def playbook_environment():
     """With a Python named, the playbook neither makes .venv nor installs system packages."""
-    return {**os.environ, "OSMETER_PYTHON": sys.executable, "LC_ALL": "C.UTF-8"}
+    return {
+        **os.environ,
+        "OSMETER_PYTHON": sys.executable,
+        "LC_ALL": "C.UTF-8",
+        # All beds have the same addresses, so two test runs would share SSH connections.
+        "ANSIBLE_SSH_CONTROL_PATH": f"%(directory)s/{os.getpid()}-%%C",
+    }
 
 
 def ansible_playbook(inventory, *arguments, cwd, playbook=RUN_ALL):
