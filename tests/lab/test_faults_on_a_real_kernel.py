@@ -1,4 +1,4 @@
-"""The faults that need kernel NFS or a reboot. Each strikes after `syscall`, in `remote_read`."""
+"""The faults that need kernel NFS or a reboot. Each strikes in `remote_read`."""
 
 import pytest
 
@@ -30,21 +30,22 @@ def before(guests):
     return read_states()
 
 
-def broken_run(name, **variables):
+def broken_run(name, *, keeps_the_pass, **variables):
     """Checks what every broken run promises, and returns the causes that it gave."""
     arguments = ["run", "--profile", "smoke", "--only", "syscall,remote_read"]
     run = new_rehearsal(name).run("osmeter", *arguments, expected_status=3, **variables)
     assert "The tables follow from the raw data." in verify(run.bundle_path)
     with run.bundle() as bundle:
         assert not bundle.manifest.complete
-        assert all(row.value for row in matching(bundle.summary, "syscall", state="warm"))
+        rows = matching(bundle.summary, "syscall")
+        assert {row.value is not None for row in rows} == {keeps_the_pass}
         assert (bundle.folder / "report" / "index.html").exists()
     return run.output.partition("The run broke.")[2]
 
 
 def test_a_silent_nfs_server_costs_only_its_own_rows(before):
     access.shell(SERVER, SILENCE_NFS)
-    causes = broken_run("silent-nfs", osmeter_tune=False)
+    causes = broken_run("silent-nfs", keeps_the_pass=True, osmeter_tune=False)
     assert "remote_read" in causes
     assert "NFS" in causes
     assert differences(before, read_states()) == []
@@ -52,7 +53,7 @@ def test_a_silent_nfs_server_costs_only_its_own_rows(before):
 
 def test_a_client_reset_mid_run_is_named_and_can_be_restored(before):
     access.shell(CLIENT, RESET_AT_FIRST_NFS_READ)
-    causes = broken_run("reset", osmeter_reboot=False)
+    causes = broken_run("reset", keeps_the_pass=False, osmeter_reboot=False)
     assert f"{CLIENT.name}: The SSH connection was lost" in causes
     access.wait_until_booted(CLIENT)
     new_rehearsal("restore-after-reset").run("osmeter", "restore")
