@@ -1,6 +1,7 @@
 """The namespace bed, for tests."""
 
 import contextlib
+import os
 import tempfile
 from pathlib import Path
 
@@ -28,7 +29,11 @@ def benchmarks(host, word=""):
 
 def traces(host):
     """All that a run has left on a host: files, processes, ports and its lock."""
-    files = [path.relative_to(host.disk) for path in host.disk.rglob("*")]
+    files = [  # unlike rglob, os.walk allows for a folder that a watchdog removes meanwhile
+        Path(folder, name).relative_to(host.disk)
+        for folder, folders, names in os.walk(host.disk)
+        for name in folders + names
+    ]
     ours = [str(path) for path in files if "osmeter" in str(path) or "ansible" in str(path)]
     processes = [
         line.split()[0]
