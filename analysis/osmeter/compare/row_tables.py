@@ -6,7 +6,8 @@ from osmeter.catalog.discovery import spec_of
 from osmeter.compare.comparison import Comparison
 from osmeter.compare.components import ROWS_OF, components_of
 from osmeter.compare.inconclusive import direction
-from osmeter.compare.rows import AbsoluteDifference, RowComparison, Verdict
+from osmeter.compare.rows import RowComparison, Verdict
+from osmeter.derive.stats.ratio import AbsoluteDifference
 from osmeter.report.document import Cell, Column, Row, Table, Tone
 from osmeter.report.wording import rough, rough_number, some
 from osmeter.units import format_number, format_quantity, scale_for

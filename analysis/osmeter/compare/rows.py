@@ -16,7 +16,7 @@ from osmeter.compare.interval import Run, gap_between, rounds_of, runs_to_settle
 from osmeter.compare.margins import relative_margin
 from osmeter.compare.sides import Entry, Side
 from osmeter.compare.unit_mistakes import unit_mistake_hint
-from osmeter.derive.stats.ratio import Estimate, Judgement, judge
+from osmeter.derive.stats.ratio import AbsoluteDifference, Estimate, Judgement, judge
 from osmeter.params import Params
 from osmeter.report.labels import Labels
 from osmeter.units import Unit
@@ -32,15 +32,6 @@ _OF_JUDGEMENT: dict[Judgement, Verdict] = {
 # A size that was found under a limit is that limit's, and its row's note names the limit.
 _MEMORY_LIMIT = re.compile(r"limit(?: of|ed to) ([\d.]+ \w+)")
 _LARGEST_LOG = 700  # math.exp overflows past it
-
-
-class AbsoluteDifference(Struct):
-    """B less A, in the row's unit."""
-
-    value: float
-    low: float | None
-    high: float | None
-    margin: float
 
 
 class RowComparison(Struct, kw_only=True):

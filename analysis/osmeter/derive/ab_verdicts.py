@@ -12,7 +12,7 @@ from osmeter.bundle.rows import RoundRow, RowKey, SummaryRow
 from osmeter.catalog.discovery import metric_of, spec_of
 from osmeter.catalog.spec import Metric
 from osmeter.derive.stats.looks import confidence_at, fewest_pairs
-from osmeter.derive.stats.ratio import judge
+from osmeter.derive.stats.ratio import AbsoluteDifference, judge
 from osmeter.derive.stats.signed_rank import centre
 from osmeter.params import Params
 from osmeter.units import Unit
@@ -20,15 +20,6 @@ from osmeter.units import Unit
 Verdict = Literal["slower", "faster", "same", "inconclusive"]
 Pairs = dict[tuple[int, int], tuple[float, float]]  # A's and B's value, by look and round
 _NEAR_ZERO = 2  # times a metric's absolute margin
-
-
-class Difference(Struct):
-    """B less A, in the row's unit."""
-
-    value: float
-    low: float | None
-    high: float | None
-    margin: float
 
 
 class Cost(Struct, kw_only=True):
@@ -42,7 +33,7 @@ class Cost(Struct, kw_only=True):
     unit: Unit
     a: float | None
     b: float | None
-    difference: Difference | None = None  # in place of the ratio of a figure near zero
+    difference: AbsoluteDifference | None = None  # in place of the ratio of a figure near zero
     pairs: int = 0
     settled: bool = False  # more pairs are not worth their time
     reason: str = ""  # why it has no interval
@@ -119,7 +110,7 @@ def judge_row(cost: Cost, pairs: Pairs, ab: AB, rows: int) -> None:
         cost.ratio, cost.low, cost.high = (None if x is None else math.exp(x) for x in estimate)
     else:
         estimate, bound = centre([b - a for a, b in pairs.values()], confidence), floor
-        cost.difference = Difference(*estimate, bound)
+        cost.difference = AbsoluteDifference(*estimate, bound)
     if estimate.low is None or estimate.high is None:
         cost.reason = f"an interval needs {fewest_pairs(confidence)} pairs; raise --budget"
         return

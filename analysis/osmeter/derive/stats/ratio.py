@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Literal, NamedTuple
 
+from msgspec import Struct
+
 from osmeter.derive.stats.interval import CONFIDENCE, FEWEST_ROUNDS, stretches
 
 Judgement = Literal["inside", "outside", "inconclusive"]
@@ -19,6 +21,15 @@ class Estimate(NamedTuple):
     value: float
     low: float | None
     high: float | None
+
+
+class AbsoluteDifference(Struct):
+    """B less A, in the row's unit."""
+
+    value: float
+    low: float | None
+    high: float | None
+    margin: float
 
 
 @cache
