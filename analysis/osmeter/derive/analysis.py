@@ -16,7 +16,7 @@ from osmeter.derive.raw import RawFile, UnusableOutput, read_raw_file
 from osmeter.derive.tabulate import Tables
 from osmeter.errors import Finding
 
-ANALYSIS_VERSION = 2
+ANALYSIS_VERSION = 3
 """Raise it whenever the same raw files would give other tables."""
 
 

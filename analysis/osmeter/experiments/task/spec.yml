@@ -28,6 +28,10 @@ headline:
     params: {kind: exec, until: started}
     label: Program start (exec)
     names: [exec, program start, fork and exec, posix_spawn, spawn]
+  # Only a whole run of a program can be timed from outside, as hyperfine does.
+  - metric: task.create
+    params: {kind: exec, until: reaped}
+    label: Program start to exit
 bounds:
   - {metric: task.create, by: cycles, amount: 1000}
 tolerances:
