@@ -17,6 +17,7 @@ from pathlib import Path
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import DISTURBED, SummaryRow
 from osmeter.catalog.discovery import specs
+from osmeter.catalog.plan import select_experiments
 from osmeter.report.disturbances import causes, is_disturbed
 
 MOST_FLAGGED = 1 / 20
@@ -42,7 +43,7 @@ def measured_rows(experiment: str, profile: str, folder: Path) -> list[SummaryRo
 
 
 def main() -> int:
-    local = [name for name, spec in specs().items() if "nfs" not in spec.needs]
+    local = [name for name in select_experiments([]) if "nfs" not in specs()[name].needs]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for the bundles")
     parser.add_argument("--profile", default="quick")

@@ -128,7 +128,7 @@ def test_rows_of_an_experiment_that_a_later_release_drops_are_still_shown(cli, k
 
 def test_a_series_that_its_experiment_does_not_know_is_damage(kept):
     manifest = kept / "manifest.json"
-    manifest.write_text(manifest.read_text().replace('"call": "getppid"', '"clal": "getppid"'))
+    manifest.write_text(manifest.read_text().replace('"kind": "major"', '"knid": "major"'))
     write_sums(kept)
     with pytest.raises(Finding, match="a series that its experiment does not know"):
         verifying.verify(kept)

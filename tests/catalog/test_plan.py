@@ -101,9 +101,10 @@ def test_every_headline_series_is_visited_and_as_briefly_in_any_profile(profile)
 
 
 def test_the_specs_give_visited_series_about_half_of_a_quick_run():
-    budgets = [spec.profiles["quick"] for spec in specs().values() if "nfs" not in spec.needs]
+    course = select_experiments([])
+    budgets = [specs()[n].profiles["quick"] for n in course if "nfs" not in specs()[n].needs]
     visits_s, rounds_s = (sum(b.visit_seconds for b in budgets), sum(b.seconds for b in budgets))
-    visited_ms = [s.get("ms", 0) for n in specs() for s in spec_series(n, "quick") if OFTEN in s]
+    visited_ms = [s.get("ms", 0) for n in course for s in spec_series(n, "quick") if OFTEN in s]
     in_rounds_s = sum(PROFILES["quick"]) * sum(visited_ms) / 1000
     assert visits_s + in_rounds_s >= 0.45 * (visits_s + rounds_s)  # before their warm-ups
     assert visits_s + rounds_s < 130

@@ -11,7 +11,7 @@ from datetime import datetime
 import pytest
 
 from osmeter.bundle.opening import Bundle
-from osmeter.catalog.discovery import specs
+from osmeter.catalog.plan import select_experiments
 from osmeter.derive.raw import Audit, read_raw_file
 from osmeter.derive.verify import verify
 from osmeter.locations import cache_dir
@@ -27,7 +27,7 @@ def test_the_playbook_alone_leaves_a_complete_bundle_with_every_experiment(smoke
     assert bundle.manifest.complete
     assert smoke_bundle.name.endswith("Z-localhost")
     names = {path.name for path in (smoke_bundle / "raw" / "localhost").glob("*.jsonl")}
-    assert names == {f"{name}.pass1.jsonl" for name in specs()}
+    assert names == {f"{name}.pass1.jsonl" for name in select_experiments([])}
     assert not [row for row in bundle.summary if row.status == "failed"]
 
 

@@ -9,7 +9,8 @@ import pytest
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import DISTURBED, CheckRow, SummaryRow
-from osmeter.catalog.discovery import headlines, specs
+from osmeter.catalog.discovery import headlines
+from osmeter.catalog.plan import select_experiments
 from osmeter.report.compose.report import compose
 from osmeter.report.loading import load_report
 from osmeter.report.page import render_page
@@ -90,7 +91,7 @@ def test_a_partial_run_says_what_happened_and_what_is_missing(documents):
 
 
 def test_a_run_of_some_experiments_says_that_the_rest_were_not_asked_for(documents):
-    assert f"Only 1 of the {len(specs())} experiments" in text_of(
+    assert f"Only 1 of the {len(select_experiments([]))} experiments" in text_of(
         documents["one experiment"], "verdict"
     )
     assert "were asked for" not in text_of(documents["single host"], "verdict")

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from osmeter.bundle.opening import Bundle
-from osmeter.catalog.discovery import specs
+from osmeter.catalog.plan import select_experiments
 from osmeter.derive.raw import Audit, read_raw_file
 from osmeter.errors import BadInput
 from tools.peers.commands import report
@@ -20,7 +20,7 @@ def whole_run_in(folder: Path) -> Bundle:
     manifest = bundle.manifest
     if not manifest.complete:
         raise BadInput(f"The run in {folder} is not complete, so its time says nothing.")
-    if missing := [name for name in specs() if name not in manifest.parameters.experiments]:
+    if missing := [n for n in select_experiments([]) if n not in manifest.parameters.experiments]:
         raise BadInput(f"{folder} is not a whole run: it lacks {', '.join(missing)}.")
     if list(manifest.clients.values()) != [None]:
         raise BadInput(f"{folder} is not a run of one machine alone, which the targets are for.")

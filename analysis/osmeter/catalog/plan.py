@@ -43,12 +43,14 @@ def check_profile(name: str) -> str:
     return name
 
 
-def select_experiments(only: list[str]) -> list[str]:
-    """The named experiments in running order, or all of them if none is named."""
+def select_experiments(only: list[str], suite: str = "course") -> list[str]:
+    """The named experiments in running order, or the suite's if none is named."""
     for name in only:
         if name not in specs():
             raise unknown_choice("experiment", name, specs())
-    return [name for name in specs() if not only or name in only]
+    if only:
+        return [name for name in specs() if name in only]
+    return [name for name, spec in specs().items() if suite in (spec.suite, "all")]
 
 
 def sweep(first: int, last: int, per_doubling: int) -> list[int]:
@@ -81,9 +83,20 @@ def spec_series(experiment: str, profile: str) -> list[Params]:
     ]
 
 
+def _with_cpu_counts(params: Params, cpus: int) -> Iterator[Params]:
+    """`all` threads or tasks are one for each CPU, and `each` is every power of two besides."""
+    counts = {"all": [cpus], "each": sorted({2**n for n in range(cpus.bit_length())} | {cpus})}
+    key = "tasks" if "tasks" in params else "threads"
+    if params.get(key) in counts:
+        yield from (params | {key: count} for count in counts[str(params[key])])
+    else:
+        yield params
+
+
 def fit_series(experiment: str, profile: str, machine: Machine) -> list[Params]:
     """The spec's series. An experiment's `plan.fit(series, machine)` may adapt them to the host."""
-    series = spec_series(experiment, profile)
+    cpus = len(machine.measuring_cpus) or 1
+    series = [s for each in spec_series(experiment, profile) for s in _with_cpu_counts(each, cpus)]
     module = experiment_module(experiment, "plan")
     if module is not None:
         series = module.fit(series, machine)

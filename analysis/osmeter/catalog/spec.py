@@ -16,6 +16,7 @@ LONGEST_BUDGET_S = 3600
 OFTEN = "often"
 """The key of the series that are visited: those that feed a headline row."""
 
+Suite = Literal["course", "os"]
 Section = Literal["cpu", "memory", "network", "files"]
 Feature = Literal[
     "disk",  # the data folder is not in memory
@@ -70,6 +71,38 @@ class Bound(Struct, kw_only=True, forbid_unknown_fields=True):
     amount: float = 0
 
 
+class Evidence(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Over all rounds, `counter` must be `times` the `claim`, within its entry in `tolerances`."""
+
+    counter: str  # a value of the sample, as is `claim`
+    claim: str | None = None  # without it, `times` for each sample: 0 says "none"
+    times: float = 1
+    relation: Literal["equal", "at least", "at most"] = "equal"
+    otherwise: str  # what a miss means
+    missing: str | None = None  # why a host may lack the counter; without it, that is a fault
+    when: Params = field(default_factory=dict)  # only for the series that have these
+
+
+class Crosscheck(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Against the tool's series with the row's params, which measures by turns with ours."""
+
+    tool: str
+    figure: str  # the attribute of what its reader returns, in the row's unit
+    beside: str | None = None  # our value to hold against it, if not the row's own
+
+
+class Row(Struct, kw_only=True, forbid_unknown_fields=True):
+    """One row from each of our series."""
+
+    metric: str
+    when: Params = field(default_factory=dict)  # only from the series that have these
+    params: list[str] = field(default_factory=list)  # the series' keys that name the row
+    fixed: Params = field(default_factory=dict)  # the rest of its name
+    value: str = "ns"  # the sample's value that is a round's figure
+    evidence: list[Evidence]
+    crosscheck: Crosscheck | None = None
+
+
 class Budget(Struct, kw_only=True, forbid_unknown_fields=True):
     seconds: float  # for the rounds of all passes together, on an ordinary machine
     visit_seconds: float = 0  # besides, for rounds of only the series that have `often: 1`
@@ -81,6 +114,7 @@ class Budget(Struct, kw_only=True, forbid_unknown_fields=True):
 class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     name: str  # the folder's name
     title: str
+    suite: Suite = "course"
     section: Section
     position: int  # order in a pass and in the report
     method_version: int  # raise it when figures stop being comparable with earlier ones
@@ -92,6 +126,7 @@ class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     skipped_without: dict[Feature, Params] = field(default_factory=dict)
     enters_kernel: bool = True  # if not, no other kernel is blamed for a gap between two runs
     metrics: dict[str, Metric]
+    rows: list[Row] = field(default_factory=list)  # a derive.py takes their place, or adds to them
     headline: list[Headline] = field(default_factory=list)
     bounds: list[Bound] = field(default_factory=list)  # each headline row has one or more
     tolerances: dict[str, float] = field(default_factory=dict)  # by counter or tool

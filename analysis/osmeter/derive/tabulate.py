@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 
 from osmeter.bundle.rows import DISTURBED, CheckRow, RoundRow, Status, SummaryRow, check_numbers
 from osmeter.catalog.discovery import experiment_module
+from osmeter.derive import declared
 from osmeter.derive.audit import Auditor, excused
 from osmeter.derive.bounds import check_bounds
 from osmeter.derive.evidence import attest
@@ -24,9 +25,7 @@ class Tables:
 
     def add(self, measured: Measured) -> None:
         """Derives the experiment's figures and appends their rows: all of them, or none."""
-        module = experiment_module(measured.spec.name, "derive")
-        if module is None:
-            raise LookupError(f"the experiment {measured.spec.name} has no derive.py")
+        module = experiment_module(measured.spec.name, "derive") or declared
         auditor = Auditor(measured)
         new = Tables()
         for figure in list(module.derive(measured)):

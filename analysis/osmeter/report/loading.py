@@ -44,7 +44,9 @@ def load_report(bundle: Bundle, notes: Notes | None = None) -> ReportData:
     ]
     experiments = [_experiment(spec) for name, spec in specs().items() if name in ran]
     damage = describe_damage(bundle.folder)
-    return ReportData(manifest, damage, notes, hosts, experiments, len(specs()))
+    suites = {specs()[name].suite for name in ran if name in specs()} or {"course"}
+    whole = sum(spec.suite in suites for spec in specs().values())
+    return ReportData(manifest, damage, notes, hosts, experiments, whole)
 
 
 def _experiment(spec: Spec) -> Experiment:

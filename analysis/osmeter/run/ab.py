@@ -43,7 +43,7 @@ def prepare(run: Run, text: str) -> None:
     client = run.hosts[name]
     sections = {"cpu", *(area for start, area in _SECTIONS.items() if value.startswith(start))}
     can_alternate = [spec for spec in specs().values() if spec.headline and not spec.alone]
-    usual = [spec.name for spec in can_alternate if spec.section in sections]
+    usual = [s.name for s in can_alternate if s.section in sections and s.suite == "course"]
     run.experiments, options.profile = options.only or usual, options.profile or "quick"
     mounts = [each for each in run.experiments if "nfs" in specs()[each].needs]
     for wrong, why in (

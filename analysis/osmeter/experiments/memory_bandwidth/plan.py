@@ -1,9 +1,9 @@
-"""Fits buffer sizes, thread counts and vector loops to the host."""
+"""Fits buffer sizes and vector loops to the host."""
 
 from collections.abc import Iterator
 
 from osmeter.bundle.machine import Machine
-from osmeter.params import Param, Params
+from osmeter.params import Params
 
 _VECTOR_KERNELS = {"x86_64": ("sse2", "avx2", "avx512"), "aarch64": ("neon",)}
 _MIB = 2**20
@@ -14,12 +14,6 @@ def _kernels(name: str, architecture: str) -> list[str]:
     if name.startswith("every"):
         return [kernel + name.removeprefix("every") for kernel in _VECTOR_KERNELS[architecture]]
     return [name] if architecture == "x86_64" or not name.startswith("avx") else []
-
-
-def _thread_counts(wanted: Param, cpus: int) -> list[int]:
-    if wanted == "each":
-        return sorted({2**n for n in range(cpus.bit_length())} | {cpus})
-    return [cpus if wanted == "all" else int(wanted)]
 
 
 def last_cache_bytes(machine: Machine, threads: int) -> int:
@@ -43,13 +37,13 @@ def _private_cache_bytes(machine: Machine, threads: int) -> int:
 def _fitted(params: Params, machine: Machine) -> Iterator[Params]:
     caches = int(params.pop("caches", 0))
     most_bytes = (machine.memory.usable_bytes() or 2**40) // 2 // _MIB * _MIB
+    threads = int(params.get("threads", 1))
+    cached = last_cache_bytes(machine, threads) + _private_cache_bytes(machine, threads)
+    size = min(most_bytes, max(int(params["size"]), caches * cached))
+    # Many threads finish a lap so soon that their unequal starts would count.
+    laps = 1 + threads // _THREADS_PER_LAP
     for kernel in _kernels(str(params["kernel"]), machine.architecture or "x86_64"):
-        for threads in _thread_counts(params.get("threads", 1), len(machine.measuring_cpus) or 1):
-            cached = last_cache_bytes(machine, threads) + _private_cache_bytes(machine, threads)
-            size = min(most_bytes, max(int(params["size"]), caches * cached))
-            # Many threads finish a lap so soon that their unequal starts would count.
-            laps = 1 + threads // _THREADS_PER_LAP
-            yield {"laps": laps, **params, "kernel": kernel, "threads": threads, "size": size}
+        yield {"laps": laps, **params, "kernel": kernel, "threads": threads, "size": size}
 
 
 def fit(series: list[Params], machine: Machine) -> list[Params]:

@@ -12,6 +12,15 @@ evidence: >-
   call for each iteration. perf bench times getppid on the same CPU.
 metrics:
   syscall: {title: System call, unit: ns}
+rows:
+  - metric: syscall
+    params: [call, state]
+    evidence:
+      - counter: kernel_entries
+        claim: traced_calls
+        otherwise: the calls did not each enter the kernel once
+        missing: this host does not allow ptrace
+    crosscheck: {tool: perf, figure: ns_per_op}
 headline:
   - metric: syscall
     params: {call: getppid, state: warm}

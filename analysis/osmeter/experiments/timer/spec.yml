@@ -10,6 +10,11 @@ evidence: No reading may be earlier than the one before it.
 metrics:
   timer.read: {title: Cost of reading a clock, unit: ns}
   timer.resolution: {title: Smallest step of a clock, unit: ns, absolute_margin: 5}
+rows:
+  - metric: timer.read
+    params: [clock]
+    evidence: &forwards [{counter: backward_steps, times: 0, otherwise: the clock ran backwards}]
+  - {metric: timer.resolution, params: [clock], value: step_ns, evidence: *forwards}
 headline:
   - metric: timer.read
     params: {clock: counter}
