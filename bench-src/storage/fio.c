@@ -40,11 +40,13 @@ static void add_readers(CommandLine *line, FioJob job) {
 
 // A lone reader meets each block once, and in order it starts somewhere in the file's first half.
 static void add_lone_reader(CommandLine *line, FioJob job) {
-    uint64_t blocks = job.file->size_bytes / BLOCK_BYTES;
+    uint64_t blocks = job.file->size_bytes / job.file->block_bytes;
     uint64_t first = job.order == SEQUENTIAL ? random_below(round_random(), blocks / 2) : 0;
     add(line, formatted("--filename=%s", job.file->name));
-    add(line, OPTION("offset", first * BLOCK_BYTES));
-    add(line, OPTION("size", (blocks - first) * BLOCK_BYTES));
+    add(line, OPTION("offset", first * job.file->block_bytes));
+    add(line, OPTION("size", (blocks - first) * job.file->block_bytes));
+    if (job.file->block_bytes > BLOCK_BYTES && !job.cold_page_bytes)
+        add(line, "--time_based=1"); // or the warm-up could use up so few blocks
 }
 
 // fio cannot both skip pages and meet each block once, so it is given the blocks to read.
@@ -56,8 +58,8 @@ static int add_cold_reader(CommandLine *line, FioJob job, int folder, uint64_t b
     char *path = formatted("/proc/self/fd/%d/%s", folder, job.file->name);
     CHECK(dprintf(log, "fio version 2 iolog\n%s add\n%s open\n", path, path));
     for (uint64_t step = 0; step < walk.steps && step < MOST_LISTED; step++)
-        CHECK(dprintf(log, "%s read %" PRIu64 " %d\n", path, walk_offset_bytes(&walk, step),
-                      BLOCK_BYTES));
+        CHECK(dprintf(log, "%s read %" PRIu64 " %" PRIu64 "\n", path,
+                      walk_offset_bytes(&walk, step), job.file->block_bytes));
     add(line, formatted("--read_iolog=/proc/self/fd/%d", log));
     if (walk.steps >= FEWEST_FOR_WARM_UP) // or it could use them all up
         add(line, OPTION_MS("ramp_time", warm_up_ns(budget_ns)));
@@ -85,7 +87,7 @@ void fio_run(FioJob job, uint64_t budget_ns) {
     add(&line, job.by_faults ? "--direct=0" : "--direct=1");
     add(&line, OPTION("invalidate", job.by_faults));
     add(&line, job.order == RANDOM ? "--rw=randread" : "--rw=read");
-    add(&line, OPTION("bs", job.by_faults ? page_bytes() : BLOCK_BYTES));
+    add(&line, OPTION("bs", job.by_faults ? page_bytes() : job.file->block_bytes));
     add(&line, OPTION("randseed", random_below(round_random(), INT32_MAX)));
     add(&line, OPTION_MS("runtime", window_like_last_ns(budget_ns)));
     if (job.cold_page_bytes && job.order == RANDOM) {

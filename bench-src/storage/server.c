@@ -12,7 +12,8 @@
 enum { LONGEST_WALK_MS = 60000 };
 
 static TestFile file_of(const PeerCall *call) {
-    return test_file(data_folder(), series_file_bytes(&call->arguments), 0);
+    const Series *arguments = &call->arguments;
+    return in_blocks_of(arguments, test_file(data_folder(), series_file_bytes(arguments), 0));
 }
 
 static void report_disk(PeerCall *call) {

@@ -40,7 +40,16 @@ TestFile test_file(const char *folder, uint64_t size_bytes, uint64_t number) {
         .path = formatted("%s/%s", folder, name),
         .size_bytes = size_bytes,
         .key = random_next(&(Random){size_bytes + number}),
+        .block_bytes = BLOCK_BYTES,
     };
+}
+
+TestFile in_blocks_of(const Series *series, TestFile file) {
+    if (series_text_or(series, "block", NULL))
+        file.block_bytes = series_number_in(series, "block", BLOCK_BYTES, file.size_bytes / 8);
+    if (file.block_bytes % BLOCK_BYTES)
+        bad_usage("block must be a multiple of %d", BLOCK_BYTES);
+    return file;
 }
 
 uint64_t test_file_stamp(const TestFile *file, uint64_t block) {

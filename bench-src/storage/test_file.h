@@ -14,13 +14,16 @@ enum { BLOCK_BYTES = 4096, MIB = 1 << 20 };
 typedef struct {
     const char *folder, *name, *path;
     uint64_t size_bytes;
-    uint64_t key; // decides its content
+    uint64_t key;         // decides its content
+    uint64_t block_bytes; // of each read: a multiple of BLOCK_BYTES
 } TestFile;
 
 // The setting `data_dir`. Skips the series if there is none.
 const char *data_folder(void);
 // The series' `size`, which must be a whole number of MiB.
 uint64_t series_file_bytes(const Series *series);
+// The file, to be read in the series' `block`, if it has one.
+TestFile in_blocks_of(const Series *series, TestFile file);
 
 // Names a file without touching it. `number` tells files of one size apart.
 TestFile test_file(const char *folder, uint64_t size_bytes, uint64_t number);

@@ -23,11 +23,11 @@ Walk walk_begin(const TestFile *file, int fd, uint64_t size_bytes, Order order, 
         .file = *file,
         .fd = fd,
         .order = order,
-        .step_bytes = BLOCK_BYTES,
-        .stride_bytes = BLOCK_BYTES,
-        .steps = size_bytes / BLOCK_BYTES,
+        .step_bytes = file->block_bytes,
+        .stride_bytes = file->block_bytes,
+        .steps = size_bytes / file->block_bytes,
         .key = key,
-        .buffer = map_untouched(BLOCK_BYTES), // page-aligned, as direct reads need
+        .buffer = map_untouched(file->block_bytes), // page-aligned, as direct reads need
     };
 }
 
@@ -42,12 +42,14 @@ void walk_by_pages(Walk *walk) {
 }
 
 void walk_cold(Walk *walk, uint64_t cache_page_bytes) {
-    if (cache_page_bytes && walk->order == RANDOM)
-        set_steps(walk, cache_page_bytes, 3 * cache_page_bytes);
+    if (!cache_page_bytes || walk->order != RANDOM)
+        return;
+    uint64_t pages = (walk->file.block_bytes + cache_page_bytes - 1) / cache_page_bytes;
+    set_steps(walk, pages * cache_page_bytes, 3 * pages * cache_page_bytes);
 }
 
 void walk_end(Walk *walk) {
-    CHECK(munmap(walk->buffer, BLOCK_BYTES));
+    CHECK(munmap(walk->buffer, walk->file.block_bytes));
 }
 
 // A permutation of 0 to count - 1 that needs no table, however large the file. Each line can be
@@ -67,10 +69,10 @@ static uint64_t shuffled(uint64_t index, uint64_t count, uint64_t key) {
 static uint64_t read_stamp(const Walk *walk, uint64_t offset_bytes) {
     if (walk->mapping)
         return *(const volatile uint64_t *)(const void *)(walk->mapping + offset_bytes);
-    ssize_t got = pread(walk->fd, walk->buffer, BLOCK_BYTES, (off_t)offset_bytes);
+    ssize_t got = pread(walk->fd, walk->buffer, walk->file.block_bytes, (off_t)offset_bytes);
     if (got < 0)
         fail_errno("cannot read %s", walk->file.path);
-    if (got != BLOCK_BYTES)
+    if ((uint64_t)got != walk->file.block_bytes)
         fail("%s ends early, at %" PRIu64 " bytes", walk->file.path, offset_bytes + (uint64_t)got);
     return *(const uint64_t *)walk->buffer;
 }

@@ -158,10 +158,10 @@ static void time_group(const Series *series, const TestFile *files, uint64_t rea
 }
 
 // Room for all of them is checked before the first is written.
-static void make_files(TestFile *files, uint64_t count, uint64_t size_bytes) {
-    uint64_t missing_bytes = 0;
+static void make_files(TestFile *files, uint64_t count, const Series *series) {
+    uint64_t size_bytes = series_file_bytes(series), missing_bytes = 0;
     for (uint64_t i = 0; i < count; i++) {
-        files[i] = test_file(data_folder(), size_bytes, i);
+        files[i] = in_blocks_of(series, test_file(data_folder(), size_bytes, i));
         missing_bytes += test_file_exists(&files[i]) ? 0 : size_bytes;
     }
     skip_for(why_no_disk(data_folder()));
@@ -176,7 +176,7 @@ static void time_readers(const Series *series) {
     bool shared = SERIES_CHOICE(series, "files", "separate", "shared") == SHARED;
     series_order(series);
     TestFile files[MOST_READERS];
-    make_files(files, shared ? 1 : readers, series_file_bytes(series));
+    make_files(files, shared ? 1 : readers, series);
     use_up_burst();
     time_group(series, files, readers, shared);
 }
@@ -187,7 +187,7 @@ static void run_fio(const Series *series) {
         bad_usage("fio is run with files=separate only");
     Order order = series_order(series);
     TestFile files[MOST_READERS];
-    make_files(files, readers, series_file_bytes(series));
+    make_files(files, readers, series);
     use_up_burst();
     fio_run((FioJob){.file = files, .order = order, .readers = readers}, series_budget_ns(series));
     pin_to(measuring_cpu(0));
@@ -199,4 +199,4 @@ static void measure(const Series *series) {
 
 EXPERIMENT(contention, .summary = "Direct 4 KiB reads by several readers of one disk at once",
            .example = "readers=4 files=separate order=random size=33554432 ms=200",
-           .options = "tool= pairs=", .measure = measure)
+           .options = "block= tool= pairs=", .measure = measure)

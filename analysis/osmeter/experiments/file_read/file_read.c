@@ -6,14 +6,14 @@
 
 static void time_reads(const Series *series) {
     Order order = series_order(series);
-    TestFile file = local_test_file(series_file_bytes(series), 0);
+    TestFile file = in_blocks_of(series, local_test_file(series_file_bytes(series), 0));
     use_up_burst();
     time_direct_reads(&file, order, 0, series_budget_ns(series));
 }
 
 static void run_fio(const Series *series) {
     Order order = series_order(series);
-    TestFile file = local_test_file(series_file_bytes(series), 0);
+    TestFile file = in_blocks_of(series, local_test_file(series_file_bytes(series), 0));
     use_up_burst();
     fio_run((FioJob){.file = &file, .order = order}, series_budget_ns(series));
 }
@@ -24,4 +24,4 @@ static void measure(const Series *series) {
 
 EXPERIMENT(file_read, .summary = "Direct 4 KiB reads of a local file, in order or at random",
            .example = "order=random size=268435456 ms=200",
-           .options = "tool= pairs=", .measure = measure)
+           .options = "block= tool= pairs=", .measure = measure)

@@ -34,10 +34,11 @@ static Series prepare_server(const Series *series, Peer *peer) {
 static void read_on_server(const Series *series, Peer *peer) {
     sample_findings(peer_ask(peer, SERVER_LIMIT_S,
                              "file_read size=%s server_cache=%s order=%s ms=%" PRIu64
-                             " key=%" PRIu64,
+                             " key=%" PRIu64 " block=%" PRIu64,
                              series_text(series, "size"), series_text(series, "server_cache"),
                              series_text(series, "order"), series_budget_ns(series) / 1000000,
-                             random_next(round_random())));
+                             random_next(round_random()),
+                             series_number_or(series, "block", BLOCK_BYTES)));
 }
 
 static uint64_t cold_page_bytes_of(const Series *state, const TestFile *file) {
@@ -91,7 +92,7 @@ static TestFile file_on_mount(const Series *series) {
         skip("%s", series_text_or(settings(), "nfs_problem",
                                   "there is no mount to read: add a server to the inventory, or "
                                   "name a mount with osmeter_remote_dir"));
-    return test_file(folder, series_file_bytes(series), 0);
+    return in_blocks_of(series, test_file(folder, series_file_bytes(series), 0));
 }
 
 static void time_reads(const Series *series) {
@@ -127,4 +128,4 @@ static void measure(const Series *series) {
 
 EXPERIMENT(remote_read, .summary = "Direct 4 KiB reads over NFS or another mount",
            .example = "where=remote server_cache=warm order=random size=67108864 ms=200",
-           .options = "tool= pairs=", .measure = measure, .stall_cause = SILENT_SERVER)
+           .options = "block= tool= pairs=", .measure = measure, .stall_cause = SILENT_SERVER)
