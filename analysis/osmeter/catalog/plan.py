@@ -9,7 +9,7 @@ from typing import Any
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import Manifest
 from osmeter.catalog.discovery import experiment_module, specs
-from osmeter.catalog.spec import MOST_VISITS, OFTEN, PROFILES
+from osmeter.catalog.spec import MOST_VISITS, OFTEN, PROFILES, SUITES
 from osmeter.errors import unknown_choice
 from osmeter.params import Param, Params, format_params
 from osmeter.units import parse_size
@@ -40,6 +40,12 @@ class ExperimentPass:
 def check_profile(name: str) -> str:
     if name not in PROFILES:
         raise unknown_choice("profile", name, PROFILES)
+    return name
+
+
+def check_suite(name: str) -> str:
+    if name not in SUITES:
+        raise unknown_choice("suite", name, SUITES)
     return name
 
 

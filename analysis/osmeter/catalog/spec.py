@@ -17,6 +17,8 @@ OFTEN = "often"
 """The key of the series that are visited: those that feed a headline row."""
 
 Suite = Literal["course", "os"]
+SUITES = ("course", "os", "all")
+"""What `--suite` takes."""
 Section = Literal["cpu", "memory", "network", "files"]
 Feature = Literal[
     "disk",  # the data folder is not in memory

@@ -21,6 +21,10 @@ Profile = Annotated[
     str | None,
     typer.Option(help="smoke, quick or full. Default: quick on this machine, full on others."),
 ]
+Suite = Annotated[
+    str | None,
+    typer.Option(metavar="NAME", help="The experiments of course, os or all. Default: course."),
+]
 Only = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Only these experiments.")]
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The folder of the bundles. Default: results.")

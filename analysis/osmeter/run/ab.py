@@ -43,7 +43,13 @@ def prepare(run: Run, text: str) -> None:
     client = run.hosts[name]
     sections = {"cpu", *(area for start, area in _SECTIONS.items() if value.startswith(start))}
     can_alternate = [spec for spec in specs().values() if spec.headline and not spec.alone]
-    usual = [s.name for s in can_alternate if s.section in sections and s.suite == "course"]
+    # The os suite is there to time the kernel, on which any change may bear.
+    usual = [
+        spec.name
+        for spec in can_alternate
+        if spec.name in run.experiments
+        and (spec.section in sections or (spec.suite == "os" and spec.enters_kernel))
+    ]
     run.experiments, options.profile = options.only or usual, options.profile or "quick"
     mounts = [each for each in run.experiments if "nfs" in specs()[each].needs]
     for wrong, why in (

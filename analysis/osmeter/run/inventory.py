@@ -52,7 +52,7 @@ def read_inventory(view: View) -> Run:
         results_dir=_absolute(options.results_dir),
         clients={name: hosts[name].peer or None for name in clients},
         hosts=hosts,
-        experiments=options.only or select_experiments([]),
+        experiments=options.only or select_experiments([], options.suite or "course"),
         problems=problems if purpose in ("doctor", "run") else [],  # they are about measuring
     )
     _stay_awake(run.holder.pid)

@@ -37,11 +37,13 @@ class RunRequest:
     verbose: bool = False
     label: str | None = None
     budget: str | None = None
+    suite: str | None = None
 
     def variables(self) -> dict[str, object]:
         """Raises BadInput for a wrong one, before anything is started."""
         flags = {
             "profile": self.profile,
+            "suite": self.suite,
             "only": list(self.only) or None,
             "results_dir": self.out and str(self.out),
             "data_dir": self.data_dir and str(self.data_dir),

@@ -54,6 +54,8 @@ def resume_latest(run: Run) -> bool:
     pairs: dict[str, tuple[object, object]] = {
         "the list of hosts": (_pairs(manifest.clients), _pairs(run.clients))
     }
+    if options.suite:
+        pairs["the list of experiments"] = (manifest.parameters.experiments, run.experiments)
     for field, value in earlier.items():
         if getattr(options, field) is not None:
             pairs[f"osmeter_{field}"] = (value, getattr(options, field))

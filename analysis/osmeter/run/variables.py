@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import fields
 
 from osmeter.bundle.manifest import LONGEST_LABEL
-from osmeter.catalog.plan import check_profile, select_experiments
+from osmeter.catalog.plan import check_profile, check_suite, select_experiments
 from osmeter.errors import BadInput, unknown_choice
 from osmeter.run.ab_request import read_change
 from osmeter.units import parse_duration, parse_size
@@ -25,6 +25,7 @@ class Variables(Struct, kw_only=True):
     """One host's. None stands for a default that depends on the host, or on the resumed run."""
 
     profile: str | None = None
+    suite: str | None = None
     only: list[str] | None = None
     seed: int | None = None
     label: str | None = None
@@ -126,6 +127,7 @@ def _experiments(value: Any) -> list[str]:
 _READERS: dict[str, Callable[[Any], Any]] = {
     **{f.name: _flag if f.type in (bool, bool | None) else _text for f in fields(Variables)},
     "profile": lambda value: check_profile(str(value)),
+    "suite": lambda value: check_suite(str(value)),
     "only": _experiments,
     "seed": _whole(0, 2**53),
     "label": _label,

@@ -30,6 +30,7 @@ def command(
         Values, typer.Option(metavar="VERSION", help="B is this other installed kernel.")
     ] = None,
     nothing: Annotated[bool, typer.Option("--nothing", help="B is A: the control.")] = False,
+    suite: options.Suite = None,
     only: options.Only = None,
     within: Annotated[
         str | None,
@@ -78,6 +79,7 @@ def command(
         extra_vars=variables,
         variable_files=files,
         verbose=verbose,
+        suite=suite,
     )
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
         outcome = run(request)

@@ -22,6 +22,7 @@ def _show_choice(sysroot: Path, as_json: bool) -> None:
 def command(
     inventory: options.Inventory = None,
     profile: options.Profile = None,
+    suite: options.Suite = None,
     only: options.Only = None,
     out: options.Out = None,
     data_dir: options.DataDir = None,
@@ -38,7 +39,7 @@ def command(
 ) -> None:
     """List what would stop a run, what it would change and how long it takes. Changes nothing."""
     if sysroot:
-        if any((inventory, profile, only, out, data_dir, assignments)):
+        if any((inventory, profile, suite, only, out, data_dir, assignments)):
             raise BadInput("--sysroot reads a folder and no host. Give it alone, or with --json.")
         _show_choice(sysroot, as_json)
         return
@@ -56,6 +57,7 @@ def command(
         extra_vars=variables,
         variable_files=files,
         verbose=verbose,
+        suite=suite,
     )
     outcome = doctor(request)
     options.finish(outcome.exit_status, outcome.message)

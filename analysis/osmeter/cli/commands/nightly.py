@@ -13,6 +13,7 @@ from osmeter.errors import printable
 def command(
     inventory: options.Inventory = None,
     profile: options.Profile = None,
+    suite: options.Suite = None,
     only: options.Only = None,
     out: options.Out = None,
     data_dir: options.DataDir = None,
@@ -46,7 +47,12 @@ def command(
         chosen = inventory, profile, only or (), out, data_dir
         return launch.run(
             launch.RunRequest(
-                *chosen, extra_vars=variables, variable_files=files, verbose=verbose, label=label
+                *chosen,
+                extra_vars=variables,
+                variable_files=files,
+                verbose=verbose,
+                label=label,
+                suite=suite,
             )
         )
 

@@ -17,6 +17,10 @@ from osmeter.cli import run_options as options
 def command(
     bundle: Annotated[Path, typer.Argument(help="Their bundle, as a folder or packed.")],
     inventory: options.Inventory = None,
+    suite: Annotated[
+        str | None,
+        typer.Option(metavar="NAME", help="Only its experiments of course or os. Default: all."),
+    ] = None,
     only: options.Only = None,
     out: options.Out = None,
     data_dir: options.DataDir = None,
@@ -61,6 +65,7 @@ def command(
         extra_vars=variables,
         variable_files=files,
         verbose=verbose,
+        suite=suite,
         label=label,
     )
     original = read_original(bundle, request, host)

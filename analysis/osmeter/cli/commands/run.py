@@ -10,6 +10,7 @@ from osmeter.cli import run_options as options
 def command(
     inventory: options.Inventory = None,
     profile: options.Profile = None,
+    suite: options.Suite = None,
     only: options.Only = None,
     budget: Annotated[
         str | None,
@@ -53,6 +54,7 @@ def command(
             verbose,
             label,
             budget,
+            suite,
         )
     )
     options.finish(outcome.exit_status, outcome.message)

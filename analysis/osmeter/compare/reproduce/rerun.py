@@ -35,7 +35,7 @@ def read_original(path: Path, request: RunRequest, host: str | None) -> Original
         bundle.refuse_ab()
         if bundle.manifest.finished:
             check_sums(bundle.folder)  # first, so that damage is not taken for a bad parameter
-        settings = settings_of(bundle.manifest, request.only)
+        settings = settings_of(bundle.manifest, request.only, request.suite)
         verify_bundle(bundle)
         side = bundle_side(bundle, name_of(path), host)
         return Original(side, setup_of(bundle, side.host), settings)

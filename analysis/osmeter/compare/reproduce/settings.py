@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 from osmeter.bundle.manifest import Manifest
 from osmeter.catalog.discovery import specs
+from osmeter.catalog.plan import select_experiments
 from osmeter.errors import BadInput
 from osmeter.run.launch import RunRequest
 from osmeter.run.variables import read_variables
@@ -37,7 +38,9 @@ class RunSettings:
         )
 
 
-def settings_of(manifest: Manifest, only: Sequence[str] = ()) -> RunSettings:
+def settings_of(
+    manifest: Manifest, only: Sequence[str] = (), suite: str | None = None
+) -> RunSettings:
     """Raises BadInput unless each parameter is one that `osmeter run` would accept."""
     limit = manifest.parameters.cache_limit_bytes
     given = {"profile": manifest.profile or "?", "seed": manifest.seed, "cache_limit": limit}
@@ -47,8 +50,18 @@ def settings_of(manifest: Manifest, only: Sequence[str] = ()) -> RunSettings:
             raise BadInput(f"Its cache limit is over {format_size(MAX_CACHE_LIMIT_BYTES)}.")
     except BadInput as error:
         raise BadInput(f"The bundle's parameters cannot be run. {error}") from None
-    experiments = _experiments(manifest, read_variables({"osmeter_only": list(only) or None}).only)
+    chosen = read_variables({"osmeter_only": list(only) or None, "osmeter_suite": suite})
+    experiments = _experiments(manifest, chosen.only or _of_suite(manifest, chosen.suite))
     return RunSettings(manifest.profile, experiments, manifest.seed, checked.cache_limit)
+
+
+def _of_suite(manifest: Manifest, suite: str | None) -> list[str] | None:
+    if suite is None or suite == "all":
+        return None
+    names = [n for n in select_experiments([], suite) if n in manifest.parameters.experiments]
+    if not names:
+        raise BadInput(f"The bundle ran no experiment of the suite {suite}. Leave out --suite.")
+    return names
 
 
 def _experiments(manifest: Manifest, only: list[str] | None) -> list[str]:
