@@ -16,13 +16,15 @@ from osmeter.bundle.machine import Cpu, Machine
 from osmeter.bundle.manifest import FORMAT, Manifest, Parameters
 from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
 from osmeter.bundle.sums import write_sums
-from osmeter.catalog.discovery import headlines, metric_of, specs
+from osmeter.catalog.discovery import metric_of, specs
+from osmeter.catalog.plan import select_experiments
 from osmeter.catalog.spec import PROFILES
 from osmeter.compare.differences import Setup
 from osmeter.history.nights import Night, format_time
 
 FIRST_NIGHT = datetime(2025, 1, 1, 2, 17, tzinfo=timezone.utc)
 _TYPICAL = {"ns": 800.0, "B/s": 9e9, "B": 2.0**28, "Hz": 3e9, "ratio": 1.0}
+_COURSE = select_experiments([])
 _MEMORY = 0.7  # the share of one night's drift that is left on the next
 
 
@@ -63,7 +65,7 @@ def noise_factors(rows: int, noise: Noise, seed: int) -> Iterator[list[float]]:
 
 def _typical_rows(host: str) -> list[SummaryRow]:
     rows = []
-    for headline in headlines():
+    for headline in (row for name in _COURSE for row in specs()[name].headline):
         metric = metric_of(headline.metric, headline.params)
         assert metric is not None
         name = host, headline.metric, headline.params
@@ -79,10 +81,10 @@ def _setup(host: str, started: datetime, seed: int) -> Setup:
         complete=True,
         version=__version__,
         analysis_version=1,
-        method_versions={name: spec.method_version for name, spec in specs().items()},
+        method_versions={name: specs()[name].method_version for name in _COURSE},
         profile="quick",
         seed=seed,
-        parameters=Parameters(experiments=list(specs()), rounds_per_pass=PROFILES["quick"]),
+        parameters=Parameters(experiments=list(_COURSE), rounds_per_pass=PROFILES["quick"]),
         clients={host: None},
         started=format_time(started),
         finished=format_time(started + timedelta(minutes=3)),

@@ -3,9 +3,9 @@
 import pytest
 
 from osmeter.bundle.archive import pack
-from osmeter.catalog.discovery import headlines, spec_of
+from osmeter.catalog.discovery import spec_of
 from tests.support.comparing import invented_run, resealed
-from tests.support.report_bundles import described_machine
+from tests.support.report_bundles import COURSE_HEADLINES, described_machine
 
 GETPPID = {"call": "getppid", "state": "warm"}
 
@@ -24,8 +24,8 @@ def test_like_runs_are_reproduced_with_headline_rows_first(cli, usual, tmp_path)
     assert (done.status, done.json["differences"]) == (0, [])
     assert {row["verdict"] for row in rows} == {"reproduced"}
     assert all(row["low"] < 1 < row["high"] for row in rows)
-    first = [(row["metric"], row["params"], row["headline"]) for row in rows[: len(headlines())]]
-    assert first == [(h.metric, h.params, True) for h in headlines()]
+    listed = [(row["metric"], row["params"], row["headline"]) for row in rows]
+    assert listed[: len(COURSE_HEADLINES)] == [(h.metric, h.params, True) for h in COURSE_HEADLINES]
 
 
 @pytest.mark.parametrize(

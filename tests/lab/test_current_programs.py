@@ -4,8 +4,7 @@ import pytest
 
 from lab.namespaces.roots import SUITES, debian_root, inside
 from osmeter.bundle.opening import Bundle
-from osmeter.catalog.discovery import specs
-from osmeter.catalog.plan import fit_series
+from osmeter.catalog.plan import fit_series, select_experiments
 from tests.support.beds import running_bed
 from tests.support.bench import plain_machine
 from tests.support.faults import assert_clean
@@ -42,7 +41,7 @@ def test_two_hosts_run_the_suite_and_every_tool_gives_a_figure(root, tmp_path):
     bundle = Bundle(tmp_path / "results" / "latest")
     release = (root / "etc/os-release").read_text()
     assert all(f'"{machine.os}"' in release for machine in bundle.machines.values())
-    tools = {series["tool"] for name in specs() for series in tool_series(name)}
+    tools = {series["tool"] for name in select_experiments([]) for series in tool_series(name)}
     assert_no_failure_and_figures_from(bundle, tools - {"likwid-bench"})
 
 

@@ -8,7 +8,7 @@ from tests.support.report_bundles import make_bundle
 
 @pytest.fixture(scope="session")
 def pair(tmp_path_factory):
-    """Every experiment, on a client with a server."""
+    """The course's experiments, on a client with a server."""
     suspect = {"page_fault.per_byte": "the pages were in the cache"}
     return Bundle(make_bundle(tmp_path_factory.mktemp("pair"), {"alpha": "beta"}, suspect=suspect))
 

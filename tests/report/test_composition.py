@@ -9,12 +9,11 @@ import pytest
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import DISTURBED, CheckRow, SummaryRow
-from osmeter.catalog.discovery import headlines
 from osmeter.catalog.plan import select_experiments
 from osmeter.report.compose.report import compose
 from osmeter.report.loading import load_report
 from osmeter.report.page import render_page
-from tests.support.report_bundles import NO_SERVER, make_bundle
+from tests.support.report_bundles import COURSE_HEADLINES, NO_SERVER, make_bundle
 from tests.support.report_text import line_of, report_of, text_of
 
 FOUR_PAIRS = {f"client{n}": f"server{n}" for n in range(1, 5)}
@@ -26,6 +25,7 @@ SHAPES = {
     "smoke": {"profile": "smoke"},
     "unknown machine": {"clients": {"alpha": "beta"}, "machine": lambda host: Machine(host=host)},
     "one experiment": {"only": ["task"]},
+    "os suite": {"clients": {"alpha": "beta"}, "only": select_experiments([], "os")},
 }
 
 
@@ -54,7 +54,8 @@ def test_names_are_unique_tables_are_whole_and_no_placeholder_shows(documents, s
 def test_with_a_server_every_question_is_answered_and_every_figure_is_there(documents):
     document = documents["two hosts"]
     assert "cannot say" not in text_of(document)
-    assert f"{len(headlines())} of {len(headlines())} headline rows confirmed" in text_of(document)
+    count = len(COURSE_HEADLINES)
+    assert f"{count} of {count} headline rows confirmed" in text_of(document)
     assert {picture.name for picture in document.pictures()} >= {
         *("call-arguments", "memory-latency", "memory-latency-strides", "round-trip"),
         *("memory-bandwidth-kernels", "memory-bandwidth-threads", "tcp-bandwidth-remote"),

@@ -5,9 +5,12 @@ import msgspec
 import pytest
 
 from osmeter.bundle.machine import Machine
+from osmeter.bundle.opening import Bundle
 from osmeter.catalog.discovery import specs
+from osmeter.catalog.plan import select_experiments
 from osmeter.report.loading import load_report
 from osmeter.report.prediction import Prediction, Term, predicted
+from tests.support.report_bundles import make_bundle
 
 GETPPID = {"call": "getppid", "state": "warm"}
 
@@ -30,9 +33,12 @@ def results(pair):
     return results_with(pair)
 
 
-def test_every_headline_row_has_a_prediction_that_is_the_sum_of_two_stated_parts(results):
+@pytest.mark.parametrize("suite", ["course", "os"])
+def test_every_headline_row_has_a_prediction_that_is_the_sum_of_two_stated_parts(tmp_path, suite):
+    only = select_experiments([], suite)
+    results = results_with(Bundle(make_bundle(tmp_path, {"alpha": "beta"}, only=only)))
     rows = [row for row in results.all_rows if row.headline]
-    assert len(rows) > 30
+    assert len(rows) >= sum(len(specs()[name].headline) for name in only)
     for row in rows:
         guess = predicted(results, row)
         assert guess.total == pytest.approx(guess.hardware + guess.software), row.key
@@ -41,7 +47,7 @@ def test_every_headline_row_has_a_prediction_that_is_the_sum_of_two_stated_parts
         assert ". Software: " in guess.basis
 
 
-@pytest.mark.parametrize("experiment", specs())
+@pytest.mark.parametrize("experiment", select_experiments([]))
 def test_no_prediction_moves_with_the_figures_of_its_own_experiment(pair, results, experiment):
     own = results.by_experiment.get(experiment, [])
     keys = {row.key for row in own}

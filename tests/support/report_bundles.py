@@ -9,6 +9,7 @@ from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
 from osmeter.bundle.sums import write_sums
 from osmeter.bundle.writing import write_machine, write_manifest
 from osmeter.catalog.discovery import headline_of, metric_of, spec_of, specs
+from osmeter.catalog.plan import select_experiments
 from osmeter.catalog.spec import PROFILES
 from osmeter.derive.seal import ANALYSIS_VERSION, write_tables
 from osmeter.derive.stats.interval import summarise
@@ -17,6 +18,7 @@ from tests.support.report_rows import CORE_HZ, invented_rows
 
 HOSTILE = "=<script>alert(1)</script> a_b & 5% $x$ #h \\input{x} {{ 7*7 }} *b* [l](u) | `c` ^~"
 NO_SERVER = "the inventory names no server"
+COURSE_HEADLINES = [row for name in select_experiments([]) for row in specs()[name].headline]
 
 
 def described_machine(host):
@@ -83,9 +85,12 @@ _TOOLS = ("perf", "fio", "iperf3", "ping", "hyperfine", "likwid")
 def make_bundle(
     folder, clients=None, *, profile="quick", only=None, unfinished=(), suspect=None, machine=None
 ):
-    """`clients` maps each host to its server; `suspect` maps a metric to the reason."""
+    """`clients` maps each host to its server; `suspect` maps a metric to the reason.
+
+    Without `only` it holds the course's experiments.
+    """
     clients = clients or {"alpha": None}
-    experiments = list(only or specs())
+    experiments = list(only or select_experiments([]))
     tables, noise = Tables(), random.Random(1)
     for host, server in clients.items():
         for metric, params, typical in invented_rows():
