@@ -10,16 +10,9 @@ from matplotlib.ticker import FixedLocator, FuncFormatter, NullLocator
 from osmeter.catalog.discovery import spec_of
 from osmeter.compare.comparison import Comparison
 from osmeter.compare.rows import RowComparison
+from osmeter.report.charts.forest import Line, draw_forest
 from osmeter.report.document import Picture
-from osmeter.report.style import GREY, INK
 
-_MARKS = {
-    "reproduced": ("#009e73", "o"),
-    "inconclusive": ("#e69f00", "s"),
-    "differs": ("#d55e00", "D"),
-    "ratio only": ("#0072b2", "o"),
-}
-_BAND = "#dfe9e4"
 _PANELS = {"CPU and memory": ("cpu", "memory"), "Network and files": ("network", "files")}
 _ROW_IN = 0.16
 _MOST_TICKS = 5
@@ -64,21 +57,8 @@ def _section(row: RowComparison) -> str:
 
 def _draw(rows: list[RowComparison], axes: Axes) -> None:
     widest = 1 + 1.2 * max(row.margin or _USUAL_MARGIN for row in rows)
-    ends = [1 / widest, widest]
-    for place, row in enumerate(rows):
-        ends += filter(None, (row.ratio, row.low, row.high))
-        if row.margin and row.low and row.high:
-            left, right = 1 / (1 + row.margin), 1 + row.margin
-            axes.barh(place, right - left, 1, left, color=_BAND, linewidth=0, zorder=0.4)
-            axes.hlines(place, row.low, row.high, color=_MARKS[row.verdict][0], linewidth=1.2)
-    for verdict, (colour, marker) in _MARKS.items():
-        points = [(row.ratio, place) for place, row in enumerate(rows) if row.verdict == verdict]
-        if points:
-            axes.plot(*zip(*points, strict=True), marker, color=colour, label=verdict)
-    axes.axvline(1, color=GREY, linewidth=0.7, zorder=1)
-    axes.set_yticks(range(len(rows)), [row.label for row in rows], color=INK)
-    axes.set_ylim(len(rows) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
+    ends = [1 / widest, widest, *(end for r in rows for end in (r.ratio, r.low, r.high) if end)]
+    draw_forest([Line(r.label, r.verdict, r.ratio, r.low, r.high, r.margin) for r in rows], axes)
     _lay_out_ratios(axes, max(min(ends), 1 / _WIDEST), min(max(ends), _WIDEST))
 
 

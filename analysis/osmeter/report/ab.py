@@ -10,6 +10,7 @@ from osmeter.bundle.rows import Keyed
 from osmeter.catalog.discovery import specs
 from osmeter.derive.ab_verdicts import Cost, costs, side_rows
 from osmeter.derive.ab_visits import IN_FORCE
+from osmeter.report.charts.forest import Line, draw_forest
 from osmeter.report.compose.machines import machine_blocks
 from osmeter.report.compose.provenance import provenance_section
 from osmeter.report.data import ReportData
@@ -35,11 +36,11 @@ from osmeter.report.wording import count, rough, sentence, some
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-_MARKS: dict[str, tuple[Tone, str, str]] = {  # the tone, and the colour and marker in a plot
-    "slower": ("bad", "#d55e00", "D"),
-    "faster": ("good", "#0072b2", "^"),
-    "same": ("good", "#009e73", "o"),
-    "inconclusive": ("warning", "#e69f00", "s"),
+_TONES: dict[str, Tone] = {
+    "slower": "bad",
+    "faster": "good",
+    "same": "good",
+    "inconclusive": "warning",
 }
 _COLUMNS = [
     Column("Operation"),
@@ -76,7 +77,7 @@ def _row(cost: Cost) -> Row:
     sides = ["" if value is None else rough(value, cost.unit) for value in (cost.a, cost.b)]
     cells = map(Cell, (label(cost), *sides, *_figures(cost), str(cost.pairs)))
     margin = f"margin ±{rough(cost.difference.margin, cost.unit)}" if cost.difference else ""
-    return Row([*cells, Cell(cost.verdict, margin, _MARKS[cost.verdict][0])])
+    return Row([*cells, Cell(cost.verdict, margin, _TONES[cost.verdict])])
 
 
 def _within(ab: AB) -> str:
@@ -85,13 +86,13 @@ def _within(ab: AB) -> str:
 
 def _banner(bundle: Bundle, ab: AB, rows: list[Cost]) -> Banner:
     counts = Counter(str(row.verdict) for row in rows)
-    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _MARKS if counts[verdict])
+    tally = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _TONES if counts[verdict])
     text = f"B is A with {ab.option}, on {', '.join(bundle.manifest.clients)}."
     text += f" {count(len(rows), 'row')} at a margin of ±{_within(ab)}: {tally}." * bool(rows)
     for verdict in ("slower", "faster"):
         if counts[verdict]:
             headline = f"B is {verdict} on {count(counts[verdict], 'row')}"
-            return Banner(headline, text, _MARKS[verdict][0])
+            return Banner(headline, text, _TONES[verdict])
     if rows and counts["same"] == len(rows):
         return Banner("B is within the margin of A on every row", text, "good")
     judged = any(not row.reason for row in rows)
@@ -125,22 +126,10 @@ def _remarks(bundle: Bundle, ab: AB, rows: list[Cost]) -> list[Paragraph]:
 
 
 def _draw(ab: AB, rows: list[Cost], axes: "Axes") -> None:
-    from osmeter.report.style import GREY, INK
-
-    def percent(ratio: float | None) -> float:
-        return 100 * ((ratio or 1) - 1)
-
-    axes.axvspan(percent(1 / (1 + ab.within)), percent(1 + ab.within), color="#dfe9e4", zorder=0.4)
-    axes.axvline(0, color=GREY, linewidth=0.7, zorder=1)
-    for verdict, (_, colour, marker) in _MARKS.items():
-        if own := {place: row for place, row in enumerate(rows) if row.verdict == verdict}:
-            ends = ((percent(r.ratio), percent(r.low), percent(r.high)) for r in own.values())
-            values, lows, highs = zip(*ends, strict=True)
-            axes.hlines(list(own), lows, highs, color=colour, linewidth=1.2)
-            axes.plot(values, list(own), marker, color=colour, label=verdict)
-    axes.set_yticks(range(len(rows)), [label(row) for row in rows], color=INK)
-    axes.set_ylim(len(rows) - 0.5, -0.5)
-    axes.tick_params(axis="y", length=0)
+    lines = [Line(label(r), r.verdict, r.ratio, r.low, r.high, ab.within) for r in rows]
+    axes.use_sticky_edges = False  # or the band would end at the frame
+    draw_forest(lines, axes)
+    axes.xaxis.set_major_formatter(lambda r, _: f"{round(100 * (r - 1), 6):g}".replace("-", "−"))
     axes.set_xlabel("Change from A to B (%)")
 
 
