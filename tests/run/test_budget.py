@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from osmeter.bundle.archive import MAX_ENTRIES
 from osmeter.bundle.limits import MAX_ROUNDS
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.writing import write_manifest
@@ -104,6 +105,14 @@ def test_the_longest_budget_keeps_within_the_rounds_that_a_bundle_may_have(tmp_p
         < max(sum(p) + (len(p) + count) * MOST_VISITS for p in PROFILES.values())
         <= MAX_ROUNDS
     )
+
+
+def test_many_clients_get_fewer_and_longer_passes_so_that_the_bundle_can_be_packed(tmp_path):
+    bundle = measured(tmp_path, LONGEST_BUDGET_S, syscall=0.3, timer=0.3)
+    bundle.manifest.clients |= {f"client{number}": None for number in range(99)}
+    extra = extra_passes(bundle, "alpha", 1)
+    assert 100 * extra.count * len(extra.visit_ms) < MAX_ENTRIES / 2
+    assert extra.count * extra.seconds == pytest.approx(LONGEST_BUDGET_S, rel=0.01)
 
 
 def test_a_longer_one_is_refused_with_what_to_do_instead():

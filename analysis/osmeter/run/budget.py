@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from osmeter.bundle.archive import MAX_ENTRIES
 from osmeter.bundle.manifest import ExtraPasses
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import SummaryRow
@@ -19,6 +20,8 @@ from osmeter.units import format_duration
 
 # It keeps visits 0.4 s apart. Closer ones meet the same noise, and would use up TCP's ports.
 _PASS_S = 20
+# For all clients together. With their visits' rows, the bundle then stays within its limits.
+_MOST_FILES = MAX_ENTRIES // 4
 _LEAST_SPARE_S = 1
 _WITHOUT_INTERVAL = 10.0  # margins: wider than any
 
@@ -93,7 +96,8 @@ def extra_passes(bundle: Bundle, host: str, sharing: int) -> ExtraPasses | None:
     if spare_s < _LEAST_SPARE_S:
         say(f"{host}: the {bundle.manifest.profile} profile has used up the budget.")
         return None
-    count = math.ceil(spare_s / _PASS_S)
+    most_passes = _MOST_FILES // (len(bundle.manifest.clients) * max(len(needs), 1))
+    count = min(math.ceil(spare_s / _PASS_S), max(most_passes, 1))
     visits = share_out(needs, spare_s, count * MOST_VISITS)
     if not visits:
         say(f"{host}: no headline row would gain from the rest of the budget.")
