@@ -8,7 +8,10 @@ import subprocess
 import pytest
 
 from osmeter.bundle.machine import Machine
+from osmeter.bundle.manifest import AB
 from osmeter.bundle.opening import Bundle
+from osmeter.bundle.redact import write_redacted
+from osmeter.bundle.writing import write_machine, write_manifest
 from osmeter.cli.commands.pack import command as pack
 from osmeter.derive.seal import seal
 from osmeter.errors import BadInput
@@ -18,6 +21,7 @@ from osmeter.run.state import Benchmark, View
 from tests.support.beds import running_bed, traces
 from tests.support.redaction import assert_fit_to_publish, contents
 from tests.support.runs import OSMETER, osmeter, wait_until
+from tests.support.sealed import empty_bundle
 from tools.ab.replay import read_traces
 
 BRIEF = ("--only", "syscall", "--budget", "2s")
@@ -88,6 +92,28 @@ def test_redacting_removes_the_suffix_of_a_kernel_from_the_proof(wrapped, tmp_pa
     pack(rewritten(wrapped, tmp_path, own_kernel), tmp_path / "sent.tar.gz", redact=True)
     sent = contents(tmp_path / "sent.tar.gz")
     assert ("Zq" in sent, '"kernel":"6.12.0-redacted"' in sent) == (False, True)
+
+
+@pytest.mark.parametrize(
+    ("kind", "value", "sent"),
+    [
+        ("kernel-arg", "mitigations=off root=/dev/Zq", "redacted mitigations=off"),
+        ("kernel", "6.12.0-Zq", "6.12.0-redacted"),
+        ("sysctl", "vm.swappiness = 0", "vm.swappiness=0"),
+        ("sysctl", "net.ipv4.conf.Zq.rp_filter=1", "redacted=1"),
+        ("wrap", "/home/Zq/jail", "redacted"),
+    ],
+)
+def test_a_redacted_bundle_names_the_change_where_that_is_safe(tmp_path, kind, value, sent):
+    (tmp_path / "own").mkdir()
+    manifest = empty_bundle(tmp_path / "own", {"syscall": []}, "smoke", [1])
+    manifest.ab = AB(kind=kind, value=value)
+    write_manifest(tmp_path / "own", manifest)
+    write_machine(tmp_path / "own", Machine(host="alpha", sysctls={"vm.swappiness": "60"}))
+    seal(tmp_path / "own")
+    (tmp_path / "sent").mkdir()
+    write_redacted(Bundle(tmp_path / "own"), tmp_path / "sent")
+    assert Bundle(tmp_path / "sent").manifest.ab.value == sent
 
 
 def test_a_slower_row_is_drawn_in_every_format(wrapped, tmp_path, cli):

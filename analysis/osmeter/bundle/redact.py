@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,11 +15,12 @@ from osmeter.bundle.cmdline import public_arguments
 from osmeter.bundle.csv_files import format_rows
 from osmeter.bundle.limits import read_limited
 from osmeter.bundle.machine import Setting
+from osmeter.bundle.manifest import AB
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import CheckRow, RoundRow, SummaryRow
 from osmeter.bundle.scrubber import REDACTED, Scrubber, version
 from osmeter.bundle.sums import summed_files, write_sums
-from osmeter.bundle.sysctls import public_value
+from osmeter.bundle.sysctls import public_assignment, public_value
 from osmeter.bundle.writing import host_folder_name, write_machine, write_manifest
 
 # Text in any other field of the manifest or a machine stays only if it is all osmeter's own words.
@@ -41,6 +42,7 @@ _FIELDS = {
     "private": "Machine.user Disk.data_dir Disk.serial",
 }
 _KINDS = {name: kind for kind, names in _FIELDS.items() for name in names.split()}
+_CHANGE_KINDS = {"kernel-arg": "arguments", "kernel": "version", "sysctl": "assignment"}
 _KEYED_BY_HOST = (
     "Manifest.clients",
     "Manifest.tool_versions",
@@ -76,6 +78,7 @@ def write_redacted(bundle: Bundle, folder: Path) -> None:
         "message": cache(lambda text: files.get(text) or scrubber.message(text)),
         "arguments": public_arguments,
         "sysctl": public_value,
+        "assignment": partial(public_assignment, bundle.machines.values()),
         "host": lambda name: aliases.get(name, REDACTED),
         "private": lambda _: REDACTED,
         "undeclared": scrubber.value,
@@ -149,6 +152,8 @@ def _field(owner: msgspec.Struct, name: str, rules: Rules) -> Any:
     kind = _KINDS.get(field, "undeclared")
     if isinstance(owner, Setting) and owner.name == "kernel_args" and name in ("asked", "found"):
         kind = "arguments"
+    if isinstance(owner, AB) and name == "value":
+        kind = _CHANGE_KINDS.get(owner.kind, kind)
     value = _redacted(getattr(owner, name), rules, kind)
     return {rules["host"](k): v for k, v in value.items()} if field in _KEYED_BY_HOST else value
 

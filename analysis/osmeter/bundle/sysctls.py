@@ -1,6 +1,7 @@
 """Which of two machines' recorded kernel settings differ, and which values are fit to publish."""
 
 import re
+from collections.abc import Iterable
 
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.scrubber import REDACTED
@@ -30,6 +31,13 @@ _KERNELS_OWN = re.compile(
 
 def public_value(value: str) -> str:
     return value if _KERNELS_OWN.fullmatch(value) else REDACTED
+
+
+def public_assignment(machines: Iterable[Machine], text: str) -> str:
+    """`KEY=VALUE`. A key that osmeter does not record may name an interface."""
+    key, _, value = (part.strip() for part in text.partition("="))
+    is_recorded = any(key in (machine.sysctls or {}) for machine in machines)
+    return f"{key if is_recorded else REDACTED}={public_value(value)}"
 
 
 def changed_sysctls(a: Machine, b: Machine) -> dict[str, tuple[str, str]]:
