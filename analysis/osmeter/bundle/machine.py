@@ -3,7 +3,7 @@
 from msgspec import Struct, field
 
 # What QEMU tells an Intel or an AMD guest by default, whatever the processor has.
-_PLACEHOLDER_CACHES = ({1: 2**15, 2: 2**22, 3: 2**24}, {1: 2**16, 2: 2**19, 3: 2**24})
+PLACEHOLDER_CACHES = ({1: 2**15, 2: 2**22, 3: 2**24}, {1: 2**16, 2: 2**19, 3: 2**24})
 
 
 class Cache(Struct, kw_only=True):
@@ -44,6 +44,7 @@ class Memory(Struct, kw_only=True):
     limit_bytes: int | None = None  # of the container or cgroup that the run is in
     page_bytes: int | None = None
     transparent_huge_pages: str | None = None
+    nodes: int | None = None  # NUMA nodes
     kind: str | None = None  # DDR4, DDR5
     transfers_per_s: int | None = None
     bus_width_bits: int | None = None
@@ -101,7 +102,8 @@ class Machine(Struct, kw_only=True):
     system: str | None = None  # the maker's name for the machine
     virtualization: str | None = None  # "none" on bare metal
     os: str | None = None
-    os_family: str | None = None  # debian or redhat
+    os_family: str | None = None  # debian, redhat, windows or macos
+    kernel_name: str = "Linux"  # or Windows, or Darwin
     kernel: str | None = None
     kernel_cmdline: str | None = None
     clocksource: str | None = None
@@ -122,7 +124,7 @@ class Machine(Struct, kw_only=True):
     def real_cache_sizes(self) -> dict[int, int]:
         """The kernel's bytes at each level, unless a hypervisor made them up."""
         sizes = self.cpu.data_cache_sizes()
-        return {} if self.is_guest() and sizes in _PLACEHOLDER_CACHES else sizes
+        return {} if self.is_guest() and sizes in PLACEHOLDER_CACHES else sizes
 
     def may_rotate(self) -> bool:
         """A virtual disk often claims to rotate, whatever is under it."""

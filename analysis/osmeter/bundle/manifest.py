@@ -88,6 +88,7 @@ class Manifest(Struct, kw_only=True):
     seed: int
     parameters: Parameters
     ab: AB | None = None  # only in a run of `osmeter ab`
+    kit: str | None = None  # the target of the kit that measured it, on a machine left untuned
     clients: dict[str, str | None]  # each measured host: its server, if it has one
     tool_versions: dict[str, dict[str, str]] = field(default_factory=dict)  # by host
     started: str  # ISO 8601, UTC

@@ -33,7 +33,7 @@ _FIELDS = {
         Machine.virtualization Machine.os Machine.os_family Machine.clocksource Machine.mitigations
         Cpu.model Cpu.vendor Cpu.microcode Cpu.tlb Cpu.flags Cache.kind Memory.kind
         Memory.transparent_huge_pages Disk.filesystem Disk.model Disk.bus Disk.scheduler
-        Link.driver Link.model AB.kind""",
+        Link.driver Link.model AB.kind Manifest.kit Machine.kernel_name""",
     "version": "Manifest.compiler Manifest.tool_versions Machine.kernel Machine.tools",
     "message": "Manifest.flags Manifest.problems Setting.asked Setting.found Setting.note",
     "arguments": "Machine.kernel_cmdline",

@@ -9,9 +9,21 @@ from typing import Any
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import Manifest
 from osmeter.catalog.discovery import experiment_module, specs
+from osmeter.catalog.facts import Facts, facts_of
+from osmeter.catalog.formula import (
+    CONDITION,
+    Candidate,
+    Number,
+    condition_of,
+    equal,
+    negate,
+    number,
+    only_if,
+    settled,
+)
 from osmeter.catalog.spec import MOST_VISITS, OFTEN, PROFILES, SUITES
 from osmeter.errors import unknown_choice
-from osmeter.params import Param, Params, format_params
+from osmeter.params import Param, Params
 from osmeter.units import parse_size
 
 # A deadline is there to end a hang, so it leaves room for a spinning disk or an emulator.
@@ -19,6 +31,7 @@ _DEADLINE_FLOOR_S = 120
 _DEADLINE_FACTOR = 20
 # What each further experiment adds to a pass's. Much of a pass is bounded in time on any host.
 _SHARED_FLOOR_S, _SHARED_FACTOR = 15, 5
+_POWERS_OF_TWO = [2**n for n in range(13)]
 
 
 @dataclass(frozen=True)
@@ -89,29 +102,45 @@ def spec_series(experiment: str, profile: str) -> list[Params]:
     ]
 
 
-def _with_cpu_counts(params: Params, cpus: int) -> Iterator[Params]:
+def _count_key(params: Candidate) -> str:
+    return "tasks" if "tasks" in params else "threads"
+
+
+def _with_cpu_counts(params: Candidate, cpus: Number) -> Iterator[Candidate]:
     """`all` threads or tasks are one for each CPU, and `each` is every power of two besides."""
-    counts = {"all": [cpus], "each": sorted({2**n for n in range(cpus.bit_length())} | {cpus})}
-    key = "tasks" if "tasks" in params else "threads"
-    if params.get(key) in counts:
-        yield from (params | {key: count} for count in counts[str(params[key])])
-    else:
-        yield params
+    key = _count_key(params)
+    if params.get(key) == "each":
+        yield from (only_if(count < cpus, params | {key: count}) for count in _POWERS_OF_TWO)
+    yield params | {key: cpus} if params.get(key) in ("all", "each") else params
+
+
+def _distinct(series: list[Candidate]) -> list[Candidate]:
+    """Fitting can make two alike. Then the one that is visited stays, or else the later."""
+    groups: dict[str, list[Candidate]] = {}
+    for params in series:
+        key = _count_key(params)
+        ignored = OFTEN, "per_pass", CONDITION, "" if isinstance(params.get(key), str) else key
+        name = str(sorted(pair for pair in params.items() if pair[0] not in ignored))
+        for earlier in groups.setdefault(name, []):
+            alike = equal(*(number(s, key, 0) if key in ignored else 0 for s in (earlier, params)))
+            kept, dropped = (earlier, params) if OFTEN in earlier else (params, earlier)
+            dropped |= only_if(negate(alike & condition_of(kept)), dropped)
+        groups[name].append(params)
+    return series
+
+
+def candidates(experiment: str, series: list[Params], facts: Facts) -> list[Candidate]:
+    """As the experiment's `plan.adapt(series, facts)` fits them, if it has one."""
+    counted = _distinct([s for each in series for s in _with_cpu_counts({**each}, facts.cpus)])
+    adapt = getattr(experiment_module(experiment, "plan"), "adapt", None)
+    return adapt(counted, facts) if adapt else counted
 
 
 def fit_series(experiment: str, profile: str, machine: Machine) -> list[Params]:
-    """The spec's series. An experiment's `plan.fit(series, machine)` may adapt them to the host."""
-    cpus = len(machine.measuring_cpus) or 1
-    series = [s for each in spec_series(experiment, profile) for s in _with_cpu_counts(each, cpus)]
-    module = experiment_module(experiment, "plan")
-    if module is not None:
-        series = module.fit(series, machine)
-    unique: dict[str, Params] = {}
-    for params in series:  # fitting can make two alike, and then the one that is visited stays
-        key = format_params({**params, OFTEN: 1, "per_pass": 1})
-        if OFTEN not in unique.get(key, {}):
-            unique[key] = params
-    return list(unique.values())
+    """The spec's series, for one host. No kit can carry out a `plan.fit(series, machine)`."""
+    series = settled(candidates(experiment, spec_series(experiment, profile), facts_of(machine)))
+    fit = getattr(experiment_module(experiment, "plan"), "fit", None)
+    return settled(_distinct([{**each} for each in fit(series, machine)])) if fit else series
 
 
 def raw_file_name(experiment: str, pass_number: int) -> str:
@@ -147,16 +176,19 @@ def _passes_of(manifest: Manifest, host: str, experiment: str) -> Iterator[Exper
     parameters, budget = manifest.parameters, specs()[experiment].profiles[manifest.profile]
     usual, series = parameters.rounds_per_pass, parameters.series[host][experiment]
     first_round = 1
-    for number in range(1, parameters.pass_count(host, experiment) + 1):
-        if number <= len(usual):
-            rounds, visit_ms = usual[number - 1], round(1e3 * budget.visit_seconds / len(usual))
+    for pass_number in range(1, parameters.pass_count(host, experiment) + 1):
+        if pass_number <= len(usual):
+            rounds, visit_ms = (
+                usual[pass_number - 1],
+                round(1e3 * budget.visit_seconds / len(usual)),
+            )
         else:
             rounds, visit_ms = 0, parameters.extra_passes[host].visit_ms[experiment]
         visits = MOST_VISITS if visit_ms else 0
         deadline_s = deadline_for(budget.seconds / len(usual), series) + round(2 * visit_ms / 1e3)
         settings: Params = {
             "experiment": experiment,
-            "pass": number,
+            "pass": pass_number,
             "first_round": first_round,
             "rounds": rounds,
             "visits": visits,
@@ -165,7 +197,7 @@ def _passes_of(manifest: Manifest, host: str, experiment: str) -> Iterator[Exper
             "deadline_s": deadline_s,
         }
         seconds = budget.seconds * rounds / sum(usual) + visit_ms / 1e3
-        yield ExperimentPass(experiment, number, seconds, deadline_s, settings, series)
+        yield ExperimentPass(experiment, pass_number, seconds, deadline_s, settings, series)
         first_round += rounds + visits
 
 

@@ -2,6 +2,8 @@
 
 from osmeter.bundle.machine import Machine
 from osmeter.catalog.estimate import Cost, disk_bytes_per_s
+from osmeter.catalog.facts import Facts, facts_of
+from osmeter.catalog.formula import Candidate, Number, known_or, least, most, settled
 from osmeter.catalog.spec import PROFILES
 from osmeter.params import Params
 
@@ -14,19 +16,20 @@ _DEFAULT_WINDOW_BYTES = 2 * _GIB  # the binary's
 _HOG_BYTES_PER_S, _HOG_BYTES_PER_CORE = 1e9, 16 * _GIB
 
 
-def _memory_bytes(machine: Machine) -> int:
-    return machine.memory.limit_bytes or machine.memory.total_bytes or 0
+def _memory_bytes(facts: Facts) -> Number:
+    return known_or(facts.limit_bytes, facts.total_bytes)
 
 
-def fit(series: list[Params], machine: Machine) -> list[Params]:
-    wanted = min(_WIDEST_BYTES, _memory_bytes(machine) // _MEMORY_PER_WINDOW // _GIB * _GIB)
-    return [s | {"window": max(int(s["window"]), wanted)} if "window" in s else s for s in series]
+def adapt(series: list[Candidate], facts: Facts) -> list[Candidate]:
+    wanted = least(_WIDEST_BYTES, _memory_bytes(facts) // _MEMORY_PER_WINDOW // _GIB * _GIB)
+    return [s | {"window": most(int(s["window"]), wanted)} if "window" in s else s for s in series]
 
 
 def cost(series: list[Params], machine: Machine, cache_limit: int | None) -> Cost:
     """Follows the choices of file_cache.c."""
-    (search,) = fit(series, machine)
-    memory, rate = _memory_bytes(machine), disk_bytes_per_s(machine)
+    facts = facts_of(machine)
+    (search,) = settled(adapt([{**each} for each in series], facts))
+    memory, rate = int(_memory_bytes(facts)), disk_bytes_per_s(machine)
     passes = len(PROFILES["full"])
     if cache_limit and not 0 < memory <= cache_limit:
         file_bytes = cache_limit * 3 // 2  # each of ten rounds reads the limit's worth again

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from osmeter.catalog.facts import facts_of
 from osmeter.crosscheck_tools import likwid
 from osmeter.derive.crosscheck import crosscheck
 from osmeter.derive.evidence import attest, expect, expect_none
@@ -35,7 +36,7 @@ def _bandwidth(series: Series, measured: Measured) -> Figure:
         tolerance=0.01,
         otherwise="part of the buffer was never in RAM",
     )
-    cache = last_cache_bytes(measured.machine, threads)
+    cache = int(last_cache_bytes(facts_of(measured.machine), threads))
     if cache and series.samples:
         attest(
             figure,

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from osmeter.bundle.machine import Machine
-from osmeter.params import Params
+from osmeter.catalog.facts import Facts
+from osmeter.catalog.formula import Candidate, Number, least, most, number, where
 
 _VECTOR_KERNELS = {"x86_64": ("sse2", "avx2", "avx512"), "aarch64": ("neon",)}
 _MIB = 2**20
@@ -16,35 +16,28 @@ def _kernels(name: str, architecture: str) -> list[str]:
     return [name] if architecture == "x86_64" or not name.startswith("avx") else []
 
 
-def last_cache_bytes(machine: Machine, threads: int) -> int:
+def last_cache_bytes(facts: Facts, threads: Number) -> Number:
     """All the last-level cache that so many threads reach: a group of cores may have its own."""
-    caches = [cache for cache in machine.cpu.caches if cache.kind != "Instruction"]
-    last = max(caches, key=lambda cache: cache.level, default=None)
-    if last is None:
-        return 0
-    groups = (machine.cpu.logical_cpus or 1) // max(1, len(last.shared_cpus))
-    return last.size_bytes * max(1, min(threads, groups))
+    groups = facts.logical_cpus // most(1, facts.last_cache_cpus)
+    return facts.last_cache_bytes * most(1, least(threads, groups))
 
 
-def _private_cache_bytes(machine: Machine, threads: int) -> int:
+def _private_cache_bytes(facts: Facts, threads: Number) -> Number:
     """An L3 that holds only what L2 drops adds to it, and many cores' L2 can be the larger."""
-    caches = machine.cpu.caches
-    if not any(cache.level == 3 for cache in caches):
-        return 0
-    return threads * sum(cache.size_bytes for cache in caches if cache.level == 2)
+    return where(facts.l3_bytes > 0, threads * facts.l2_bytes, 0)
 
 
-def _fitted(params: Params, machine: Machine) -> Iterator[Params]:
+def _fitted(params: Candidate, facts: Facts) -> Iterator[Candidate]:
     caches = int(params.pop("caches", 0))
-    most_bytes = (machine.memory.usable_bytes() or 2**40) // 2 // _MIB * _MIB
-    threads = int(params.get("threads", 1))
-    cached = last_cache_bytes(machine, threads) + _private_cache_bytes(machine, threads)
-    size = min(most_bytes, max(int(params["size"]), caches * cached))
+    most_bytes = facts.usable_bytes // 2 // _MIB * _MIB
+    threads = number(params, "threads", 1)
+    cached = last_cache_bytes(facts, threads) + _private_cache_bytes(facts, threads)
+    size = least(most_bytes, most(number(params, "size"), caches * cached))
     # Many threads finish a lap so soon that their unequal starts would count.
     laps = 1 + threads // _THREADS_PER_LAP
-    for kernel in _kernels(str(params["kernel"]), machine.architecture or "x86_64"):
+    for kernel in _kernels(str(params["kernel"]), facts.architecture):
         yield {"laps": laps, **params, "kernel": kernel, "threads": threads, "size": size}
 
 
-def fit(series: list[Params], machine: Machine) -> list[Params]:
-    return [fitted for params in series for fitted in _fitted(params, machine)]
+def adapt(series: list[Candidate], facts: Facts) -> list[Candidate]:
+    return [fitted for params in series for fitted in _fitted(params, facts)]

@@ -24,5 +24,6 @@ def describe_memory(host: Host) -> dict[str, Any]:
         "limit_bytes": min((n for n in limits if n < (total_bytes or 0)), default=None),
         "page_bytes": os.sysconf("SC_PAGE_SIZE"),
         "transparent_huge_pages": host.read_choice("/sys/kernel/mm/transparent_hugepage/enabled"),
+        "nodes": len(host.glob("/sys/devices/system/node/node[0-9]*/cpulist")) or None,
         **describe_modules(host),
     }
