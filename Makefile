@@ -53,13 +53,13 @@ lab-up: setup ## Boot the two-VM rehearsal bed; its inventory is build/lab/inven
 lab-down: setup ## Stop the two-VM bed
 	@$(BIN)/python -m lab.vm down
 
-lab-test: setup-dev build ## Try other releases' programs, then tune, measure and restore the two-VM bed
-	@scripts/packages.sh run bed roots lab
+lab-test: setup-dev build ## Try other releases' programs and Wine, then tune, measure and restore the two-VM bed
+	@scripts/packages.sh run bed roots lab wine
 	$(BIN)/pytest -m lab
 
-check-nix: setup ## Check that Nix and make build the same bytes
+check-nix: setup ## Check that Nix and make build the same bytes (TARGETS="x86_64 windows-x86_64 ...")
 	@scripts/packages.sh nix
-	@$(BIN)/python -m tools.nix
+	@$(BIN)/python -m tools.nix $(TARGETS)
 
 bench: build ## Measure beside other tools, against the targets (ONLY=, LMBENCH=, BUNDLES=, TURNS=)
 	@scripts/packages.sh run perf likwid-bench bed bench >&2 || echo "osmeter: going on; rows will say what is missing." >&2

@@ -13,4 +13,5 @@
 #include "harness/tool.h"
 #include "platform/affinity.h"
 #include "platform/barrier.h"
+#include "platform/system.h"
 #include "platform/usage.h"

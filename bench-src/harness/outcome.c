@@ -19,11 +19,21 @@
 
 enum { REASON_BYTES = 1024 };
 
+static void (*send_problem)(const char *line);
+
+void send_problems_by(void (*send)(const char *line)) {
+    send_problem = send;
+}
+
 __attribute__((noreturn)) static void end(const char *type, const char *reason, int status) {
-    if (type && sample_series())
+    char line[REASON_BYTES + 32];
+    snprintf(line, sizeof line, "osmeter-bench: %s\n", reason);
+    if (send_problem)
+        send_problem(line);
+    else if (type && sample_series())
         sample_emit_problem(type, reason);
     else
-        fprintf(stderr, "osmeter-bench: %s\n", reason);
+        fputs(line, stderr);
     _exit(status);
 }
 

@@ -18,6 +18,8 @@ ENDS_WITH_MESSAGE void fail_errno(const char *format, ...);
 void blame_io_errors_on(const char *cause);
 // A wrong command line, plan or parameter. It ends the whole run with status 2.
 ENDS_WITH_MESSAGE void bad_usage(const char *format, ...);
+// For a peer: each of these then hands its line to `send`. NULL ends that.
+void send_problems_by(void (*send)(const char *line));
 
 // For a call that returns a negative number and sets errno. Yields the call's result.
 #define CHECK(call)                                                                                \

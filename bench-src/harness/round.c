@@ -1,5 +1,5 @@
 // One round: a fresh process that measures the series that the supervisor names, in that order.
-#include <signal.h>
+// Its standard input is a file that holds the shared state and then the plan.
 #include <string.h>
 #include <unistd.h>
 
@@ -7,6 +7,7 @@
 #include "harness/record.h"
 #include "harness/supervisor.h"
 #include "platform/load.h"
+#include "platform/rounds.h"
 
 enum { WARM_UP_NS = 2000000, LONGEST_WARM_UP_NS = 60000000, CLOCK_READING_NS = 500000 };
 enum { SHORTEST_WATCH_NS = 12000000, LONGEST_WATCH_NS = 200000000, CROWDED_DIVISOR = 10 };
@@ -51,18 +52,16 @@ static void watch_a_while(uint64_t round, uint64_t began_ns) {
 }
 
 static int run_round(int argc, char **argv) {
-    if (argc != 4)
+    if (argc != 3)
         bad_usage("round is internal. Use: osmeter-bench run EXPERIMENT");
     uint64_t round = parse_number("round", argv[1]);
-    int shared_fd = (int)parse_number("descriptor", argv[3]);
-    SharedState *shared = shared_state_map(shared_fd);
-    CHECK(close(shared_fd));
+    round_enter();
+    SharedState *shared = shared_state_map(STDIN_FILENO);
     const Plan *plan = plan_read(STDIN_FILENO);
     *settings() = plan->settings;
     const Experiment *experiment = experiment_named(series_text(settings(), "experiment"));
 
-    // A closed pipe or socket is then an error with a message, not a silent death.
-    CHECK(sigaction(SIGPIPE, &(struct sigaction){.sa_handler = SIG_IGN}, NULL));
+    pin_to(measuring_cpu(0));
     use_planned_priority();
     warm_up(shared);
     write_core_clock(round);

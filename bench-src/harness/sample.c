@@ -2,6 +2,7 @@
 
 #include "harness/record.h"
 #include "platform/affinity.h"
+#include "platform/system.h"
 
 static const Series *current_series;
 static uint64_t current_round;
@@ -46,11 +47,17 @@ void sample_text(const char *name, const char *value) {
     record_text(values(), name, value);
 }
 
+void sample_placement(const char *name, uint64_t value) {
+    if (CAN_PIN)
+        sample_count(name, value);
+}
+
 void sample_emit(void) {
     if (pending.length == 0)
         return;
     record_close(&pending);
-    record_count(&pending, "cpu", (uint64_t)current_cpu());
+    if (CAN_PIN)
+        record_count(&pending, "cpu", (uint64_t)current_cpu());
     record_write(&pending);
     pending.length = 0;
 }

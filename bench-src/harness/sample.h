@@ -8,6 +8,8 @@
 void sample_count(const char *name, uint64_t value);
 void sample_real(const char *name, double value);
 void sample_text(const char *name, const char *value);
+// A count that rests on current_cpu(). It is left out where tasks cannot be pinned.
+void sample_placement(const char *name, uint64_t value);
 // Writes the values so far, if any, for a series that gives several samples in one round.
 void sample_emit(void);
 

@@ -1,7 +1,5 @@
 #include "harness/schedule.h"
 
-#include <fcntl.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
@@ -129,8 +127,7 @@ int run_plans(const Plan *first) {
         series_duration_or(&first->settings, "pass_deadline_s", MOST_ROUNDS) * 1000000000;
     for (size_t i = 0; i < count; i++) {
         // The first plan's records are printed as they come, and the others' are kept until then.
-        all[i].output_fd = i ? CHECK(memfd_create("osmeter-records", MFD_CLOEXEC))
-                             : CHECK(fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3));
+        all[i].output_fd = i ? scratch_file() : copy_descriptor(STDOUT_FILENO);
         all[i].supervisor = supervisor_begin(all[i].plan, all[i].output_fd);
         Random random = random_for_round(all[i].first_round * MAX_PLANS + i);
         all[i].phase = random_next(&random);

@@ -2,18 +2,16 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "harness/outcome.h"
+#include "platform/pages.h"
 
 static SharedState *shared;
 
 SharedState *shared_state_map(int fd) {
-    CHECK(ftruncate(fd, sizeof *shared));
-    shared = mmap(NULL, sizeof *shared, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0);
-    if (shared == MAP_FAILED)
-        fail_errno("mapping the supervisor's state");
+    shared = map_shared_file(fd, sizeof *shared);
+    CHECK(lseek(fd, sizeof *shared, SEEK_SET));
     return shared;
 }
 

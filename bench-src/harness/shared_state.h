@@ -2,9 +2,10 @@
 // They carry what is slow to find out, such as a calibration or that a peer does not answer.
 #pragma once
 
-#include <sched.h>
 #include <stddef.h>
 #include <stdint.h>
+
+#include "platform/scheduler.h"
 
 void shared_set(const char *name, const char *text);
 const char *shared_get(const char *name); // NULL if it was never set
@@ -16,7 +17,7 @@ const char *shared_get(const char *name); // NULL if it was never set
 typedef struct {
     size_t series_started; // by the round now running; tells the supervisor where it stopped
     _Atomic uint64_t unpaused_ns, series_deadline_ns; // the second by the first's clock
-    cpu_set_t series_cpus, round_cpus;                // that a task of ours was pinned to
+    CpuSet series_cpus, round_cpus;                   // that a task of ours was pinned to
     double warm_hz;                                   // the core's clock once warm, or 0
     size_t value_count;
     struct {
@@ -24,6 +25,7 @@ typedef struct {
     } values[64];
 } SharedState;
 
+// At the start of the file, whose position is left just after it.
 SharedState *shared_state_map(int fd);
 void shared_state_use(SharedState *state); // of several that were mapped
 SharedState *shared_state(void);           // NULL in a process that has no supervisor

@@ -1,14 +1,8 @@
 #include "harness/supervisor.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <inttypes.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -16,13 +10,15 @@
 #include "harness/record.h"
 #include "platform/audit.h"
 #include "platform/counter.h"
+#include "platform/rounds.h"
+#include "platform/signals.h"
 
-enum { RAW_FORMAT = 1, REAP_LIMIT_MS = 3000 };
+enum { RAW_FORMAT = 1 };
 
 struct Supervisor {
     Plan plan;
     const Experiment *experiment;
-    int plan_fd, shared_fd, output_fd;
+    int input_fd, output_fd; // of its rounds
     SharedState *shared;
     uint64_t deadline_ns; // of this round, by unpaused_ns()
     uint64_t paused_ns;   // in this round
@@ -30,8 +26,6 @@ struct Supervisor {
 };
 
 // For all plans together.
-static sigset_t signals;
-static int stop_signal; // asked us to stop
 static int exit_status;
 static double warm_hz;
 
@@ -47,6 +41,10 @@ static void write_header(const Supervisor *self) {
     record_count(&record, "pass", series_number_or(settings(), "pass", 1));
     record_count(&record, "seed", series_number_or(settings(), "seed", 0));
     record_text(&record, "architecture", ARCHITECTURE);
+    if (!IS_LINUX)
+        record_text(&record, "system", SYSTEM_NAME);
+    if (wine_version())
+        record_text(&record, "wine", wine_version());
     record_text(&record, "cpus", series_text(settings(), "cpus"));
     record_count(&record, "started_unix_s", (uint64_t)CHECK(time(NULL)));
     record_write(&record);
@@ -58,62 +56,27 @@ static pid_t start_round(Supervisor *self, uint64_t round, const size_t *order, 
         end += sprintf(end, "%zu,", order[i]);
     self->shared->series_started = 0;
     self->shared->series_deadline_ns = UINT64_MAX;
-    pid_t child = fork_child();
-    if (child == 0) {
-        CHECK(setpgid(0, 0));
-        CHECK(sigprocmask(SIG_UNBLOCK, &signals, NULL));
-        CHECK(lseek(self->plan_fd, 0, SEEK_SET));
-        CHECK(dup2(self->plan_fd, STDIN_FILENO));
-        CHECK(fcntl(self->shared_fd, F_SETFD, 0));
-        pin_to(measuring_cpu(0)); // before the exec, so that its memory is on that CPU's node
-        execute(SELF_COMMAND("round", formatted("%" PRIu64, round), indices,
-                             formatted("%d", self->shared_fd)));
-    }
-    return child;
+    return round_start(SELF_COMMAND("round", formatted("%" PRIu64, round), indices),
+                       self->input_fd);
 }
 
-// Left unreaped, so that its process group's number cannot be reused before it is killed.
-static siginfo_t state_of(pid_t child) {
-    siginfo_t state = {0};
-    CHECK(waitid(P_PID, (id_t)child, &state, WEXITED | WSTOPPED | WNOHANG | WNOWAIT));
-    return state;
-}
-
-static void kill_round(pid_t child) {
-    if ((kill(-child, SIGKILL) < 0 && errno != ESRCH) || kill(child, SIGKILL) < 0)
-        fail_errno("stopping a round");
-    // A process stuck in a driver cannot be reaped, and must not hang the supervisor too.
-    for (int ms = 0; ms < REAP_LIMIT_MS && CHECK(waitpid(child, NULL, WNOHANG)) == 0; ms++)
-        CHECK(usleep(1000));
-}
-
-// For a beat at most. Returns the signal that ended the wait, if one did.
-static int await_signal(void) {
-    int received = sigtimedwait(&signals, NULL, &(struct timespec){0, HEARTBEAT_NS});
-    if (received < 0 && errno != EAGAIN && errno != EINTR)
-        fail_errno("sigtimedwait");
-    if (received > 0 && received != SIGCHLD && received != SIGCONT)
-        stop_signal = received;
-    return received;
-}
-
-// Sleeps until the round ends, a time limit is reached or a signal asks us to stop, and counts the
-// pauses since the last beat. Returns the round's state, whose pid is 0 if it is still running.
-static siginfo_t await_round(Supervisor *self, pid_t child, Heartbeat last) {
+// Sleeps until the round ends, a time limit is reached or we are asked to stop, and counts the
+// pauses since the last beat.
+static RoundState await_round(Supervisor *self, pid_t child, Heartbeat last) {
     SharedState *shared = self->shared;
     for (uint64_t stopped_ns = 0;;) {
-        siginfo_t state = state_of(child);
-        bool stopped = state.si_code == CLD_STOPPED;
+        RoundState state = round_state(child);
+        bool stopped = state.phase == ROUND_STOPPED;
         if (stopped ? stopped_ns / 1000000000 >= (plan_deadline_s() + 1) / 2
-                    : state.si_pid || unpaused_ns() >= self->deadline_ns ||
+                    : state.phase != ROUND_RUNNING || unpaused_ns() >= self->deadline_ns ||
                           unpaused_ns() >= shared->series_deadline_ns)
             return state;
-        int received = await_signal();
-        if (stop_signal)
+        bool continued = await_event(child, HEARTBEAT_NS);
+        if (stop_request())
             return state;
         Heartbeat now = heartbeat_now();
         uint64_t gap_ns = now.at_ns - last.at_ns;
-        uint64_t paused_ns = paused_between(last, now, received == SIGCONT);
+        uint64_t paused_ns = paused_between(last, now, continued);
         stopped_ns = stopped ? stopped_ns + gap_ns - paused_ns : 0;
         paused_ns = stopped ? gap_ns : paused_ns;
         self->paused_ns += paused_ns;
@@ -142,28 +105,28 @@ static const char *out_of_time(const Supervisor *self) {
         self, formatted("the experiment passed its deadline of %" PRIu64 " s", plan_deadline_s()));
 }
 
-static const char *describe_ending(const Supervisor *self, const siginfo_t *ending) {
-    if (!ending->si_pid)
+static const char *describe_ending(const Supervisor *self, const RoundState *ending) {
+    if (ending->phase == ROUND_RUNNING)
         return unpaused_ns() >= self->shared->series_deadline_ns
                    ? stalled(self, "it hung, and was stopped at its time limit")
                    : out_of_time(self);
-    if (ending->si_code == CLD_EXITED)
-        return formatted("the round ended with status %d", ending->si_status);
-    if (ending->si_code == CLD_STOPPED)
+    if (ending->phase == ROUND_EXITED)
+        return formatted("the round ended with status %d", ending->status);
+    if (ending->phase == ROUND_STOPPED)
         return "the round was paused by a signal, and never continued";
-    if (ending->si_status == SIGKILL)
+    if (ending->phase == ROUND_KILLED)
         return "the round was killed, perhaps for lack of memory";
-    return formatted("the round crashed: %s", strsignal(ending->si_status));
+    return formatted("the round crashed: %s", ending->crash);
 }
 
 // Runs series from the front of `order` in one process. Returns how many are dealt with.
 static size_t run_process(Supervisor *self, uint64_t round, const size_t *order, size_t count) {
     Heartbeat start = heartbeat_now();
     pid_t child = start_round(self, round, order, count);
-    siginfo_t ending = await_round(self, child, start);
-    kill_round(child);
-    int status = ending.si_code == CLD_EXITED ? ending.si_status : -1;
-    if (status == 0 || stop_signal)
+    RoundState ending = await_round(self, child, start);
+    round_kill(child);
+    int status = ending.phase == ROUND_EXITED ? ending.status : -1;
+    if (status == 0 || stop_request())
         return count;
     if (status == EXIT_USAGE) {
         exit_status = EXIT_USAGE;
@@ -179,12 +142,12 @@ static size_t run_process(Supervisor *self, uint64_t round, const size_t *order,
 }
 
 bool supervisor_must_stop(void) {
-    return stop_signal || exit_status == EXIT_USAGE;
+    return stop_request() || exit_status == EXIT_USAGE;
 }
 
 void supervisor_sleep_until(uint64_t time_ns) {
-    while (!stop_signal && monotonic_ns() < time_ns)
-        await_signal();
+    while (!stop_request() && monotonic_ns() < time_ns)
+        await_event(0, HEARTBEAT_NS);
 }
 
 // The settings, the shared values and the standard output are this plan's from now on.
@@ -225,16 +188,6 @@ uint64_t supervisor_run_round(Supervisor *self, uint64_t round, const bool *want
     return unpaused_ns() - began_ns;
 }
 
-static void block_signals(void) {
-    const int awaited[] = {SIGCHLD, SIGCONT, SIGINT, SIGTERM, SIGHUP};
-    CHECK(sigemptyset(&signals));
-    for (size_t i = 0; i < sizeof awaited / sizeof *awaited; i++)
-        CHECK(sigaddset(&signals, awaited[i]));
-    CHECK(sigprocmask(SIG_BLOCK, &signals, NULL));
-    // An inherited SIG_IGN would have the kernel reap the rounds unseen.
-    CHECK(sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL));
-}
-
 Supervisor *supervisor_begin(const Plan *plan, int output_fd) {
     Supervisor *self = allocate(1, sizeof *self);
     *settings() = plan->settings;
@@ -244,11 +197,10 @@ Supervisor *supervisor_begin(const Plan *plan, int output_fd) {
     self->plan.settings = *settings();
     self->experiment = experiment_named(series_text(settings(), "experiment"));
     self->output_fd = output_fd;
-    self->plan_fd = CHECK(memfd_create("osmeter-plan", MFD_CLOEXEC));
-    plan_write(&self->plan, self->plan_fd);
-    self->shared_fd = CHECK(memfd_create("osmeter-state", MFD_CLOEXEC));
-    self->shared = shared_state_map(self->shared_fd);
-    block_signals();
+    self->input_fd = scratch_file();
+    self->shared = shared_state_map(self->input_fd);
+    plan_write(&self->plan, self->input_fd);
+    catch_stop_requests();
     turn_to(self);
     write_header(self);
     return self;
@@ -266,7 +218,7 @@ void supervisor_end(Supervisor *self) {
 }
 
 int supervisor_exit_status(void) {
-    if (stop_signal)
-        fail("stopped by a signal: %s", strsignal(stop_signal));
+    if (stop_request())
+        fail("stopped by a signal: %s", stop_request());
     return exit_status;
 }

@@ -5,6 +5,7 @@
 #include "harness/outcome.h"
 #include "harness/sample.h"
 #include "platform/counter.h"
+#include "platform/system.h"
 #include "platform/usage.h"
 
 // Batches are short enough for most to fall between two timer interrupts.
@@ -17,7 +18,7 @@ uint64_t clock_ns(clockid_t clock) {
 }
 
 uint64_t monotonic_ns(void) {
-    return clock_ns(CLOCK_MONOTONIC);
+    return clock_ns(STEADY_CLOCK);
 }
 
 static int ascending(const void *a, const void *b) {

@@ -1,5 +1,6 @@
 // Independent tools for cross-checks. A tool's series is shuffled in among our own, and is run
 // by the same experiment, so it meets the same CPU, files and addresses.
+// They are run on Linux only. Elsewhere, to require one skips the series.
 #pragma once
 
 #include "harness/series.h"
@@ -8,7 +9,11 @@
 char *tool_find(const char *program);
 // The program's path. If it is missing, skips the series and says how to install the package.
 char *tool_require(const char *program, const char *package);
-char *tool_require_perf(void); // whose package has another name in each distribution
+// Their packages have another name in each distribution.
+char *tool_require_perf(void);
+char *tool_require_ping(void);
+// The quickest pace that ping allows this user; 0 for no limit.
+uint64_t tool_ping_interval_ns(void);
 
 // Runs the tool on the caller's CPUs, in the C locale. All that it prints goes untouched into a
 // new file. The sample gets that file's name as `output`, its `exit_status` and `tool_switches`.

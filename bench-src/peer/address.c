@@ -1,7 +1,5 @@
 #include "peer/address.h"
 
-#include <arpa/inet.h>
-#include <net/if.h>
 #include <stdlib.h>
 #include <string.h>
 

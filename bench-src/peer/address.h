@@ -1,9 +1,9 @@
 // Numeric IPv4 and IPv6 addresses. Names are resolved before the binary sees them.
 #pragma once
 
-#include <netinet/in.h>
 #include <stdbool.h>
-#include <sys/socket.h>
+
+#include "platform/sockets.h"
 
 typedef union {
     struct sockaddr any;

@@ -36,18 +36,20 @@ Peer peer_connect(void) {
     return connect_to(address_with_port(address, port), local, 0);
 }
 
+static void *serve_one(void *state) {
+    Listener *listener = state;
+    int fd;
+    sample_begin(NULL, 0);
+    while (!greeting_received(fd = listener_next(listener, -1)))
+        CHECK(close(fd));
+    listener_close(listener);
+    peer_serve(fd, listener->client, listener->client);
+}
+
 static Peer connect_on_loopback(void) {
     Address host = address_parse("loopback", "127.0.0.1");
     Listener listener = listener_open(host, host);
-    pid_t process = fork_child();
-    if (process == 0) {
-        sample_begin(NULL, 0);
-        int fd;
-        while (!greeting_received(fd = listener_next(&listener, -1)))
-            CHECK(close(fd));
-        listener_close(&listener);
-        peer_serve(fd, host, host);
-    }
+    pid_t process = start_child(serve_one, &listener, sizeof listener);
     listener_close(&listener);
     return connect_to(listener.address, host, process);
 }

@@ -1,12 +1,11 @@
 // `osmeter-bench peer`: the server's side of the network and remote file experiments.
-#include <signal.h>
 #include <stdio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
 #include "peer/listener.h"
 #include "peer/service.h"
+#include "platform/signals.h"
 
 enum { MOST_CONNECTIONS = 128, LONGEST_DEADLINE_S = 7 * 24 * 3600 };
 
@@ -27,30 +26,26 @@ static Series read_options(int argc, char **argv) {
     return options;
 }
 
-// Every process below the peer was started by fork_child(), and dies with it.
-static void leave(int signal_number) {
-    (void)signal_number;
-    _exit(0);
-}
+typedef struct {
+    Listener listener;
+    Address side;
+    int fd;
+} Visit;
 
-static void on_ending_signals(void (*handler)(int)) {
-    const int endings[] = {SIGALRM, SIGHUP, SIGINT, SIGTERM};
-    for (size_t i = 0; i < sizeof endings / sizeof *endings; i++)
-        CHECK(sigaction(endings[i], &(struct sigaction){.sa_handler = handler}, NULL));
+static void *serve_visit(void *state) {
+    Visit *visit = state;
+    listener_close(&visit->listener);
+    peer_serve(visit->fd, visit->listener.client, visit->side);
 }
 
 __attribute__((noreturn)) static void serve_for_ever(Listener *listener, Address side) {
     for (size_t running = 0;;) {
         int fd = listener_next(listener, -1);
-        while (running && CHECK(waitpid(-1, NULL, WNOHANG)) > 0)
+        while (running && reap_child(false, &(int){0}))
             running--;
         if (greeting_received(fd) && running < MOST_CONNECTIONS) {
             running++;
-            if (fork_child() == 0) {
-                on_ending_signals(SIG_DFL);
-                listener_close(listener);
-                peer_serve(fd, listener->client, side);
-            }
+            start_child(serve_visit, &(Visit){*listener, side, fd}, sizeof(Visit));
         }
         CHECK(close(fd));
     }
@@ -66,14 +61,7 @@ static int run_peer(int argc, char **argv) {
     uint64_t deadline_s = series_number_in(&options, "--deadline", 1, LONGEST_DEADLINE_S);
     measuring_cpus_settle();
     use_planned_priority();
-
-    // Whoever started us may have left signals blocked or ignored.
-    sigset_t none;
-    CHECK(sigemptyset(&none));
-    CHECK(sigprocmask(SIG_SETMASK, &none, NULL));
-    CHECK(sigaction(SIGCHLD, &(struct sigaction){.sa_handler = SIG_DFL}, NULL));
-    on_ending_signals(leave);
-    alarm((unsigned)deadline_s);
+    exit_on_request_or_after((unsigned)deadline_s);
 
     Listener listener = listener_open(address_with_port(address, port), client);
     // A second port that is taken is better found now than in the middle of the run.

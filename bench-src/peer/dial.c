@@ -26,7 +26,7 @@ static FILE *open_marker(const Address *address, const char *mode) {
 
 // The reason that an earlier plan left, if any. It is taken away, and put back if it still holds.
 static char *take_marker(const Address *address) {
-    FILE *marker = open_marker(address, "re");
+    FILE *marker = open_marker(address, "r");
     if (!marker)
         return NULL;
     char reason[1024];
@@ -39,7 +39,7 @@ static char *take_marker(const Address *address) {
 __attribute__((noreturn)) static void fail_and_remember(const Address *address,
                                                         const char *reason) {
     shared_set(failure_key(address), reason);
-    FILE *marker = open_marker(address, "we");
+    FILE *marker = open_marker(address, "w");
     // On a full disk there is no marker, which costs only time.
     if (marker) {
         fputs(reason, marker);
@@ -113,12 +113,8 @@ void dial_lost(const Address *address) {
 }
 
 int dial_socket(const Address *local) {
-    int fd = CHECK(socket(local->any.sa_family, SOCK_STREAM | SOCK_CLOEXEC, 0));
-    // Leaves the choice of a port to connect(), as in a socket that was never bound. Emulators
-    // lack the option, and then bind() chooses.
-    if (setsockopt(fd, IPPROTO_IP, IP_BIND_ADDRESS_NO_PORT, &(int){1}, sizeof(int)) < 0 &&
-        errno != ENOPROTOOPT)
-        fail_errno("IP_BIND_ADDRESS_NO_PORT");
+    int fd = CHECK(socket_open(local->any.sa_family, SOCK_STREAM, 0));
+    socket_prepare_to_connect(fd, SILENCE_LIMIT_MS / 1000);
     if (bind(fd, &local->any, address_size(local)) < 0)
         fail_errno("cannot connect from %s; check osmeter_address", address_text(local));
     wire_limit_silence(fd, SILENCE_LIMIT_MS);

@@ -7,7 +7,7 @@
 
 #include "peer/address.h"
 
-enum { ICMP_HEADER_BYTES = 8 };
+enum { ICMP_HEADER_BYTES = 8, ICMP_REPLY_LIMIT_MS = 250 };
 
 typedef struct {
     int fd;

@@ -1,7 +1,6 @@
 #include "peer/listener.h"
 
 #include <errno.h>
-#include <poll.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -10,11 +9,11 @@
 
 Listener listener_open(Address address, Address client) {
     Listener listener = {.address = address, .client = client};
-    int type = SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK;
-    listener.fd = CHECK(socket(address.any.sa_family, type, 0));
+    listener.fd = CHECK(socket_open(address.any.sa_family, SOCK_STREAM, 0));
+    socket_never_block(listener.fd);
     wire_set_option(listener.fd, SOL_SOCKET, SO_REUSEADDR, 1);
     // Connections inherit this, so part of a greeting wakes nobody.
-    wire_set_option(listener.fd, SOL_SOCKET, SO_RCVLOWAT, GREETING_BYTES);
+    socket_wake_at(listener.fd, GREETING_BYTES);
     socklen_t size = address_size(&address);
     if (bind(listener.fd, &address.any, size) < 0 || listen(listener.fd, SOMAXCONN) < 0) {
         const char *cause = errno == EADDRINUSE      ? "another program has taken that port"
@@ -38,7 +37,7 @@ static int take_pending(Listener *listener, size_t index) {
 static void accept_one(Listener *listener) {
     Address remote;
     socklen_t size = sizeof remote;
-    int fd = accept4(listener->fd, &remote.any, &size, SOCK_CLOEXEC);
+    int fd = socket_accept(listener->fd, &remote.any, &size);
     if (fd < 0 && (errno == EMFILE || errno == ENFILE))
         fail_errno("accepting a connection");
     if (fd < 0) // the other end has closed already
@@ -64,7 +63,7 @@ int listener_next(Listener *listener, int watched) {
         for (size_t index = 0; index < listener->pending_count; index++)
             ready[FIRST_PENDING + index] =
                 (struct pollfd){.fd = listener->pending[index], .events = POLLIN};
-        CHECK(poll(ready, FIRST_PENDING + listener->pending_count, -1));
+        CHECK(poll(ready, (nfds_t)(FIRST_PENDING + listener->pending_count), -1));
         for (size_t index = 0; index < listener->pending_count; index++)
             if (ready[FIRST_PENDING + index].revents)
                 return take_pending(listener, index);

@@ -47,9 +47,18 @@ void peer_reply_now(PeerCall *call) {
     *call->reply = '\0';
 }
 
+static int connection;
+
+// Windows would reset a connection that is still open at the exit, and the line could be lost.
+static void send_problem(const char *line) {
+    wire_send(connection, line, strlen(line));
+    close(connection);
+}
+
 void peer_serve(int fd, Address client, Address side) {
-    CHECK(dup2(fd, STDERR_FILENO)); // where fail() prints
-    wire_set_option(fd, SOL_SOCKET, SO_RCVLOWAT, 1);
+    connection = fd;
+    send_problems_by(send_problem);
+    socket_wake_at(fd, 1);
     wire_send_at_once(fd, true);
     wire_watch(fd);
     // The second measuring CPU, because on loopback the client has the first.

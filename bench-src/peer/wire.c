@@ -1,13 +1,10 @@
 #include "peer/wire.h"
 
 #include <errno.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <string.h>
-#include <sys/socket.h>
-#include <sys/time.h>
 
 #include "harness/outcome.h"
+#include "platform/sockets.h"
 
 bool wire_send(int fd, const void *buffer, size_t size_bytes) {
     for (size_t done = 0; done < size_bytes;) {
@@ -73,7 +70,7 @@ void wire_set_option(int fd, int level, int option, int value) {
 }
 
 void wire_limit_silence(int fd, unsigned limit_ms) {
-    struct timeval limit = {limit_ms / 1000, limit_ms % 1000 * 1000};
+    struct timeval limit = {(int)(limit_ms / 1000), (int)(limit_ms % 1000 * 1000)};
     CHECK(setsockopt(fd, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit));
     CHECK(setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &limit, sizeof limit));
 }

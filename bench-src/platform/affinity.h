@@ -10,7 +10,7 @@ size_t measuring_cpu_count(void);
 // Wraps round, so any index names a CPU.
 int measuring_cpu(size_t index);
 
-// These act on the calling thread.
+// These act on the calling thread. Without CAN_PIN it runs anywhere, and its CPU is -1.
 void pin_to(int cpu);
 void allow_all_measuring_cpus(void);
 // Real time if the plan asks for it. Without that, neither changes anything.

@@ -1,8 +1,9 @@
 // What befell the CPUs that a round ran on: interrupts, throttling and pauses.
 #pragma once
 
-#include <sched.h>
 #include <stdint.h>
+
+#include "platform/scheduler.h"
 
 typedef struct {
     uint64_t interrupts, device_interrupts;
@@ -12,7 +13,7 @@ typedef struct {
 typedef struct {
     uint64_t elapsed_ns;
     uint64_t quota_throttles;
-    CpuAudit cpus[CPU_SETSIZE]; // by the kernel's number
+    CpuAudit cpus[MOST_CPUS]; // by the kernel's number
 } Audit;
 
 Audit audit_begin(void);

@@ -1,4 +1,4 @@
-// Memory limits, which bound the file cache too: cgroup v1 and v2.
+// Memory limits, which bound the file cache too: cgroup v1 and v2. Only Linux has them.
 #pragma once
 
 #include <stdint.h>

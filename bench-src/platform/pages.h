@@ -18,8 +18,13 @@ typedef struct {
 Pages map_pages(size_t size_bytes, bool huge);
 void unmap_pages(Pages *pages);
 // Records resident_bytes and huge_bytes of the first used_bytes, as the kernel reports them.
+// Off Linux there is only resident_bytes, and it is the whole process's.
 void sample_pages(const Pages *pages, size_t used_bytes);
+// Starting a tool would otherwise make each page fault at its next write.
+void keep_from_children(const Pages *pages);
 
-// Zeroed memory that forked children share.
+// Zeroed memory that children share.
 void *map_shared(size_t size_bytes);
+// The start of a file, which is made that long if it is shorter.
+void *map_shared_file(int fd, size_t size_bytes);
 bool has_several_memory_nodes(void);

@@ -12,7 +12,7 @@ typedef struct {
 
 ConnectionCounts connection_counts(int fd);
 
-// These are for the whole network namespace. Each is false where /proc does not offer it.
-// `name` is a column of the Tcp lines in /proc/net/snmp.
+// These are for the whole network namespace. Each is false where the system does not offer it.
+// `name` is a column of the Tcp lines in /proc/net/snmp; Windows has ActiveOpens and PassiveOpens.
 bool tcp_count(const char *name, uint64_t *count);
 bool tcp_ports(uint64_t *in_time_wait, uint64_t *in_range);

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "harness/bench.h"
+#include "platform/page_cache.h"
 #include "storage/state_file.h"
 #include "storage/walk.h"
 
@@ -60,7 +61,7 @@ void use_up_burst(void) {
     TestFile file = test_file(data_folder(), FILE_BYTES, 0);
     if (!plan_has_visits() || why_no_disk(file.folder) || test_file_make(&file))
         return;
-    int fd = open(file.path, O_RDONLY | O_DIRECT | O_CLOEXEC);
+    int fd = open_direct(file.path, O_RDONLY);
     if (fd < 0) // major faults need no direct reads, and the other series will say so
         return;
     Reader readers[READERS];

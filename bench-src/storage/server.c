@@ -33,6 +33,8 @@ static const char *why_not_cold(const char *folder) {
 static void prepare(PeerCall *call) {
     bool warm = SERIES_CHOICE(&call->arguments, "server_cache", "cold", "warm") == 1;
     TestFile file = file_of(call);
+    if (!CAN_LIST_CACHE)
+        skip("this system does not show which pages of a file are cached");
     const char *problem = warm ? NULL : why_not_cold(file.folder);
     if (problem || (problem = test_file_make(&file))) {
         peer_reply_text(call, "problem", problem);

@@ -11,13 +11,13 @@ static char *path_of(const char *name) {
 
 void state_file_write(const char *name, const char *line) {
     char *partial = formatted("%s.partial", path_of(name));
-    FILE *file = fopen(partial, "we");
+    FILE *file = fopen(partial, "w");
     if (!file || fputs(line, file) < 0 || fclose(file) != 0 || rename(partial, path_of(name)) < 0)
         fail_errno("cannot write %s", path_of(name));
 }
 
 const char *state_file_read(const char *name) {
-    FILE *file = fopen(path_of(name), "re");
+    FILE *file = fopen(path_of(name), "r");
     if (!file)
         return NULL;
     char line[1024];

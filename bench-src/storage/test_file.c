@@ -5,7 +5,6 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -122,7 +121,7 @@ static const char *write_content(int fd, const TestFile *file, uint64_t limit_s)
         else if (done < file->size_bytes)
             problem = why_too_slow(file, done, (double)(unpaused_ns() - start_ns) / 1e9, limit_s);
     }
-    CHECK(munmap(chunk, CHUNK_BYTES));
+    unmap(chunk, CHUNK_BYTES);
     return problem;
 }
 
@@ -134,7 +133,7 @@ static int create(const char *path) {
     mode_t mask = umask(0);
     int plain = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0644);
     umask(mask);
-    int direct = plain < 0 ? -1 : open(path, O_WRONLY | O_DIRECT | O_NOFOLLOW | O_CLOEXEC);
+    int direct = plain < 0 ? -1 : open_direct(path, O_WRONLY | O_NOFOLLOW);
     if (direct < 0)
         return plain;
     CHECK(close(plain));
@@ -192,7 +191,7 @@ int test_file_open(const TestFile *file) {
 }
 
 int test_file_open_direct(const TestFile *file) {
-    int fd = open(file->path, O_RDONLY | O_DIRECT | O_CLOEXEC);
+    int fd = open_direct(file->path, O_RDONLY);
     if (fd < 0 && errno == EINVAL)
         skip("%s does not allow direct reads, so its cache cannot be kept out of the figure",
              filesystem_type(file->folder));

@@ -2,8 +2,6 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
@@ -49,7 +47,7 @@ void walk_cold(Walk *walk, uint64_t cache_page_bytes) {
 }
 
 void walk_end(Walk *walk) {
-    CHECK(munmap(walk->buffer, walk->file.block_bytes));
+    unmap(walk->buffer, walk->file.block_bytes);
 }
 
 // A permutation of 0 to count - 1 that needs no table, however large the file. Each line can be
@@ -140,12 +138,10 @@ static void add_count(Series *findings, const char *name, uint64_t count) {
 }
 
 Series walk_findings(const Walk *walk) {
-    struct stat status;
-    CHECK(fstat(walk->fd, &status));
     Series findings = {0};
     series_add(&findings, formatted("filesystem=%s", filesystem_type(walk->file.folder)));
     add_count(&findings, "file_bytes", walk->file.size_bytes);
-    add_count(&findings, "allocated_bytes", (uint64_t)status.st_blocks * 512);
+    add_count(&findings, "allocated_bytes", allocated_bytes(walk->fd));
     add_count(&findings, "block_bytes", walk->step_bytes);
     add_count(&findings, "walked_count", walk->taken);
     add_count(&findings, "wrong_blocks", walk->wrong_blocks);

@@ -114,7 +114,7 @@ def test_cc_is_refused_for_an_architecture_that_it_does_not_build(project, monke
         ("gcc '", "make", HERE, "which does not run"),
         ("gcc", "nix", HERE, "pinned compiler only"),
         ("", "cmake", HERE, "Valid choices: auto, nix, make"),
-        ("", "make", "riscv64", "Valid choices: x86_64, aarch64"),
+        ("", "make", "riscv64", "Valid choices: x86_64, aarch64, macos-x86_64"),
     ],
 )
 def test_a_bad_choice_is_named(project, monkeypatch, cc, builder, architecture, message):

@@ -65,9 +65,9 @@ def test_visits_are_left_out_to_keep_within_their_time(bench, key, visit_ms):
 
 
 def test_plans_take_turns_and_each_has_a_whole_output(binary, tmp_path):
-    launcher = tmp_path / "launcher"  # a round's plan is its standard input
+    launcher = tmp_path / "launcher"  # a round's plan is in its standard input
     launcher.write_text(
-        f'#!/bin/sh\ngrep -h experiment= /dev/stdin >>"{tmp_path}/log"\nexec "$@"\n'
+        f'#!/bin/sh\ngrep -ao "set experiment=.*" /dev/stdin >>"{tmp_path}/log"\nexec "$@"\n'
     )
     launcher.chmod(0o755)
     done = run(

@@ -96,6 +96,7 @@ class Bench:
     binary: Path
     folder: Path
     launcher: str | None = None
+    prefix: tuple = ()  # wraps every command
 
     def run(
         self, experiment, series="smoke", *, rounds=1, machine=None, prefix=(), env=(), **settings
@@ -110,7 +111,7 @@ class Bench:
         settings = {"data_dir": self.folder / "data", "seed": 1, "deadline_s": 240, **settings}
         launcher = [self.launcher] if self.launcher else []
         done = subprocess.run(
-            [*prefix, *launcher, self.binary, "plan", "-", "--out", out],
+            [*prefix, *self.prefix, *launcher, self.binary, "plan", "-", "--out", out],
             input=plan_text({"experiment": experiment, "rounds": rounds, **settings}, series),
             env={**os.environ, "OSMETER_LAUNCHER": self.launcher or "", **dict(env)},
             capture_output=True,

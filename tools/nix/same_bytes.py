@@ -24,15 +24,15 @@ class Hashes(NamedTuple):
     make: str
 
 
-def check_same_bytes(root: Path) -> None:
-    """Leaves this process without CC and without the user's cache."""
+def check_same_bytes(root: Path, targets: list[str]) -> None:
+    """Of all targets if none is named. Leaves this process without CC and the user's cache."""
     if not shutil.which("nix"):
         raise BadInput("This check needs Nix. Install it; Debian and Ubuntu call it nix-bin.")
     with tempfile.TemporaryDirectory(prefix="osmeter-check-nix-") as folder:
         work = Path(folder).resolve()
         flake.copy_flake(root, work / "sources")
         os.environ.update(XDG_CACHE_HOME=str(work / "cache"), CC="")
-        judge(_build_both_ways(work / "sources", work))
+        judge(_build_both_ways(work / "sources", work, targets))
 
 
 def judge(builds: Iterable[Hashes]) -> None:
@@ -54,7 +54,7 @@ def _why_not_nixpkgs(root: Path) -> str | None:
     return f"it cannot be fetched: {flake.last_error(done.stderr)}" if done.returncode else None
 
 
-def _build_both_ways(root: Path, work: Path) -> Iterator[Hashes]:
+def _build_both_ways(root: Path, work: Path, targets: list[str]) -> Iterator[Hashes]:
     toolchain = read_toolchain(root)
     if reason := _why_not_nixpkgs(root):
         print(f"nixpkgs: a stand-in, not the real one ({reason})")
@@ -64,7 +64,7 @@ def _build_both_ways(root: Path, work: Path) -> Iterator[Hashes]:
         print("nixpkgs: the real one, as flake.lock names it")
         options, store = [], Path("/")
     print("Each build starts with an empty cache, and takes about a minute.", flush=True)
-    for architecture in toolchain.targets:
+    for architecture in [toolchain.target(name) for name in targets] or toolchain.targets:
         binary = flake.build_flake(root, architecture, work / architecture, [*_SANDBOX, *options])
         program = (store / binary.relative_to("/")).read_bytes()
         by_make = build_binary(architecture, builder="make", root=root)

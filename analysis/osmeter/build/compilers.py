@@ -1,12 +1,11 @@
 """Runs a C compiler over the benchmark's sources: the pinned one, or the user's own."""
 
-import os
 import shlex
 import subprocess
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from osmeter.build.sources import benchmark_sources
+from osmeter.build.sources import compiled_files
 from osmeter.errors import BadInput, BrokenRun
 
 _ELF_MACHINES = {62: "x86_64", 183: "aarch64"}
@@ -27,14 +26,16 @@ def describe_system_compiler(cc: str) -> tuple[list[str], str]:
 
 
 def run_compiler(
-    command: Sequence[str], root: Path, binary: Path, environment: Mapping[str, str] | None = None
+    command: Sequence[str],
+    root: Path,
+    binary: Path,
+    environment: Mapping[str, str] | None = None,
+    files: Sequence[str] | None = None,
 ) -> Path:
-    """The order of the sources decides the bytes, so they are sorted as in nix/bench.nix."""
+    """Of Linux's files, unless others are named."""
     folder = root / "bench-src"
-    sources = (path for path in benchmark_sources(root).values() if path.suffix == ".c")
-    names = (os.path.relpath(path, folder) for path in sources)
     done = subprocess.run(
-        [*command, *sorted(names), "-o", str(binary)],
+        [*command, *(files or compiled_files(root)), "-o", str(binary)],
         cwd=folder,
         env=environment,
         stdin=subprocess.DEVNULL,

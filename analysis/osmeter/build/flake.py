@@ -7,7 +7,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from osmeter.build.sources import benchmark_sources, files_under
+from osmeter.build.sources import benchmark_sources, files_under, spec_files
 from osmeter.errors import BrokenRun
 from osmeter.locations import cache_dir
 
@@ -53,7 +53,8 @@ def forget_failure() -> None:
 
 def flake_inputs(root: Path) -> dict[str, Path]:
     """All that Nix needs to build the benchmark."""
-    return files_under(root, "flake.nix", "flake.lock", "nix") | benchmark_sources(root)
+    own = files_under(root, "flake.nix", "flake.lock", "nix")
+    return own | benchmark_sources(root) | spec_files(root)
 
 
 def copy_flake(root: Path, into: Path) -> None:

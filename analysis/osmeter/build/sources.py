@@ -1,7 +1,10 @@
 """Which files the benchmark is built from. nix/bench.nix chooses the same ones."""
 
+import os
+import re
 from pathlib import Path
 
+from osmeter.build.toolchain import read_toolchain
 from osmeter.locations import experiments_dir
 
 
@@ -19,3 +22,24 @@ def benchmark_sources(root: Path) -> dict[str, Path]:
         for path in folder.glob("*/[!.]*.[ch]")
         if not path.name.startswith("test_")
     }
+
+
+def spec_files(root: Path) -> dict[str, Path]:
+    """They say which experiments are for Linux alone."""
+    paths = experiments_dir(root).glob("*/spec.yml")
+    return {f"analysis/osmeter/experiments/{path.parent.name}/spec.yml": path for path in paths}
+
+
+def compiled_files(root: Path, system: str = "linux") -> list[str]:
+    """From bench-src/, and sorted as in nix/bench.nix, since their order decides the bytes."""
+    systems, folder = read_toolchain(root).systems, root / "bench-src"
+    others = {name for each in systems.values() for name in each.folders}
+    left_out = {folder / "platform" / name for name in others - set(systems[system].folders)}
+    if system != "linux":
+        specs = spec_files(root).values()
+        left_out |= {s.parent for s in specs if re.search(rb"^suite: *os", s.read_bytes(), re.M)}
+    return sorted(
+        os.path.relpath(path, folder)
+        for path in benchmark_sources(root).values()
+        if path.suffix in (".c", ".manifest") and path.parent not in left_out
+    )

@@ -15,22 +15,37 @@ class Wheel(msgspec.Struct, frozen=True):
     sha256: str
 
 
+class System(msgspec.Struct, frozen=True):
+    folders: list[str]  # of bench-src/platform/
+    without: list[str]  # of the flags that all share
+    flags: list[str]
+
+
+def system_of(target: str) -> str:
+    return target.rpartition("-")[0] or "linux"
+
+
 class Toolchain(msgspec.Struct, frozen=True):
     ziglang: str
     wheels: dict[str, Wheel]  # by the Nix name of the machine that compiles
-    targets: dict[str, str]  # by architecture
+    targets: dict[str, str]  # Linux's by architecture alone, the others as SYSTEM-ARCHITECTURE
     zig_flags: list[str]
     flags: list[str]
+    systems: dict[str, System] = {}
 
-    def architecture(self, name: str) -> str:
-        """The name that `uname -m` has on Linux for the architecture called `name`."""
-        architecture = _ALIASES.get(name.lower(), name.lower())
-        if architecture not in self.targets:
-            raise unknown_choice("architecture", name, self.targets)
-        return architecture
+    def target(self, name: str) -> str:
+        """Its key in `targets`, with the architecture as `uname -m` has it on Linux."""
+        target = name.lower().removeprefix("linux-")
+        for alias, architecture in _ALIASES.items():
+            target = target.replace(alias, architecture)
+        if target not in self.targets:
+            raise unknown_choice("target", name, self.targets)
+        return target
 
-    def pinned_flags(self, architecture: str) -> list[str]:
-        return ["-target", self.targets[architecture], *self.zig_flags, *self.flags]
+    def pinned_flags(self, target: str) -> list[str]:
+        system = self.systems[system_of(target)]
+        shared = [flag for flag in self.flags if flag not in system.without]
+        return ["-target", self.targets[target], *self.zig_flags, *shared, *system.flags]
 
 
 def read_toolchain(root: Path) -> Toolchain:

@@ -6,16 +6,9 @@
 #include "peer/service.h"
 #include "target.h"
 
-static int connection = -1;
-
-// The socket is not TCP, and the fuzzer keeps its own standard error and its own CPUs.
+// The socket is not TCP, and the fuzzer keeps its own CPUs.
 int __wrap_setsockopt(void) {
     return 0;
-}
-
-int __real_dup2(int from, int to);
-int __wrap_dup2(int from, int to) {
-    return from == connection ? to : __real_dup2(from, to);
 }
 
 void __wrap_pin_to(void) {}
@@ -37,7 +30,6 @@ void __wrap_execute(void) {
 }
 
 void fuzz_peer(int fd) {
-    connection = fd;
     *settings() = (Series){0};
     series_add(settings(), "data_dir=.");
     if (setenv("PATH", ".", 1) < 0) // which holds no iperf3

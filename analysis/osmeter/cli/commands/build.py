@@ -14,7 +14,8 @@ def command(
         typer.Option(
             "--arch",
             metavar="ARCH",
-            help="x86_64 or aarch64; may be repeated. Writes osmeter-bench-ARCH. "
+            help="x86_64 or aarch64, for Linux or after macos- or windows-; may be repeated. "
+            "Writes osmeter-bench-ARCH. "
             "Without it, writes osmeter-bench for this machine's architecture.",
         ),
     ] = None,

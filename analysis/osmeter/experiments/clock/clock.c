@@ -11,7 +11,7 @@ typedef struct {
 // The raw clock, because NTP stretches the other one.
 static uint64_t raw_ns(void) {
     struct timespec now;
-    CHECK(clock_gettime(CLOCK_MONOTONIC_RAW, &now));
+    CHECK(clock_gettime(RAW_CLOCK, &now));
     return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
 }
 

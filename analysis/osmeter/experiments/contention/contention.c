@@ -3,11 +3,11 @@
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
+#include "platform/page_cache.h"
+#include "platform/pages.h"
 #include "storage/burst.h"
 #include "storage/fio.h"
 #include "storage/walk.h"
@@ -26,7 +26,7 @@ typedef struct {
 
 typedef struct Group {
     uint64_t size, budget_ns;
-    bool realtime;
+    bool realtime, threads;
     _Atomic uint64_t begun, timed; // readers so far
     _Atomic uint64_t start_ns;     // of the timing; the last reader to begin sets it
     Reader readers[MOST_READERS];
@@ -43,11 +43,12 @@ static void step_untimed(Reader *reader) {
 // For a budget of its own: a stall may have held it until the others' was over.
 static void time_reads(Reader *reader, uint64_t budget_ns) {
     uint64_t untimed = reader->walk.taken;
-    Usage before = usage_of_thread();
+    Usage (*usage)(void) = reader->group->threads ? usage_of_thread : usage_now;
+    Usage before = usage();
     reader->timed_from_ns = monotonic_ns();
     uint64_t elapsed_ns = walk_for(&reader->walk, budget_ns, UINT64_MAX);
     reader->timed =
-        (Timed){reader->walk.taken - untimed, elapsed_ns, usage_between(before, usage_of_thread())};
+        (Timed){reader->walk.taken - untimed, elapsed_ns, usage_between(before, usage())};
 }
 
 static void *run_reader(void *state) {
@@ -68,17 +69,27 @@ static void *run_reader(void *state) {
     return NULL;
 }
 
+// The walk's names and buffer are the parent's memory, so a process begins it again.
+static void *run_process(void *state) {
+    Reader *reader = state;
+    Walk given = reader->walk;
+    uint64_t number = (uint64_t)(reader - reader->group->readers);
+    TestFile file = test_file(data_folder(), given.file.size_bytes, number);
+    file.block_bytes = given.file.block_bytes;
+    reader->walk = walk_begin(&file, given.fd, file.size_bytes, given.order, given.key);
+    run_reader(reader);
+    reader->walk.file = given.file;
+    reader->walk.buffer = given.buffer;
+    return NULL;
+}
+
 static void run_processes(Group *group) {
-    for (uint64_t i = 0; i < group->size; i++) {
-        if (fork_child() == 0) {
-            run_reader(&group->readers[i]);
-            _exit(0);
-        }
-    }
+    for (uint64_t i = 0; i < group->size; i++)
+        start_child(run_process, &group->readers[i], 0);
     // In the order in which they end, since the others would wait for ever for one that failed.
     for (uint64_t i = 0; i < group->size; i++) {
         int status;
-        CHECK(wait(&status));
+        reap_child(true, &status);
         if (status != 0)
             fail("a reader process exited before the measurement ended");
     }
@@ -108,8 +119,11 @@ static uint64_t overlap_ns(const Group *group) {
     return total_ns;
 }
 
-static void sample_group(const Group *group) {
-    Timed total = {0};
+// `whole` covers the group's whole life, which is how a volume's count can be had.
+static void sample_group(const Group *group, Usage whole) {
+    Timed total = {.usage = {.volume_read_bytes = whole.volume_read_bytes,
+                             .has_volume = whole.has_volume,
+                             .lacks = group->readers[0].timed.usage.lacks}};
     uint64_t misplaced = 0;
     const Walk *worst = &group->readers[0].walk;
     for (const Reader *reader = group->readers; reader < group->readers + group->size; reader++) {
@@ -123,19 +137,17 @@ static void sample_group(const Group *group) {
     window_keep(total.elapsed_ns / group->size);
     sample_count("count", total.count);
     sample_count("elapsed_ns", total.elapsed_ns);
-    sample_count("device_read_bytes", total.usage.device_read_bytes);
+    sample_disk_reads(total.usage);
     sample_count("cpu_ns", total.usage.cpu_ns);
     sample_count("overlap_ns", overlap_ns(group));
-    sample_count("misplaced_readers", misplaced);
+    sample_placement("misplaced_readers", misplaced);
     sample_count("cpus", group->size < measuring_cpu_count() ? group->size : measuring_cpu_count());
     sample_findings(walk_findings(worst));
 }
 
 static void time_group(const Series *series, const TestFile *files, uint64_t readers, bool shared) {
-    Group *group =
-        mmap(NULL, sizeof *group, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (group == MAP_FAILED)
-        fail_errno("mapping the readers' state");
+    Group *group = map_shared(sizeof *group);
+    group->threads = shared;
     group->size = readers;
     group->realtime = series_is(settings(), "realtime", "1");
     group->budget_ns = series_budget_ns(series);
@@ -148,13 +160,14 @@ static void time_group(const Series *series, const TestFile *files, uint64_t rea
                                series_order(series), random_next(round_random())),
         };
     }
+    Usage before = usage_now();
     (shared ? run_threads : run_processes)(group);
-    sample_group(group);
+    sample_group(group, usage_since(before));
     for (uint64_t i = 0; i < readers; i++) {
         walk_end(&group->readers[i].walk);
         CHECK(close(group->readers[i].walk.fd));
     }
-    CHECK(munmap(group, sizeof *group));
+    unmap(group, sizeof *group);
 }
 
 // Room for all of them is checked before the first is written.

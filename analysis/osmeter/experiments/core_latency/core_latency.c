@@ -42,6 +42,8 @@ static void serve(void *state, uint64_t count) {
 
 static void measure(const Series *series) {
     size_t cpus = measuring_cpu_count();
+    if (!CAN_PIN)
+        skip("this system cannot pin a thread to a CPU, so no pair of CPUs can be named");
     if (cpus < 2)
         skip("it needs two CPUs, and there is one measuring CPU. Use a machine with more");
     int first = measuring_cpu(series_number_in(series, "first", 0, cpus - 1));

@@ -111,7 +111,8 @@ static double probe(Search *search, uint64_t size_bytes, const char *stage, uint
     sample_text("stage", stage);
     sample_count("size", size_bytes);
     sample_count("slow_count", slow_count);
-    sample_count("cached_bytes", kernel_cached_bytes);
+    if (CAN_LIST_CACHE)
+        sample_count("cached_bytes", kernel_cached_bytes);
     sample_findings(walk_findings(&walk));
     sample_scope(search, resident_bytes);
     sample_emit();
@@ -208,7 +209,7 @@ static void aim_at_whole(Search *search, const Series *series, uint64_t memory_b
     search->file = file_beyond(memory_bytes, 1.25);
     if (window_bytes < SMALLEST_LIMIT_BYTES)
         bad_usage("window is in bytes, and must be %d or more", SMALLEST_LIMIT_BYTES);
-    if (window_bytes < search->file.size_bytes / 2) {
+    if (HAS_MEMORY_HOG && window_bytes < search->file.size_bytes / 2) {
         search->window_bytes = window_bytes;
         search->file = file_beyond(window_bytes, 2);
     }
@@ -239,7 +240,8 @@ static Search choose_search(const Series *series) {
     }
     search.limit_bytes = limit_bytes;
     search.file = file_beyond(limit_bytes, 1.5);
-    skip_for(test_file_make(&search.file));
+    if (CAN_LIMIT_MEMORY)
+        skip_for(test_file_make(&search.file));
     return search;
 }
 

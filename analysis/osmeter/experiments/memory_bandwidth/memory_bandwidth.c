@@ -5,7 +5,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "harness/bench.h"
 #include "platform/kernels.h"
@@ -28,7 +27,8 @@ typedef struct {
     Job *job;
     size_t index;
     pthread_t thread;
-    uint64_t start_ns, end_ns, bytes, wrong_sums, faults;
+    uint64_t start_ns, end_ns, bytes, wrong_sums;
+    Usage usage;
     int cpu;
 } Worker;
 
@@ -90,8 +90,9 @@ static void *work(void *state) {
     uint64_t expected = (words + word_stride - 1) / word_stride * job->old_word +
                         set_marks((uint64_t *)share, words, gap, job->old_word, 1);
 
+    Usage (*usage)(void) = job->threads > 1 ? usage_of_thread : usage_now;
     wait_for_all(&job->ready, job->threads);
-    Usage before = usage_of_thread();
+    Usage before = usage();
     worker->start_ns = monotonic_ns();
     for (uint64_t lap = 0; lap < job->laps; lap++) {
         uint64_t sum =
@@ -99,11 +100,10 @@ static void *work(void *state) {
         worker->wrong_sums += job->operation == READ && sum != expected;
     }
     worker->end_ns = monotonic_ns();
-    Usage usage = usage_between(before, usage_of_thread());
+    worker->usage = usage_between(before, usage());
     worker->cpu = current_cpu();
     wait_for_all(&job->finished, job->threads);
 
-    worker->faults = usage.minor_faults + usage.major_faults;
     worker->bytes = job->laps * (job->stride ? words / word_stride * CACHE_LINE_BYTES : size_bytes);
     worker->wrong_sums +=
         !marks_are((uint64_t *)transfer.to, words, gap, job->new_word, job->operation != WRITE);
@@ -145,8 +145,7 @@ static const Pages *prepare_buffer(Job *job, size_t size_bytes) {
         (placed_for_threads != job->threads && has_several_memory_nodes())) {
         unmap_pages(&pages);
         pages = map_pages(size_bytes, true);
-        // Starting a tool would otherwise make each page fault at its next write.
-        CHECK(madvise(pages.start, pages.size_bytes, MADV_DONTFORK));
+        keep_from_children(&pages);
         placed_for_threads = job->threads;
         filled_bytes = 0;
     }
@@ -170,7 +169,7 @@ static void record(const Job *job, const Worker *workers) {
         last_ns = worker->end_ns > last_ns ? worker->end_ns : last_ns;
         bytes += worker->bytes;
         wrong_sums += worker->wrong_sums;
-        faults += worker->faults;
+        faults += worker->usage.minor_faults + worker->usage.major_faults;
         bool alone = true;
         for (const Worker *other = workers; other < worker; other++)
             alone &= other->cpu != worker->cpu;
@@ -180,8 +179,9 @@ static void record(const Job *job, const Worker *workers) {
     sample_count("bytes", bytes);
     sample_count("elapsed_ns", last_ns - first_ns);
     sample_count("wrong_checksums", wrong_sums);
-    sample_count("page_faults", faults);
-    sample_count("distinct_cpus", placed);
+    if (!(workers->usage.lacks & FAULT_COUNT))
+        sample_count("page_faults", faults);
+    sample_placement("distinct_cpus", placed);
 }
 
 static void run_likwid(const Series *series, uint64_t size_bytes) {

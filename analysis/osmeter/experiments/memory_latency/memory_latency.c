@@ -38,6 +38,8 @@ static uint64_t warm_up(void ***position, uint64_t loads, uint64_t budget_ns) {
 static const Pages *buffer_for(const Series *series, uint64_t size_bytes) {
     static Pages buffers[2];
     unsigned huge = SERIES_CHOICE(series, "pages", "base", "huge");
+    if (huge && !HAS_HUGE_PAGES)
+        skip("this system gives a program no huge pages");
     if (buffers[huge].size_bytes < size_bytes) {
         uint64_t span_bytes = series_number_or(series, "span", 0);
         unmap_pages(&buffers[huge]);

@@ -4,7 +4,6 @@
 // sender writes a zero, which no payload holds, so both ends know the total exactly.
 #include <errno.h>
 #include <inttypes.h>
-#include <sys/ioctl.h>
 
 #include "harness/bench.h"
 #include "peer/client.h"
@@ -98,30 +97,24 @@ static bool receive_for(const Stream *stream, Progress *progress, uint64_t durat
     return true;
 }
 
-static uint64_t unread_bytes(int fd) {
-    int count;
-    CHECK(ioctl(fd, FIONREAD, &count));
-    return (uint64_t)count;
-}
-
 static bool receive_stream(const Stream *stream, Series *counts) {
     ConnectionCounts before = connection_counts(stream->fd);
     Progress progress = {0};
     if (stream->batched)
-        wire_set_option(stream->fd, SOL_SOCKET, SO_RCVLOWAT, (int)stream->payload_bytes);
+        socket_wake_at(stream->fd, stream->payload_bytes);
     if (!wire_signal(stream->fd) || !receive_for(stream, &progress, 0) ||
         !receive_for(stream, &progress, stream->warm_up_ns))
         return false;
     Progress start = progress;
-    uint64_t unread_at_start = unread_bytes(stream->fd);
+    uint64_t unread_at_start = socket_unread_bytes(stream->fd);
     if (!receive_for(stream, &progress, stream->window_ns))
         return false;
     // A receiver that catches up on a backlog reads faster than the link delivers.
     uint64_t read = progress.bytes - start.bytes;
-    uint64_t arrived = read + unread_bytes(stream->fd) - unread_at_start;
+    uint64_t arrived = read + socket_unread_bytes(stream->fd) - unread_at_start;
     add_count(counts, "window_bytes", arrived < read ? arrived : read);
     add_count(counts, "window_ns", progress.at_ns - start.at_ns);
-    wire_set_option(stream->fd, SOL_SOCKET, SO_RCVLOWAT, 1);
+    socket_wake_at(stream->fd, 1);
     if (!wire_signal(stream->fd) || !receive_for(stream, &progress, UINT64_MAX))
         return false;
 
@@ -135,12 +128,15 @@ static bool receive_stream(const Stream *stream, Series *counts) {
 // From a series, or from the request that repeats it to the peer.
 static Stream stream_of(const Series *series) {
     bool has_reads = series_text_or(series, "reads", NULL);
-    return (Stream){
+    Stream stream = {
         .down = SERIES_CHOICE(series, "direction", "up", "down"),
         .payload_bytes = series_number_in(series, "payload", 1, LARGEST_PAYLOAD_BYTES),
         .batched = has_reads && SERIES_CHOICE(series, "reads", "plain", "batched"),
         .window_ns = series_number_in(series, "ms", 1, LONGEST_WINDOW_MS) * NS_PER_MS,
     };
+    if (stream.batched && !CAN_BATCH_READS)
+        skip("this system cannot let a receiver sleep until a whole payload has arrived");
+    return stream;
 }
 
 static uint64_t slow_start_ns(int fd) {
@@ -170,10 +166,13 @@ static void serve_stream(PeerCall *call) {
 
 // Returns the counts of both ends.
 static Series transfer(Peer *peer, Stream stream) {
-    peer_ask(peer, 0, "stream direction=%s payload=%zu reads=%s ms=%" PRIu64,
-             stream.down ? "down" : "up", stream.payload_bytes,
-             stream.batched ? "batched" : "plain", stream.window_ns / NS_PER_MS);
     Series counts = {0};
+    char *error =
+        peer_try(peer, 0, &(Series){0}, "stream direction=%s payload=%zu reads=%s ms=%" PRIu64,
+                 stream.down ? "down" : "up", stream.payload_bytes,
+                 stream.batched ? "batched" : "plain", stream.window_ns / NS_PER_MS);
+    if (error) // the peer may be on a system that cannot batch reads
+        (stream.batched ? skip : fail)("%s", error);
     if (!run_stream(stream, peer->fd, !stream.down, &counts))
         peer_lost(peer);
     Series theirs = peer_await(peer);

@@ -18,7 +18,6 @@ enum {
     MOST_TRIPS = 1 << 18,
     WARM_UP_NS = 2000000,
     MOST_LOST = 4,
-    PING_USER_INTERVAL_NS = 2000000, // the quickest pace that ping allows any user but root
 };
 
 typedef struct {
@@ -133,8 +132,7 @@ static Trips make_icmp_trips(Echo *echo, const char *host, uint64_t budget_ns,
 }
 
 static void run_ping(const Peer *peer, size_t bytes, uint64_t count, uint64_t interval_ns) {
-    TOOL_RUN(tool_require("ping", access("/usr/bin/dnf", X_OK) == 0 ? "iputils" : "iputils-ping"),
-             "-U", "-n", "-q", "-w", "5", "-s", formatted("%zu", bytes), "-c",
+    TOOL_RUN(tool_require_ping(), "-U", "-n", "-q", "-w", "5", "-s", formatted("%zu", bytes), "-c",
              formatted("%" PRIu64, count), "-i", formatted("%.3f", (double)interval_ns / 1e9), "-I",
              address_text(&peer->local), address_text(&peer->address));
 }
@@ -178,7 +176,7 @@ static void measure(const Series *series) {
         bad_usage("ping checks ICMP: give proto=icmp");
     // For ICMP too, so that echoes go only to a host that is running our peer.
     Peer peer = peer_connect_on_path(series);
-    uint64_t ping_interval_ns = getuid() == 0 ? 0 : PING_USER_INTERVAL_NS;
+    uint64_t ping_interval_ns = tool_ping_interval_ns();
     if (!icmp)
         measure_tcp(series, &peer);
     else if (series_text_or(series, "tool", NULL))

@@ -1,6 +1,5 @@
 // Page faults: major ones, which read a page of a file from the disk, and minor ones, which zero
 // a page of new memory.
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
@@ -21,10 +20,14 @@ static void time_major_faults(const Series *series) {
     Walk walk = walk_begin(&file, fd, file.size_bytes, RANDOM, random_next(round_random()));
     walk.mapping = mapping;
     walk_by_pages(&walk);
+    uint64_t before, after;
+    bool counted = count_hard_faults(&before);
     sample_timed(walk_timed(&walk, series_budget_ns(series)));
+    if (counted && count_hard_faults(&after))
+        sample_count("hard_faults", after - before);
     sample_findings(walk_findings(&walk));
     walk_end(&walk);
-    CHECK(munmap(mapping, file.size_bytes));
+    unmap(mapping, file.size_bytes);
     evict_from(fd, 0);
     CHECK(close(fd));
 }
@@ -42,7 +45,7 @@ static uint64_t touch_new_pages_ns(uint64_t page) {
     for (uint64_t i = 0; i < PAGES_PER_MAPPING; i++)
         *(volatile char *)(memory + i * page) = 1;
     uint64_t elapsed_ns = monotonic_ns() - start_ns;
-    CHECK(munmap(memory, PAGES_PER_MAPPING * page));
+    unmap(memory, PAGES_PER_MAPPING * page);
     return elapsed_ns;
 }
 

@@ -1,6 +1,5 @@
 // Two tasks on one CPU hand a turn back and forth, by a pipe or by yielding. The partner is
 // running before timing starts, so its creation is no part of the figure.
-#include <fcntl.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -12,17 +11,12 @@
 enum Turn { OURS, THEIRS, FINISHED };
 
 typedef struct {
-    bool by_pipe;
+    bool by_pipe, threads, partner_counted;
     int there[2], back[2], alone[2];
     atomic_int turn;
     uint64_t yields, partner_yields, partner_switches;
     int partner_cpu;
 } Pair;
-
-static uint64_t switches_so_far(void) {
-    Usage usage = usage_of_thread();
-    return usage.voluntary_switches + usage.involuntary_switches;
-}
 
 static void send_byte(int fd, char byte) {
     if (CHECK(write(fd, &byte, 1)) != 1)
@@ -46,14 +40,17 @@ static int yield_while(Pair *pair, int turn, uint64_t *yields) {
 static void *be_partner(void *state) {
     Pair *pair = state;
     pin_to(pair->partner_cpu);
-    uint64_t before = switches_so_far();
+    uint64_t before = 0, after = 0;
+    bool counted = count_switches(!pair->threads, &before);
+    send_byte(pair->back[1], OURS); // it is ready
     if (pair->by_pipe)
         while (receive_byte(pair->there[0]) != FINISHED)
             send_byte(pair->back[1], OURS);
     else
         while (yield_while(pair, OURS, &pair->partner_yields) != FINISHED)
             atomic_store(&pair->turn, OURS);
-    pair->partner_switches = switches_so_far() - before;
+    pair->partner_counted = counted && count_switches(!pair->threads, &after);
+    pair->partner_switches = after - before;
     pair->partner_cpu = current_cpu();
     return NULL;
 }
@@ -97,12 +94,15 @@ static double lone_yield_ns(void) {
 }
 
 static void take_turns(Pair *pair, uint64_t budget_ns) {
-    uint64_t before = switches_so_far();
+    receive_byte(pair->back[0]);
+    uint64_t before, after;
+    bool counted = count_switches(!pair->threads, &before);
     if (pair->by_pipe)
         time_against(pipe_round_trips, pipe_alone, pair, budget_ns);
     else
         time_body(yield_round_trips, pair, budget_ns);
-    sample_count("own_switches", switches_so_far() - before);
+    if (counted && count_switches(!pair->threads, &after))
+        sample_count("own_switches", after - before);
     atomic_store(&pair->turn, FINISHED);
     send_byte(pair->there[1], FINISHED);
 }
@@ -110,29 +110,29 @@ static void take_turns(Pair *pair, uint64_t budget_ns) {
 static void run_pair(const Series *series) {
     Pair *pair = map_shared(sizeof *pair);
     pair->by_pipe = SERIES_CHOICE(series, "method", "pipe", "yield") == 0;
+    pair->threads = SERIES_CHOICE(series, "kind", "process", "thread") == 1;
+    if (!pair->by_pipe && !CAN_PIN)
+        skip("this system cannot pin two tasks to one CPU, so a yield would not switch them");
     pair->partner_cpu = measuring_cpu(series_number_or(series, "partner", 0));
     int *const pipes[] = {pair->there, pair->back, pair->alone};
     for (size_t i = 0; i < 3; i++)
-        CHECK(pipe2(pipes[i], O_CLOEXEC));
+        open_pipe(pipes[i]);
     if (!pair->by_pipe)
         sample_real("lone_yield_ns", lone_yield_ns());
 
-    if (SERIES_CHOICE(series, "kind", "process", "thread") == 1) {
+    if (pair->threads) {
         pthread_t partner;
         CHECK_ERROR_NUMBER(pthread_create(&partner, NULL, be_partner, pair));
         take_turns(pair, series_budget_ns(series));
         CHECK_ERROR_NUMBER(pthread_join(partner, NULL));
     } else {
-        pid_t partner = fork_child();
-        if (partner == 0) {
-            be_partner(pair);
-            _exit(0);
-        }
+        pid_t partner = start_child(be_partner, pair, 0);
         take_turns(pair, series_budget_ns(series));
         wait_for_success(partner);
     }
-    sample_count("partner_switches", pair->partner_switches);
-    sample_count("partner_cpu", (uint64_t)pair->partner_cpu);
+    if (pair->partner_counted)
+        sample_count("partner_switches", pair->partner_switches);
+    sample_placement("partner_cpu", (uint64_t)pair->partner_cpu);
     sample_count("yields", pair->yields + pair->partner_yields);
     for (size_t i = 0; i < 6; i++)
         CHECK(close(pipes[i / 2][i % 2]));

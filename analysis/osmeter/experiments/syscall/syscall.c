@@ -1,19 +1,16 @@
-// System calls, made through syscall() so that neither libc nor the vDSO can answer for the kernel.
-#include <fcntl.h>
+// System calls, made so that neither libc nor the vDSO can answer for the kernel.
 #include <limits.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
 #include "platform/kernel_entries.h"
+#include "platform/system_calls.h"
 
-enum Call { GETPPID, GETPID, GETCWD, DUP, PIPE };
-static const long NUMBERS[] = {SYS_getppid, SYS_getpid, SYS_getcwd, SYS_dup, SYS_pipe2};
 enum { TRACED_CALLS = 16, OPEN_AT_ONCE = 16, MOST_TIMINGS = 4096 };
 
 typedef struct {
     enum Call call;
-    long first_argument, second_argument;
+    intptr_t first_argument, second_argument;
     char path[PATH_MAX];
     int pipe_ends[2];
     int opened[2 * OPEN_AT_ONCE];
@@ -25,18 +22,18 @@ static void prepare(Caller *caller, const Series *series) {
         .call = SERIES_CHOICE(series, "call", "getppid", "getpid", "getcwd", "dup", "pipe"),
     };
     if (caller->call == GETCWD) {
-        caller->first_argument = (long)caller->path;
+        caller->first_argument = (intptr_t)caller->path;
         caller->second_argument = sizeof caller->path;
     } else if (caller->call == PIPE) {
-        caller->first_argument = (long)caller->pipe_ends;
+        caller->first_argument = (intptr_t)caller->pipe_ends;
     }
 }
 
 static void make_calls(void *state, uint64_t count) {
     Caller *caller = state;
-    long number = NUMBERS[caller->call];
+    long number = call_number(caller->call);
     for (uint64_t i = 0; i < count; i++) {
-        long result = CHECK(syscall(number, caller->first_argument, caller->second_argument));
+        long result = CHECK(system_call(number, caller->first_argument, caller->second_argument));
         if (caller->call == DUP) {
             caller->opened[caller->opened_count++] = (int)result;
         } else if (caller->call == PIPE) {
@@ -48,7 +45,7 @@ static void make_calls(void *state, uint64_t count) {
 
 static void close_opened(Caller *caller) {
     while (caller->opened_count)
-        CHECK(close(caller->opened[--caller->opened_count]));
+        CHECK(close_result(caller->opened[--caller->opened_count]));
 }
 
 static double time_calls_ns(Caller *caller, uint64_t count, double overhead_ns) {
@@ -81,7 +78,7 @@ static int time_first_call(int argc, char **argv) {
     prepare(&caller, &series);
     // Our own code is paged in beforehand, so that no page fault is taken for the call's cost.
     make_calls(&caller, 0);
-    CHECK(syscall(SYS_getuid));
+    CHECK(system_call(call_number(UNTIMED_CALL), 0, 0));
     double ns = time_calls_ns(&caller, 1, clock_overhead_ns());
     write_exactly(STDOUT_FILENO, &ns, sizeof ns);
     return 0;
@@ -94,13 +91,8 @@ static void time_first_calls(const Series *series) {
     uint64_t stop_ns = monotonic_ns() + series_budget_ns(series);
     do {
         int result[2];
-        CHECK(pipe2(result, O_CLOEXEC));
-        pid_t child = fork_child();
-        if (child == 0) {
-            CHECK(dup2(result[1], STDOUT_FILENO));
-            sample_begin(NULL, 0);
-            execute(argv);
-        }
+        open_pipe(result);
+        pid_t child = start_program(argv, -1, result[1]);
         CHECK(close(result[1]));
         wait_for_success(child);
         read_exactly(result[0], &timings[count++], sizeof *timings);
@@ -113,6 +105,7 @@ static void time_first_calls(const Series *series) {
 static void time_call(const Series *series) {
     Caller caller;
     prepare(&caller, series);
+    long number = call_number(caller.call);
     if (SERIES_CHOICE(series, "state", "warm", "first") == 1)
         time_first_calls(series);
     else if (caller.call == DUP || caller.call == PIPE)
@@ -121,10 +114,11 @@ static void time_call(const Series *series) {
         time_body(make_calls, &caller, series_budget_ns(series));
 
     uint64_t entries;
-    if (count_kernel_entries(make_calls, &caller, TRACED_CALLS, NUMBERS[caller.call], &entries)) {
+    if (count_kernel_entries(make_calls, &caller, TRACED_CALLS, number, &entries)) {
         sample_count("traced_calls", TRACED_CALLS);
         sample_count("kernel_entries", entries);
     }
+    close_opened(&caller);
 }
 
 static void run_perf(const Series *series) {

@@ -1,8 +1,6 @@
 // Creating a process, a thread or a program. The new task shares the creator's CPU, and its first
 // act is to read the clock.
-#include <fcntl.h>
 #include <pthread.h>
-#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,15 +8,13 @@
 
 #include "harness/bench.h"
 #include "platform/pages.h"
-#include "platform/procfs.h"
 
 enum { WARM_UP_TASKS = 3, FEWEST_TASKS = 5, MOST_TASKS = 8192, STARTS_IN_A_COMMAND = 8 };
 enum Moment { BEGAN, RETURNED, STARTED, REAPED, MOMENTS };
 
 typedef struct {
     uint64_t *at_ns; // by Moment, in memory that a forked child shares
-    char **program;
-    posix_spawn_file_actions_t program_output;
+    Program *program;
     int program_pipe[2];
 } Creator;
 
@@ -49,10 +45,8 @@ static void create_thread(Creator *creator) {
 }
 
 static void create_program(Creator *creator) {
-    pid_t child;
     creator->at_ns[BEGAN] = monotonic_ns();
-    CHECK_ERROR_NUMBER(posix_spawnp(&child, creator->program[0], &creator->program_output, NULL,
-                                    creator->program, environ));
+    pid_t child = program_spawn(creator->program);
     creator->at_ns[RETURNED] = monotonic_ns();
     wait_for_success(child);
     creator->at_ns[REAPED] = monotonic_ns();
@@ -73,11 +67,8 @@ static const Creator *prepared(void) {
     if (creator.at_ns)
         return &creator;
     creator.at_ns = map_shared(MOMENTS * sizeof(uint64_t));
-    creator.program = SELF_COMMAND("started");
-    CHECK(pipe2(creator.program_pipe, O_CLOEXEC | O_NONBLOCK));
-    CHECK_ERROR_NUMBER(posix_spawn_file_actions_init(&creator.program_output));
-    CHECK_ERROR_NUMBER(posix_spawn_file_actions_adddup2(&creator.program_output,
-                                                        creator.program_pipe[1], STDOUT_FILENO));
+    open_pipe(creator.program_pipe);
+    creator.program = program_prepare(SELF_COMMAND("started"), creator.program_pipe[1]);
     return &creator;
 }
 
@@ -93,7 +84,9 @@ static double median_of_groups(const double *times_ns, size_t count) {
 }
 
 static void time_tasks(const Series *series) {
-    void (*const creators[])(Creator *) = {create_process, create_thread, create_program};
+    // Without fork, the only way to a new process is to start a program.
+    void (*const creators[])(Creator *) = {CAN_FORK ? create_process : create_program,
+                                           create_thread, create_program};
     void (*create)(Creator *) =
         creators[SERIES_CHOICE(series, "kind", "process", "thread", "exec")];
     // Shared memory, which fork does not copy: our own results must not make it dearer.
@@ -104,7 +97,7 @@ static void time_tasks(const Series *series) {
 
     uint64_t forks_before, forks_after, ran = 0,
                                         stop_ns = monotonic_ns() + series_budget_ns(series);
-    bool kernel_counts = read_labelled_number("/proc/stat", "processes", &forks_before);
+    bool kernel_counts = count_new_tasks(create == create_thread, &forks_before);
     double overhead_ns = clock_overhead_ns();
     size_t count = 0;
     for (; count < FEWEST_TASKS || (count < MOST_TASKS && monotonic_ns() < stop_ns); count++) {
@@ -114,8 +107,7 @@ static void time_tasks(const Series *series) {
         for (int moment = RETURNED; moment < MOMENTS; moment++)
             times_ns[moment][count] = (double)(at_ns[moment] - at_ns[BEGAN]) - overhead_ns;
     }
-    if (kernel_counts && read_labelled_number("/proc/stat", "processes", &forks_after) &&
-        forks_after)
+    if (kernel_counts && count_new_tasks(create == create_thread, &forks_after))
         sample_count("kernel_forks", forks_after - forks_before);
     sample_real("reaped_in_groups_ns", median_of_groups(times_ns[REAPED], count));
     sample_count("count", count);
@@ -123,19 +115,6 @@ static void time_tasks(const Series *series) {
     sample_real("returned_ns", quantile(times_ns[RETURNED], count, 0.5));
     sample_real("started_ns", quantile(times_ns[STARTED], count, 0.5));
     sample_real("reaped_ns", quantile(times_ns[REAPED], count, 0.5));
-}
-
-// For hyperfine to time from outside. It shares no timed code with create_program().
-static int start_program_repeatedly(int argc, char **argv) {
-    if (argc != 2)
-        bad_usage("%s takes a count", argv[0]);
-    char **program = SELF_COMMAND("started");
-    for (uint64_t left = parse_number("count", argv[1]); left > 0; left--) {
-        pid_t child;
-        CHECK_ERROR_NUMBER(posix_spawnp(&child, program[0], NULL, NULL, program, environ));
-        wait_for_success(child);
-    }
-    return 0;
 }
 
 // hyperfine splits its command as a shell would, so each word is quoted.
@@ -173,6 +152,5 @@ static void measure(const Series *series) {
 }
 
 COMMAND(started, .run = write_start_time)
-COMMAND(start_repeatedly, .run = start_program_repeatedly)
 EXPERIMENT(task, .summary = "Creating a process, a thread or a program", .example = "kind=process",
            .options = "tool= pairs= runs=", .measure = measure)

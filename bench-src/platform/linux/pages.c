@@ -55,11 +55,11 @@ void unmap_pages(Pages *pages) {
 
 void sample_pages(const Pages *pages, size_t used_bytes) {
     size_t unit = huge_page_bytes(), size_bytes = (used_bytes + unit - 1) / unit * unit;
+    FILE *file = fopen("/proc/self/smaps", "re");
+    if (!file) // a bare root has no /proc
+        return;
     // A flag that the rest lacks gives this part an entry of its own.
     CHECK(madvise(pages->start, size_bytes, MADV_DONTDUMP));
-    FILE *file = fopen("/proc/self/smaps", "re");
-    if (!file)
-        fail_errno("/proc/self/smaps");
     uint64_t resident_kib = 0, huge_kib = 0, kib;
     uintptr_t start = (uintptr_t)pages->start, from, to;
     char *line = NULL;
@@ -79,12 +79,8 @@ void sample_pages(const Pages *pages, size_t used_bytes) {
     sample_count("huge_bytes", huge_kib << 10);
 }
 
-void *map_shared(size_t size_bytes) {
-    void *memory =
-        mmap(NULL, size_bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (memory == MAP_FAILED)
-        fail_errno("mapping %zu shared bytes", size_bytes);
-    return memory;
+void keep_from_children(const Pages *pages) {
+    CHECK(madvise(pages->start, pages->size_bytes, MADV_DONTFORK));
 }
 
 bool has_several_memory_nodes(void) {

@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <inttypes.h>
 #include <poll.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -37,6 +36,7 @@ static void serve_iperf3(PeerCall *call) {
     CHECK(pipe2(output, O_CLOEXEC));
     pid_t server = fork_child();
     if (server == 0) {
+        send_problems_by(NULL);
         CHECK(dup2(output[1], STDOUT_FILENO));
         CHECK(dup2(output[1], STDERR_FILENO));
         CHECK(setenv("LC_ALL", "C", 1));
@@ -52,8 +52,7 @@ static void serve_iperf3(PeerCall *call) {
 
     // Until the client says that its run is over, or is gone.
     wire_await_signal(call->fd);
-    CHECK(kill(server, SIGKILL));
-    wait_for(server);
+    kill_child(server);
     CHECK(close(output[0]));
 }
 

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     uint64_t elapsed_ns, own_ns, thread_ns, waited_ns;
-    CpuTimes cpus[CPU_SETSIZE]; // by the kernel's number
+    CpuTimes cpus[MOST_CPUS]; // by the kernel's number
 } Load;
 
 static Load before, after;
@@ -29,7 +29,7 @@ static void read_cpu_times(char *line, void *state) {
     if (strncmp(line, "cpu", 3) != 0 || !isdigit((unsigned char)line[3]) ||
         sscanf(line, "cpu%u %llu %*u %*u %llu %llu %llu %llu %llu", &cpu, &user, &idle, &iowait,
                &irq, &softirq, &steal) != 7 ||
-        cpu >= CPU_SETSIZE)
+        cpu >= MOST_CPUS)
         return;
     uint64_t tick_ns = 1000000000 / (uint64_t)CHECK(sysconf(_SC_CLK_TCK));
     ((Load *)state)->cpus[cpu] = (CpuTimes){
@@ -51,7 +51,7 @@ static void read_load(Load *load) {
 }
 
 void load_begin(void) {
-    CPU_ZERO(&shared_state()->series_cpus);
+    shared_state()->series_cpus = (CpuSet){0};
     pin_to(measuring_cpu(0));
     read_load(&before);
 }
@@ -62,8 +62,8 @@ void load_write(uint64_t round, const Series *series) {
     read_load(&after);
     CpuTimes total = {0};
     uint64_t cpu_count = 0, least_idle_ns = 0;
-    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-        if (!CPU_ISSET(cpu, &shared_state()->series_cpus) || !after.cpus[cpu].known)
+    for (size_t cpu = 0; cpu < MOST_CPUS; cpu++) {
+        if (!cpu_set_has(&shared_state()->series_cpus, cpu) || !after.cpus[cpu].known)
             continue;
         if (cpu_count++ == 0 || RISE(cpus[cpu].idle_ns) < least_idle_ns)
             least_idle_ns = RISE(cpus[cpu].idle_ns);

@@ -11,12 +11,12 @@
 // The first line names the columns, which leave out offline CPUs.
 static void read_interrupts(char *line, void *state) {
     Audit *audit = state;
-    static size_t cpu_of_column[CPU_SETSIZE];
+    static size_t cpu_of_column[MOST_CPUS];
     static size_t columns;
     char *colon = strchr(line, ':');
     if (!colon) {
         size_t count = 0;
-        for (char *at = line; count < CPU_SETSIZE && (at = strstr(at, "CPU")); at += 3)
+        for (char *at = line; count < MOST_CPUS && (at = strstr(at, "CPU")); at += 3)
             cpu_of_column[count++] = strtoul(at + 3, NULL, 10);
         columns = count ? count : columns;
         return;
@@ -25,7 +25,7 @@ static void read_interrupts(char *line, void *state) {
     char *at = colon + 1, *end;
     for (size_t column = 0; column < columns; column++, at = end) {
         uint64_t count = strtoull(at, &end, 10);
-        if (end == at || cpu_of_column[column] >= CPU_SETSIZE)
+        if (end == at || cpu_of_column[column] >= MOST_CPUS)
             break;
         CpuAudit *cpu = &audit->cpus[cpu_of_column[column]];
         cpu->interrupts += count;
@@ -64,7 +64,7 @@ static Audit audit_now(void) {
 }
 
 Audit audit_begin(void) {
-    CPU_ZERO(&shared_state()->round_cpus);
+    shared_state()->round_cpus = (CpuSet){0};
     return audit_now();
 }
 
@@ -72,11 +72,12 @@ Audit audit_begin(void) {
 
 void audit_write_since(const Audit *before, uint64_t round, uint64_t paused_ns) {
     Audit after = audit_now();
-    const cpu_set_t *in_use = &shared_state()->round_cpus;
+    uint64_t cpu_count = 0;
     CpuAudit total = {0};
-    for (size_t cpu = 0; cpu < CPU_SETSIZE; cpu++) {
-        if (!CPU_ISSET(cpu, in_use))
+    for (size_t cpu = 0; cpu < MOST_CPUS; cpu++) {
+        if (!cpu_set_has(&shared_state()->round_cpus, cpu))
             continue;
+        cpu_count++;
         total.interrupts += RISE(cpus[cpu].interrupts);
         total.device_interrupts += RISE(cpus[cpu].device_interrupts);
         total.thermal_throttles += RISE(cpus[cpu].thermal_throttles);
@@ -84,7 +85,7 @@ void audit_write_since(const Audit *before, uint64_t round, uint64_t paused_ns) 
     Record record;
     record_begin(&record, "audit");
     record_count(&record, "round", round);
-    record_count(&record, "cpu_count", (uint64_t)CPU_COUNT(in_use));
+    record_count(&record, "cpu_count", cpu_count);
     record_count(&record, "elapsed_ns", RISE(elapsed_ns));
     record_count(&record, "paused_ns", paused_ns);
     record_count(&record, "interrupts", total.interrupts);

@@ -48,6 +48,14 @@ char *tool_require_perf(void) {
     return tool_require("perf", is_ubuntu ? "linux-tools-$(uname -r)" : "linux-perf");
 }
 
+char *tool_require_ping(void) {
+    return tool_require("ping", access("/usr/bin/dnf", X_OK) == 0 ? "iputils" : "iputils-ping");
+}
+
+uint64_t tool_ping_interval_ns(void) {
+    return getuid() == 0 ? 0 : 2000000;
+}
+
 static const char *name_of(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
@@ -125,17 +133,4 @@ void tool_run(const char *const *argv) {
         shared_set(program, error);
     if (error)
         skip("%s", error);
-}
-
-void measure_by_turns(const Series *series, Measure *ours, const char *tool, Measure *theirs) {
-    if (!series_text_or(series, "tool", NULL)) {
-        ours(series);
-        return;
-    }
-    SERIES_CHOICE(series, "tool", tool);
-    for (uint64_t pairs = series_number_or(series, "pairs", 1); pairs > 0; pairs--) {
-        theirs(series);
-        ours(series);
-        sample_emit();
-    }
 }

@@ -10,13 +10,13 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
 #include "platform/memory_limit.h"
 #include "platform/page_cache.h"
+#include "platform/posix/posix.h"
 #include "platform/procfs.h"
 
 enum { MOST_THREADS = 16, STEPS_PER_WINDOW = 256, SMALLEST_STEP_BYTES = 2 << 20 };
@@ -150,9 +150,7 @@ static pid_t start_holder(char *const *argv, int output_fd) {
     if (holder < 0)
         skip("a process for the memory hog cannot be started: %s", strerror(errno));
     if (holder == 0) {
-        CHECK(prctl(PR_SET_PDEATHSIG, SIGKILL));
-        if (getppid() != supervisor)
-            _exit(EXIT_FAILED);
+        die_with_parent(supervisor);
         CHECK(setpgid(0, 0));
         CHECK(dup2(output_fd, STDOUT_FILENO));
         execute(argv);
@@ -191,7 +189,5 @@ uint64_t hog_resident_bytes(void) {
 void hog_release(void) {
     if (!shared_get("hog_pid"))
         return;
-    pid_t holder = (pid_t)parse_number("hog", shared_get("hog_pid"));
-    CHECK(kill(holder, SIGKILL));
-    wait_for(holder);
+    kill_child((pid_t)parse_number("hog", shared_get("hog_pid")));
 }
