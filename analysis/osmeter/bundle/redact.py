@@ -52,9 +52,9 @@ _KEYED_BY_HOST = (
 
 # Text under any other key of a raw file is treated as a message.
 _RAW_KINDS = {
-    **dict.fromkeys(['"filesystem"', '"architecture"'], "public"),
+    **dict.fromkeys(['"filesystem"', '"architecture"', '"system"'], "public"),
     '"kernel"': "kernel",
-    **dict.fromkeys(['"version"', '"fio version"'], "version"),
+    **dict.fromkeys(['"version"', '"fio version"', '"wine"'], "version"),
     '"system_info"': "private",
 }
 _JSON_MEMBER = re.compile(r'("(?:[^"\\\n]|\\.)*")(\s*:\s*)?')

@@ -105,6 +105,13 @@ class Row(Struct, kw_only=True, forbid_unknown_fields=True):
     crosscheck: Crosscheck | None = None
 
 
+class Elsewhere(Struct, kw_only=True, forbid_unknown_fields=True):
+    """How the experiment differs on a system other than Linux."""
+
+    method: str
+    notes: dict[str, Params] = field(default_factory=dict)  # each for the rows that have its params
+
+
 class Budget(Struct, kw_only=True, forbid_unknown_fields=True):
     seconds: float  # for the rounds of all passes together, on an ordinary machine
     visit_seconds: float = 0  # besides, for rounds of only the series that have `often: 1`
@@ -133,3 +140,4 @@ class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     bounds: list[Bound] = field(default_factory=list)  # each headline row has one or more
     tolerances: dict[str, float] = field(default_factory=dict)  # by counter or tool
     profiles: dict[str, Budget]
+    elsewhere: dict[str, Elsewhere] = field(default_factory=dict)  # macos, windows

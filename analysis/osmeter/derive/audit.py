@@ -92,6 +92,8 @@ def _findings(
         "cpu_quota": audit.quota_throttles,
         "clock_drift": max(0.0, 1 - statistics.median(clocks) / fastest_hz) if clocks else 0.0,
     }
+    if audit.cpu_count is None:
+        return {name: found[name] for name in ("paused", "clock_drift")}
     if not measured.spec.needs:
         capacity_s = max(1, audit.elapsed_ns * audit.cpu_count) / 1e9
         found["interrupts"] = audit.device_interrupts / capacity_s
@@ -120,6 +122,14 @@ class Auditor:
             )
             for name in next(iter(rounds.values()), {})
         ]
+
+
+def unwatched(measured: Measured) -> list[Check]:
+    """In place of the checks that only Linux has the counts for."""
+    if measured.system.is_linux:
+        return []
+    note = f"on {measured.system.title}, other work on the CPUs is not watched"
+    return [Check(kind="evidence", against="audit.other_load", verdict="skipped", note=note)]
 
 
 def excused(checks: list[Check], audit: list[Check]) -> list[Check]:

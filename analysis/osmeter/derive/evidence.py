@@ -3,6 +3,7 @@
 from typing import Literal
 
 from osmeter.derive.figure import Check, Figure, Reading
+from osmeter.derive.system import NotCounted
 
 Relation = Literal["equal", "at least", "at most"]
 
@@ -21,11 +22,16 @@ def expect(
 
     `against` names the counter, and is the sample's value to read unless `counted` is given.
     `otherwise` says what a miss means, and becomes the note of the row that it makes suspect.
+    The check is skipped if the system does not keep a count that it reads.
     """
     if not figure.samples:
         return
-    ours = sum(claimed(sample) for sample in figure.samples)
-    theirs = sum(counted(sample) if counted else sample[against] for sample in figure.samples)
+    try:
+        ours = sum(claimed(sample) for sample in figure.samples)
+        theirs = sum(counted(sample) if counted else sample[against] for sample in figure.samples)
+    except NotCounted as missing:
+        unavailable(figure, against, missing.args[0])
+        return
     enough = relation == "at most" or theirs >= ours * (1 - tolerance)
     not_too_many = relation == "at least" or theirs <= ours * (1 + tolerance)
     wanted = "" if relation == "equal" else f"{relation} "
@@ -73,5 +79,7 @@ def attest(
 
 
 def unavailable(figure: Figure, against: str, reason: str) -> None:
-    """This host does not offer the counter."""
+    """This host does not offer the counter. Off Linux, the system's own reason is given."""
+    if figure.samples:
+        reason = figure.samples[0].system.why_no(against) or reason
     figure.checks.append(Check(kind="evidence", against=against, verdict="skipped", note=reason))

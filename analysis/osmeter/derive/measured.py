@@ -8,7 +8,8 @@ from typing import Literal, NamedTuple
 from osmeter.bundle.limits import read_limited
 from osmeter.bundle.machine import Machine
 from osmeter.catalog.spec import Spec
-from osmeter.derive.raw import Audit, Clock, Failed, Load, RawFile, SampleRecord, Skipped
+from osmeter.derive.raw import Audit, Clock, Failed, Header, Load, RawFile, SampleRecord, Skipped
+from osmeter.derive.system import NotCounted, System
 from osmeter.params import Param, Params, format_params, includes
 
 
@@ -31,8 +32,11 @@ class Sample:
     values: dict[str, int | float | str]
     folder: Path
     series: str = ""  # its params, formatted
+    system: System = field(default_factory=System)
 
     def __getitem__(self, name: str) -> float:
+        if name not in self.values and (reason := self.system.why_no(name)):
+            raise NotCounted(reason)
         return float(self.values[name])
 
     def __contains__(self, name: str) -> bool:
@@ -69,6 +73,7 @@ class Measured:
     clocks: dict[RoundId, list[float]] = field(default_factory=dict)  # core Hz, in time order
     audits: dict[RoundId, Audit] = field(default_factory=dict)
     loads: dict[RoundId, dict[str, Load]] = field(default_factory=dict)  # by Sample.series
+    system: System = field(default_factory=System)
 
     @property
     def seconds(self) -> float:
@@ -87,7 +92,9 @@ class Measured:
         for raw_file in raw_files:
             for record in raw_file.records:
                 at = RoundId(raw_file.pass_number, getattr(record, "round", 0))
-                if isinstance(record, Audit):
+                if isinstance(record, Header):
+                    self.system = System(record.system, record.wine)
+                elif isinstance(record, Audit):
                     self.audits[at] = record
                 elif isinstance(record, Load):
                     self.loads.setdefault(at, {})[format_params(record.during)] = record
@@ -96,14 +103,19 @@ class Measured:
                 elif isinstance(record, SampleRecord | Skipped):
                     name = format_params(record.series)
                     if name in by_params:
-                        _add_to(by_params[name], name, record, at, folder)
+                        _add_to(by_params[name], name, record, at, folder, self.system)
 
 
 def _add_to(
-    series: Series, name: str, record: SampleRecord | Skipped, at: RoundId, folder: Path
+    series: Series,
+    name: str,
+    record: SampleRecord | Skipped,
+    at: RoundId,
+    folder: Path,
+    system: System,
 ) -> None:
     if isinstance(record, SampleRecord):
-        series.samples.append(Sample(at, record.cpu, record.values, folder, name))
+        series.samples.append(Sample(at, record.cpu, record.values, folder, name, system))
     elif isinstance(record, Failed):
         if series.problem is None or series.problem.status == "skipped":
             series.problem = Gap("failed", record.reason)

@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 
 from osmeter.bundle.limits import MAX_RECORDS, MAX_ROUNDS, read_limited
 from osmeter.crosscheck_tools.embedded_json import Count
+from osmeter.derive.system import SystemName
 from osmeter.params import Params
 
 RAW_FORMAT = 1
@@ -17,13 +19,15 @@ class Header(Struct, tag="header"):
     format: int
     experiment: str
     pass_number: int = field(name="pass")
+    system: SystemName = "linux"
+    wine: Annotated[str, Meta(max_length=64)] | None = None  # its version
 
 
 class SampleRecord(Struct, tag="sample"):
     round: int
     series: Params
     values: dict[str, int | float | str]
-    cpu: int
+    cpu: int = -1  # where tasks cannot be pinned
 
 
 class Skipped(Struct, tag="skipped"):
@@ -58,12 +62,12 @@ class Load(Struct, tag="load"):
 
 
 class Audit(Struct, tag="audit"):
-    cpu_count: Count
     elapsed_ns: Count
-    interrupts: Count
-    device_interrupts: Count
-    thermal_throttles: Count
-    quota_throttles: Count
+    cpu_count: Count | None = None  # of those watched. Off Linux none is, and the counts are absent
+    interrupts: Count = 0
+    device_interrupts: Count = 0
+    thermal_throttles: Count = 0
+    quota_throttles: Count = 0
     round: int = 0  # an older binary audits the whole pass
     paused_ns: Count = 0
 

@@ -9,6 +9,7 @@ from osmeter.params import Params
 
 _NETWORK_FILESYSTEMS = frozenset(
     {"nfs", "nfs4", "cifs", "smb3", "9p", "afs", "beegfs", "ceph", "gpfs", "lustre", "virtiofs"}
+    | {"smbfs", "afpfs", "webdav", "network share"}  # as macOS and Windows call them
 )
 
 
@@ -58,11 +59,30 @@ def expect_local_disk(figure: Figure) -> None:
     attest(figure, "filesystem", holds, otherwise=doubt)
 
 
+def disk_count(figure: Figure) -> str:
+    """Windows counts only a whole volume's reads, so those of other programs too."""
+    by_volume = figure.samples and all("volume_read_bytes" in s for s in figure.samples)
+    return "volume_read_bytes" if by_volume else "device_read_bytes"
+
+
 def expect_disk_reads(figure: Figure, measured: Measured) -> None:
     """Each block came from a local disk, and nothing more was read."""
     expect_real_file(figure)
     expect_local_disk(figure)
-    if sum(sample["device_read_bytes"] - asked_bytes(sample) for sample in figure.samples) > 0:
+    tolerance = measured.spec.tolerances["device_read_bytes"]
+    if disk_count(figure) == "volume_read_bytes":
+        otherwise = "the volume delivered less than the blocks, so a cache took part"
+        expect(
+            figure,
+            disk_count(figure),
+            asked_bytes,
+            relation="at least",
+            tolerance=tolerance,
+            otherwise=otherwise,
+        )
+        return
+    counted = [sample for sample in figure.samples if "device_read_bytes" in sample]
+    if sum(sample["device_read_bytes"] - asked_bytes(sample) for sample in counted) > 0:
         otherwise = "the disk read more than the blocks, such as metadata, and that was timed too"
     else:
         otherwise = "the disk did not deliver the blocks one for one, so a cache took part"
@@ -70,7 +90,7 @@ def expect_disk_reads(figure: Figure, measured: Measured) -> None:
         figure,
         "device_read_bytes",
         asked_bytes,
-        tolerance=measured.spec.tolerances["device_read_bytes"],
+        tolerance=tolerance,
         otherwise=otherwise,
     )
 

@@ -7,12 +7,13 @@ from dataclasses import asdict, dataclass, field
 from osmeter.bundle.rows import DISTURBED, CheckRow, RoundRow, Status, SummaryRow, check_numbers
 from osmeter.catalog.discovery import experiment_module
 from osmeter.derive import declared
-from osmeter.derive.audit import Auditor, excused
+from osmeter.derive.audit import Auditor, excused, unwatched
 from osmeter.derive.bounds import check_bounds
 from osmeter.derive.evidence import attest
 from osmeter.derive.figure import Check, Figure
 from osmeter.derive.measured import Gap, Measured
 from osmeter.derive.stats.interval import summarise_rounds
+from osmeter.params import includes
 
 NOT_RUN = Gap("failed", "the run ended before this was measured")
 
@@ -33,6 +34,7 @@ class Tables:
             check_bounds(figure, measured)
             audit = auditor.checks(figure)
             figure.checks = excused(figure.checks, audit)
+            figure.notes = figure.notes + _system_notes(figure, measured)
             row = _summary_row(figure, measured, audit)
             new.summary.append(row)
             name = row.host, row.metric, row.params
@@ -42,6 +44,7 @@ class Tables:
             ]
             # A calm audit is listed for headline rows only, or it would fill the table.
             listed = [c for c in audit if row.headline or c.verdict != "pass"]
+            listed += unwatched(measured) if row.headline and figure.rounds else []
             new.checks += [CheckRow(*name, **asdict(check)) for check in figure.checks + listed]
         for each in (*new.summary, *new.rounds, *new.checks):
             check_numbers(each)
@@ -54,6 +57,18 @@ def _check_plausible(figure: Figure) -> None:
     figure.rounds = {at: float(v) for at, v in figure.rounds.items() if math.isfinite(v)}
     if figure.rounds and not figure.signed and statistics.median(figure.rounds.values()) <= 0:
         attest(figure, "positive", False, otherwise="the figure is not above zero")
+
+
+def _system_notes(figure: Figure, measured: Measured) -> list[str]:
+    """Off Linux a row says how it differs, and what evidence it goes without."""
+    system = measured.system
+    if system.is_linux:
+        return []
+    notes = [f"under Wine {system.wine}, so not a figure of Windows"] if system.wine else []
+    if own := measured.spec.elsewhere.get(system.name):
+        notes += [text for text, when in own.notes.items() if includes(figure.params, when)]
+    lacking = (c.note for c in figure.checks if (c.kind, c.verdict) == ("evidence", "skipped"))
+    return notes + [note for note in lacking if note.startswith(system.title)]
 
 
 def status_of(figure: Figure) -> Status:

@@ -53,3 +53,12 @@ profiles:
       - {readers: [1, 2, 8, 16, 64], order: *orders, files: separate, size: 32MiB, ms: 200}
       - {readers: [1, 2, 4, 8, 16, 64], order: *orders, files: shared, size: 256MiB, ms: 150}
       - {tool: fio, readers: 4, order: *orders, files: separate, size: 32MiB, ms: 80, visits: 4}
+elsewhere:
+  windows:
+    method: >-
+      The file is opened with FILE_FLAG_NO_BUFFERING. The volume must have read at least as many bytes,
+      by IOCTL_DISK_PERFORMANCE, which counts other programs' reads too.
+  macos:
+    method: >-
+      The file is evicted, then read with F_NOCACHE and no readahead. The readers cannot be pinned.
+      proc_pid_rusage counts the bytes of processes, but not those of threads.

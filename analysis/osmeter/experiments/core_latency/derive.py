@@ -20,7 +20,8 @@ def _latency(series: Series, cpus: list[int]) -> Figure:
     pair = tuple(cpus[place] for place in places) if max(places) < len(cpus) else ()
     params: Params = dict(zip(("cpu", "other_cpu"), pair, strict=False))
     # A round in which the threads waited for their CPUs timed the scheduler, in milliseconds.
-    together = [s for s in series.samples if s["involuntary_switches"] <= _most_switches(s)]
+    counted = [s for s in series.samples if "involuntary_switches" in s]
+    together = [s for s in counted if s["involuntary_switches"] <= _most_switches(s)]
     kept = replace(series, samples=together or series.samples)
     figure = figure_of(kept, "core.latency", params, lambda s: s["ns"] / 2)
     if left_out := len(series.samples) - len(kept.samples):

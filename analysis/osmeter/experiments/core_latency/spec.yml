@@ -20,3 +20,6 @@ profiles:
   smoke: {seconds: 0.1, series: [{total_ms: 6, most_pairs: 3}]}
   quick: {seconds: 0.8, series: [{total_ms: 42, most_pairs: 28}]}
   full: {seconds: 12, series: [{total_ms: 750, most_pairs: 496}]}
+elsewhere:
+  windows: {method: Nothing counts the threads' involuntary switches.}
+  macos: {method: "Threads cannot be pinned, so it is not measured."}

@@ -9,6 +9,7 @@ from osmeter.derive.measured import Gap, Measured, Sample, Series
 from osmeter.derive.storage import (
     asked_bytes,
     block_time,
+    disk_count,
     expect_local_disk,
     expect_real_file,
     file_flaw,
@@ -79,11 +80,12 @@ def _cache_size(series: Series, measured: Measured, params: Params) -> Figure:
     tolerances = measured.spec.tolerances
     expect_real_file(figure)
     expect_local_disk(figure)
+    disk_bytes = disk_count(figure)
     expect(
         figure,
         "device_bytes_above_knee",
         lambda s: tolerances["device_bytes_above_knee"] * asked_bytes(s),
-        counted=lambda s: s["device_read_bytes"],
+        counted=lambda s: s[disk_bytes],
         relation="at least",
         otherwise="re-reading slowed down, but not because the disk was read",
     )

@@ -53,3 +53,12 @@ profiles:
       # The limit is for a disk that cannot take the file, or not within write_s.
       - {scope: whole, window: 2GiB, limit: 512MiB, ms: 300,
          write_s: 100, fill_s: 100, total_s: 270, limit_s: 900}
+elsewhere:
+  windows:
+    method: >-
+      There is no memory limit and no memory hog, so the file is larger than the memory. The evidence is
+      that the volume is read above the knee.
+  macos:
+    method: >-
+      There is no memory limit and no memory hog, so the file is larger than the memory. mincore counts
+      the cached pages, and proc_pid_rusage the bytes read from the disk.

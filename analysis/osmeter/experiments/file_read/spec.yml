@@ -53,3 +53,12 @@ profiles:
       - *visited
       - {order: *orders, size: [4MiB, 16MiB, 64MiB, 1GiB, 4GiB, 8GiB], ms: 200}
       - {tool: fio, order: *orders, size: 256MiB, ms: 80, visits: 4}
+elsewhere:
+  windows:
+    method: >-
+      The file is opened with FILE_FLAG_NO_BUFFERING. The volume must have read at least as many bytes,
+      by IOCTL_DISK_PERFORMANCE, which counts other programs' reads too.
+  macos:
+    method: >-
+      The file is evicted, then read with F_NOCACHE and no readahead. proc_pid_rusage counts the bytes
+      read from the disk.

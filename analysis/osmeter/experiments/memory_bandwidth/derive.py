@@ -15,6 +15,7 @@ from osmeter.params import format_params
 from osmeter.units import format_size
 
 _FEWEST_CACHES = 2
+_CODE_FAULTS = 8  # in a round: only Linux maps the pages around one of code that is first run
 
 
 def _bandwidth(series: Series, measured: Measured) -> Figure:
@@ -26,7 +27,14 @@ def _bandwidth(series: Series, measured: Measured) -> Figure:
     )
     threads, size = series.number("threads"), series.number("size")
     expect_none(figure, "wrong_checksums", otherwise="the loop did not move the right data")
-    expect_none(figure, "page_faults", otherwise="pages were faulted in while timing")
+    allowed = 0 if measured.system.is_linux else _CODE_FAULTS
+    expect(
+        figure,
+        "page_faults",
+        lambda _: allowed,
+        relation="at most" if allowed else "equal",
+        otherwise="pages were faulted in while timing",
+    )
     expect(figure, "distinct_cpus", lambda _: threads, otherwise="threads shared a CPU")
     expect(
         figure,

@@ -76,3 +76,12 @@ profiles:
       - {op: copy, kernel: vector_nt, streams: 8, threads: 1, size: 1GiB, caches: 4, often: 1}
       - {tool: likwid-bench, test: load_avx, op: read, kernel: avx2, size: 1GiB, caches: 4, laps: 3}
       - {tool: likwid-bench, test: store_mem_avx, op: write, kernel: avx2_nt, size: 1GiB, caches: 4, laps: 3}
+elsewhere:
+  windows:
+    method: >-
+      The buffer is in base pages. Faults are counted only where one thread runs, and the resident size
+      is the whole process's.
+  macos:
+    method: >-
+      The buffer is in base pages, and the threads cannot be pinned. Faults are counted only where one
+      thread runs, and the resident size is the whole process's.

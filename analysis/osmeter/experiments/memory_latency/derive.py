@@ -5,14 +5,21 @@ from dataclasses import replace
 
 from osmeter.derive.evidence import expect
 from osmeter.derive.figure import Figure, figure_of
-from osmeter.derive.measured import Measured, Series
+from osmeter.derive.measured import Measured, Sample, Series
 from osmeter.derive.stats.interval import FEWEST_ROUNDS
 from osmeter.experiments.memory_latency.level_figures import Setting, level_figures
 
 _WITH_TLB = "measured on base pages, so TLB misses are part of it"
 
 
-def _point(series: Series, huge_tolerance: float) -> Figure:
+def _faults(sample: Sample) -> float:
+    """Less one, which may be our stack's."""
+    if "page_faults" in sample:
+        return max(0, sample["page_faults"] - 1)
+    return sample["major_faults"] + max(0, sample["minor_faults"] - 1)
+
+
+def _point(series: Series, measured: Measured) -> Figure:
     params = series.pick("size", "pattern", "stride", "pages")
     figure = figure_of(
         series, "memory.latency", params, lambda s: s["ns"] / s["loads_per_operation"]
@@ -27,22 +34,24 @@ def _point(series: Series, huge_tolerance: float) -> Figure:
         figure,
         "page_faults",
         lambda _: 0,
-        counted=lambda s: s["major_faults"] + max(0, s["minor_faults"] - 1),  # one may be our stack
+        counted=_faults,
         otherwise="pages were faulted in while timing",
     )
+    if not measured.system.is_linux:  # no other gives huge pages unasked
+        return figure
     huge = params["pages"] == "huge"
     expect(
         figure,
         "huge_bytes",
         lambda s: s["resident_bytes"] * huge,
-        tolerance=huge_tolerance,
+        tolerance=measured.spec.tolerances["huge_bytes"],
         otherwise="the kernel did not grant huge pages" if huge else "the kernel used huge pages",
     )
     return figure
 
 
 def derive(measured: Measured) -> Iterator[Figure]:
-    points = [_point(series, measured.spec.tolerances["huge_bytes"]) for series in measured.ours()]
+    points = [_point(series, measured) for series in measured.ours()]
     yield from points
     random = [point for point in points if point.params["pattern"] == "random"]
     huge = [point for point in random if point.params["pages"] == "huge"]

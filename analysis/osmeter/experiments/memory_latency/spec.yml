@@ -73,3 +73,11 @@ profiles:
       - {pattern: random, pages: huge, size: [1GiB, 2GiB, 4GiB], ms: 50, warm_ms: 100, up_to: 6}
       - {pattern: random, pages: base, size: {from: 4KiB, to: 512MiB}, ms: 10, warm_ms: 30}
       - {pattern: stride, pages: huge, stride: [32, 128, 1024, 8192], size: {from: 16KiB, to: 512MiB}, ms: 5, warm_ms: 20}
+elsewhere:
+  windows:
+    method: >-
+      The pages are base pages from VirtualAlloc. GetProcessMemoryInfo counts the faults.
+  macos:
+    method: >-
+      The pages are base pages, of 16 KiB on Apple silicon. The thread cannot be pinned, and asks for a
+      performance core.

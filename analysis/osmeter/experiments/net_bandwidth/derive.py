@@ -33,7 +33,14 @@ def _bandwidth(series: Series, measured: Measured) -> Figure:
     lost = "what arrived is not what was sent"
     expect(figure, "received_bytes", lambda s: s["sent_bytes"], otherwise=lost)
     if all("kernel_bytes" in sample and "segments" in sample for sample in series.samples):
-        expect(figure, "kernel_bytes", lambda s: s["sent_bytes"], otherwise=lost)
+        # Only Linux counts a byte once if it arrives twice.
+        expect(
+            figure,
+            "kernel_bytes",
+            lambda s: s["sent_bytes"],
+            relation="equal" if measured.system.is_linux else "at least",
+            otherwise=lost,
+        )
         expect(
             figure,
             "retransmits",

@@ -66,3 +66,12 @@ profiles:
       - {path: *paths, direction: down, payload: 1MiB, reads: batched, ms: 150}
       - {tool: iperf3, path: *paths, direction: [up, down], payload: 1MiB, ms: 70, visits: 8}
       - {tool: iperf3, path: *paths, direction: up, payload: 128KiB, ms: 50, pairs: 4}
+elsewhere:
+  windows:
+    method: >-
+      The stream goes through Winsock, with no batched reads. SIO_TCP_INFO counts the bytes received and
+      sent again.
+  macos:
+    method: >-
+      The two ends cannot be pinned, and there are no batched reads. TCP_CONNECTION_INFO counts the
+      bytes received and the packets sent again.

@@ -62,3 +62,12 @@ profiles:
     visit_seconds: 3
     series:
       - *visited
+elsewhere:
+  windows:
+    method: >-
+      The calls are Winsock's. GetTcpStatisticsEx counts the connections opened, and nothing counts the
+      ports in use.
+  macos:
+    method: >-
+      The two ends cannot be pinned. The only evidence is the peer's count of the connections that it
+      accepted.

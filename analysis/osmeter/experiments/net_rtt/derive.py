@@ -25,7 +25,7 @@ def derive(measured: Measured) -> Iterator[Figure]:
             otherwise="some replies were not the message that was sent",
         )
         if params["proto"] == "tcp":
-            _check_tcp(median, series)
+            _check_tcp(median, series, measured)
             if params["path"] == "loopback" and len(measured.machine.measuring_cpus) == 1:
                 median.notes.append(
                     "both ends shared one CPU, so the time includes context switches, not wake-ups"
@@ -41,12 +41,14 @@ def derive(measured: Measured) -> Iterator[Figure]:
         yield tail
 
 
-def _check_tcp(figure: Figure, series: Series) -> None:
+def _check_tcp(figure: Figure, series: Series, measured: Measured) -> None:
     if all("kernel_bytes" in sample for sample in series.samples):
         expect(
             figure,
             "kernel_bytes",
             lambda s: s["sent"] * series.number("bytes"),
+            # Only Linux counts a byte once if it arrives twice.
+            relation="equal" if measured.system.is_linux else "at least",
             otherwise="the kernel did not receive one echo for each message",
         )
     else:

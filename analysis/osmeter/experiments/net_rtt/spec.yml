@@ -68,3 +68,13 @@ profiles:
       - {path: *paths, proto: tcp, bytes: [1, 256, 1KiB, 4KiB, 16KiB, 64KiB], ms: 60}
       - {path: *paths, proto: icmp, bytes: 1KiB, ms: 60}
       - {tool: ping, path: *paths, proto: icmp, bytes: 56, ms: 25, pairs: 7}
+elsewhere:
+  windows:
+    method: >-
+      TCP goes through Winsock, with the bytes counted by SIO_TCP_INFO. ICMP goes through
+      IcmpSendEcho2Ex, whose own work is part of the time.
+    notes:
+      by IcmpSendEcho2Ex: {proto: icmp}
+  macos:
+    method: >-
+      The two ends cannot be pinned. TCP_CONNECTION_INFO counts the bytes.

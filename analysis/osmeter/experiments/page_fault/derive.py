@@ -1,6 +1,7 @@
 """The time of a fault, with the kernel's count of faults of that kind."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from osmeter.derive.bounds import check_bounds
 from osmeter.derive.evidence import expect
@@ -21,10 +22,11 @@ def derive(measured: Measured) -> Iterator[Figure]:
         if kind == "major":
             expect_disk_reads(figure, measured)
             crosscheck_with_fio(figure, measured, series.pick("kind", "size"))
+        counter, touches = _fault_count(figure, kind)
         expect(
             figure,
-            f"{kind}_faults",
-            lambda s: s["count"],
+            counter,
+            itemgetter(touches),
             tolerance=measured.spec.tolerances["faults"],
             otherwise=_NO_FAULT[kind],
         )
@@ -32,6 +34,15 @@ def derive(measured: Measured) -> Iterator[Figure]:
         yield figure
         if kind == "major":
             yield _per_byte(figure)
+
+
+def _fault_count(figure: Figure, kind: str) -> tuple[str, str]:
+    """The count of faults, and that of the touches which it covers.
+
+    Windows counts both kinds together, and the major ones only around the whole walk.
+    """
+    own = ("hard_faults", "walked_count") if kind == "major" else ("page_faults", "count")
+    return own if all(own[0] in s for s in figure.samples) else (f"{kind}_faults", "count")
 
 
 def _per_byte(fault: Figure) -> Figure:

@@ -57,3 +57,13 @@ profiles:
       - *major
       - *minor
       - {tool: fio, kind: major, size: 256MiB, ms: 80, visits: 4}
+elsewhere:
+  windows:
+    method: >-
+      The file is evicted by opening it unbuffered, and mapped for random access; a fault may still read
+      several pages. The evidence is the process's count of hard faults and the bytes that the volume
+      read.
+  macos:
+    method: >-
+      The file is evicted by msync with MS_INVALIDATE. getrusage counts the faults, and proc_pid_rusage
+      the bytes read from the disk.

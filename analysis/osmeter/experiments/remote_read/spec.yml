@@ -72,3 +72,11 @@ profiles:
       - {where: server, order: *orders, size: 64MiB, server_cache: cold, ms: 40}
       - {tool: fio, where: remote, order: *orders, size: 64MiB, server_cache: cold, ms: 80, pairs: 2}
       - {tool: fio, where: remote, order: random, size: 64MiB, server_cache: warm, ms: 80, pairs: 2}
+elsewhere:
+  windows:
+    method: >-
+      The file is opened with FILE_FLAG_NO_BUFFERING. Nothing counts the client's requests.
+  macos:
+    method: >-
+      The file is evicted, then read with F_NOCACHE and no readahead. Nothing counts the client's
+      requests, so the evidence is that each read gave up the CPU.

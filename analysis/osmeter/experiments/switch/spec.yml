@@ -52,3 +52,14 @@ profiles:
       - {kind: [process, thread], method: yield, ms: 200}
       - {tool: perf, kind: [process, thread], method: pipe, ms: 30, loops: 10000, pairs: 4}
       - {tool: perf, kind: process, only: start}
+elsewhere:
+  windows:
+    method: >-
+      The pipes are CreatePipe's, and a yield is SwitchToThread. Each thread's switches are counted by
+      NtQuerySystemInformation.
+  macos:
+    method: >-
+      The two tasks cannot be pinned, so the figure may be that of waking another CPU, and yields are
+      not measured. getrusage counts the switches of processes, but not those of threads.
+    notes:
+      not pinned, so this may be a wake-up on another CPU: {}

@@ -52,3 +52,17 @@ profiles:
       - {call: *others, state: warm, ms: 80}
       - {call: *calls, state: first, ms: 80}
       - {tool: perf, call: getppid, state: warm, ms: 30, loops: 100000, pairs: 5}
+elsewhere:
+  windows:
+    method: >-
+      Each call is the one that does the same: NtQueryInformationProcess for getppid, DuplicateHandle
+      for dup and CreatePipe for pipe. A first call is not much longer than the clock's step. Windows
+      gives no count of a process's kernel entries.
+    notes:
+      by NtQueryInformationProcess: {call: getppid}
+      by DuplicateHandle: {call: dup}
+      by CreatePipe, which enters the kernel several times: {call: pipe}
+  macos:
+    method: >-
+      The calls go through the C library's bare entries to the kernel. The evidence is the count of
+      system calls that task_info gives.

@@ -55,3 +55,18 @@ profiles:
     series:
       - *visited
       - {tool: hyperfine, kind: exec, ms: 40, runs: 21, pairs: 5}
+elsewhere:
+  windows:
+    method: >-
+      There is no fork, so a process and a program are both started by CreateProcess, which loads this
+      program and its system libraries. A thread is started by CreateThread. Each is created suspended,
+      moved to the creator's CPU and resumed, and all of that is timed. The evidence for processes is
+      the count in the creator's job.
+    notes:
+      by CreateProcess, since Windows has no fork: {kind: process}
+  macos:
+    method: >-
+      The calls are the same, with Apple's C library, linked dynamically. There is no count of the tasks
+      created.
+    notes:
+      not pinned, so the new task may start on another CPU: {}

@@ -38,3 +38,11 @@ profiles:
     series:
       - *visited
       - {clock: [monotonic, gettimeofday], ms: 100}
+elsewhere:
+  windows:
+    method: >-
+      The monotonic clock is QueryPerformanceCounter, which as a rule steps by 100 ns. The time of day
+      is MinGW's gettimeofday.
+  macos:
+    method: >-
+      The monotonic clock is CLOCK_UPTIME_RAW, which steps by 42 ns on the M1 to M3.
