@@ -49,6 +49,7 @@
     cpu_frequency_enabled: "{{ osmeter_host.tune }}"
     quiet_system_enabled: "{{ osmeter_host.tune }}"
     firewall_open_ports: "{{ osmeter_request.open_ports }}"
+    firewall_open_udp_ports: "{{ osmeter_request.open_udp_ports }}"
     firewall_address: "{{ osmeter_request.address }}"
     nfs_export_clients: "{{ osmeter_request.export_to }}"
     nfs_export_dir: "{{ osmeter_request.data_dir }}"

@@ -132,11 +132,11 @@ class Host:
             f"burst {burst_bytes} latency 50ms"
         )
 
-    def block(self, port: int, verdict: str = "drop") -> None:
+    def block(self, port: int, verdict: str = "drop", proto: str = "tcp") -> None:
         self.run(
             "nft add table inet bed; "
             "nft add chain inet bed in '{ type filter hook input priority 0; }'; "
-            f"nft add rule inet bed in tcp dport {port} {verdict}"
+            f"nft add rule inet bed in {proto} dport {port} {verdict}"
         )
 
     def unblock(self) -> None:

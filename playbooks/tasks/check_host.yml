@@ -19,6 +19,7 @@
         state: listening
         address: "{{ osmeter_host.request.address }}"
         ports: "{{ osmeter_host.ports_to_try }}"
+        udp_ports: "{{ osmeter_host.udp_ports_to_try }}"
       register: listen_result
       when: osmeter_host.clients | length > 0
 
@@ -28,6 +29,7 @@
         address: "{{ osmeter_host.request.address }}"
         peer_address: "{{ osmeter_host.request.peer_address }}"
         ports: "{{ osmeter_host.ports_to_try }}"
+        udp_ports: "{{ osmeter_host.udp_ports_to_try }}"
       register: connect_result
       when: osmeter_host.peer | length > 0 and hostvars[osmeter_host.peer].listen_result.taken is defined
 

@@ -1,20 +1,23 @@
 """Whatever a tool's output has suffered, it is read or refused, and nothing else happens."""
 
 import contextlib
+import importlib
 import math
 import random
 
 import pytest
 from hypothesis import given
 
-from osmeter.crosscheck_tools import fio, hyperfine, iperf3, likwid, perf, ping
+from osmeter.catalog.tools import tools
 from osmeter.crosscheck_tools.recognition import read_tool_output
 from osmeter.crosscheck_tools.refusal import Refused
 from tests.support import tool_texts
 from tests.support.mutation import fuzzing_rounds, mutated, randoms
 
 each_reader = pytest.mark.parametrize(
-    "reader", [fio, iperf3, hyperfine, ping, perf, likwid], ids=lambda module: module.__name__
+    "reader",
+    [importlib.import_module(f"osmeter.crosscheck_tools.{t.module}") for t in tools().values()],
+    ids=lambda module: module.__name__,
 )
 
 

@@ -15,6 +15,9 @@ OWN = [
     (tool_texts.PING, "net.rtt", {"path": "remote", "proto": "icmp", "bytes": 56}, 250_000),
     (tool_texts.PERF, "switch.round_trip", {"kind": "thread"}, 12_500),
     (tool_texts.LIKWID, "likwid.bandwidth", {"threads": 2}, 27_000_500_000),
+    (tool_texts.SOCKPERF, "net.rtt", {"path": "loopback", "proto": "udp"}, 25_500),
+    (tool_texts.CYCLICTEST, "cyclictest.mean", {"thread": 0}, 6000),
+    (tool_texts.OSLAT, "os.noise", {"stat": "share"}, 0.0009),
 ]
 SAMPLES = {
     "fio/fio-2.1.4-multi-job.json": [132952064, 250770050, 250667060, 1299456, 3146500, 1323008],

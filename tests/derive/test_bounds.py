@@ -45,7 +45,7 @@ def test_every_headline_has_a_bound_that_a_usual_figure_meets(spec, row):
 @each_headline
 def test_every_bound_of_every_headline_can_fail(spec, row):
     absurd = {"ns": -1e3 if row.metric == "call.per_arg" else 1e-3}
-    value = absurd.get(spec.metrics[row.metric].unit, 1e15)
+    value = absurd.get(spec.metric(row.metric, row.params).unit, 1e15)
     machine = having(disk=Disk(bus="SATA", rotational=True))
     found = verdicts(spec.name, row.metric, row.params, value, machine, machine)
     assert set(found.values()) == {"fail"}
@@ -53,7 +53,7 @@ def test_every_bound_of_every_headline_can_fail(spec, row):
 
 @each_headline
 def test_a_machine_a_thousand_times_slower_fails_none(spec, row):
-    factor = 1e3 if spec.metrics[row.metric].unit == "ns" else 1e-3
+    factor = 1e3 if spec.metric(row.metric, row.params).unit == "ns" else 1e-3
     found = verdicts(spec.name, row.metric, row.params, abs(TYPICAL[row.label]) * factor)
     assert "fail" not in found.values()
 

@@ -166,6 +166,19 @@ def test_doctor_tries_each_pairs_ports_and_leaves_nothing_behind(tmp_path, ipv6)
     assert f"client2: It cannot reach {place} on TCP 5313 (Connection refused)" in done.stderr
 
 
+@pytest.mark.slow
+@pytest.mark.parametrize("ipv6", [False, True])
+def test_doctor_tries_each_pairs_udp_port_and_leaves_nothing_behind(tmp_path, ipv6):
+    with running_bed(clients=2, ipv6=ipv6) as bed:
+        (server,) = bed.servers
+        server.block(5313, proto="udp")
+        done = osmeter("doctor", "-i", bed.inventory(), "--only", "net_udp", cwd=tmp_path)
+        assert_clean(bed)
+        assert not server.run("ss -Hlun")
+    assert "UDP 5313 on server1 does not answer" in done.stdout
+    assert "UDP 5311" not in done.stdout
+
+
 def test_doctor_lists_every_hosts_problem_at_once_and_changes_nothing(tmp_path):
     with running_bed(clients=5) as bed:
         bed.clients[1].block(22, "reject with tcp reset")

@@ -62,6 +62,27 @@ def test_a_server_listens_for_each_client_unless_another_run_holds_one():
     assert assigned(view, b={"holder": HOLDER}).hosts["s"].ports_to_try == [5310, 5311, 5314, 5315]
 
 
+@pytest.mark.parametrize(("only", "ports"), [("net_rtt", {}), ("net_udp", {"192.0.2.1": 5311})])
+def test_udp_is_tried_and_opened_only_for_a_run_that_uses_it(only, ports):
+    run = assigned(view_of({"a": {"osmeter_only": only}}, {"s": {}}))
+    assert [host.udp_ports_to_try for host in run.hosts.values()] == [ports, ports]
+    assert run.hosts["s"].request["open_udp_ports"] == {a: [port] for a, port in ports.items()}
+
+
+@pytest.mark.parametrize(
+    ("server", "why"),
+    [
+        ({}, "UDP 5311 on s does not answer"),
+        ({"listening": {"udp_taken": [5311]}}, "another program has UDP 5311 on s"),
+        ({"network": {"firewall": "ufw", "udp_ports_to_open": [5311]}}, None),
+    ],
+)
+def test_udp_that_will_not_pass_is_a_predicted_skip(verdict, server, why):
+    status, said = verdict({"connected": {"drops_udp": True}}, server, only="net_udp")
+    assert status == 0
+    assert f"net_udp (path=remote): {why}" in said if why else "UDP 5311" not in said
+
+
 def test_an_open_link_is_named_with_the_speed_of_its_slower_end(verdict):
     ends = ({"network": {"link": {"speed_bits_per_s": n * 10**9}}} for n in (25, 10))
     status, said = verdict(*ends)

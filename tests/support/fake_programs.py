@@ -97,7 +97,8 @@ def add_ufw(host):
     def ufw(verb, *words):
         if verb == "status":
             return "Status: active\n\n" + "".join(f"{to:26} ALLOW   {by}\n" for to, by in rules)
-        rule = (f"{words[words.index('port') + 1]}/tcp", words[words.index("from") + 1])
+        port, proto, source = (words[words.index(key) + 1] for key in ("port", "proto", "from"))
+        rule = (f"{port}/{proto}", source)
         host.assert_journalled(rule[1])
         if verb == "prepend":
             rules.insert(0, rule)

@@ -108,9 +108,31 @@ def _files():
             yield "file.contention", read, time * (0.85 + 0.15 * readers)
 
 
+def _files_and_messages():
+    ops = {"stat": 400, "fstat": 150, "open_close": 900, "create": 8e3, "delete": 6e3, "fsync": 3e5}
+    for op, time in ops.items():
+        yield "file.op", {"op": op}, time
+    for size in (512, 4 * KIB, 64 * KIB):
+        for op, time in {"read": 200, "write": 500}.items():
+            yield "file.cached", {"op": op, "bytes": size}, time + size / 15
+        for kind, cpus in product(("pipe", "unix"), ("same", "different")):
+            yield "ipc.bandwidth", {"kind": kind, "cpus": cpus, "bytes": size}, 2e7 * size**0.5
+            yield "ipc.rtt", {"kind": kind, "cpus": cpus}, 3e3 if cpus == "same" else 9e3
+    for (path, trip), size in product({"loopback": 11e3, "remote": 110e3}.items(), (56, 256, KIB)):
+        yield "net.rtt", {"path": path, "proto": "udp", "bytes": size}, trip + size
+
+
+def _lateness():
+    for stat, time in {"median": 4e3, "p99": 9e3, "max": 21e3}.items():
+        yield "timer.wakeup", {"stat": stat, "slack": "none"}, time
+    for stat, value in {"share": 0.004, "p99": 6e3, "max": 14e3}.items():
+        yield "os.noise", {"stat": stat}, value
+
+
 def invented_rows():
     """(metric, params, typical value). A headline row that is not listed here gets 100."""
     listed = [*_cpu(), *_services(), *_memory(), *_bandwidth(), *_network(), *_files()]
+    listed += [*_files_and_messages(), *_lateness()]
     rows = {}
     for metric, params, value in [*listed, *((h.metric, h.params, 100) for h in headlines())]:
         if spec_of(metric, params):

@@ -66,3 +66,26 @@ Using 2 threads
 Size (Byte):\t\t10000000
 MByte/s:\t\t27000.50
 """
+SOCKPERF = """\
+sockperf: == version #3.7-no.git ==
+[ 0] IP = 127.0.0.1       PORT = 40001 # UDP
+sockperf: Summary: Round trip is 30.125 usec
+sockperf: ---> percentile 75.000 =   29.455
+sockperf: ---> percentile 50.000 =   25.500
+"""
+CYCLICTEST = """\
+       0:       0:    9000
+       0:       1:    5000
+       0:       2:    4000
+T: 0 ( 4242) P: 0 I:1000 C:      3 Min:   4000 Act:    4000 Avg:    6000 Max:    9000
+"""
+OSLAT = """\
+oslat V 2.40
+        Core:\t 1
+    001 (us):\t 40000000
+    ...
+    005 (us):\t 200
+    1024 (us):\t 0 (including overflows)
+     Maximum:\t 5 (us)
+    Duration:\t 1.000 (sec)
+"""

@@ -125,7 +125,7 @@ def test_every_label_and_name_in_a_spec_means_its_own_row(tmp_path):
         ("Mutex lock", "20 ns", "nothing of this name"),
         ("Signal handler system call", "2 us", "'signal handler' is not understood"),
         ("Disk write bandwidth", "500 MB/s", "nothing of this name"),
-        ("Round trip (UDP, loopback)", "20 us", "'udp'"),
+        ("Round trip (HTTP, loopback)", "20 us", "'http'"),
         ("User-level thread creation", "1 us", "'user level thread'"),
         ("Fork (predicted)", "1 us", "'predicted'"),
         ("Process", "1 us", "nothing of this name"),

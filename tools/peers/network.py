@@ -1,15 +1,13 @@
 """Loopback beside iperf3, sockperf and ping."""
 
 import os
-import re
 from collections.abc import Iterator
 from functools import partial
 
-from osmeter.crosscheck_tools import iperf3, ping
-from osmeter.crosscheck_tools.plain_text import last_lines
+from osmeter.crosscheck_tools import iperf3, ping, sockperf
 from osmeter.params import Params
 from tools.peers.our_side import OurSide
-from tools.peers.outcome import Outcome, Target, Unmeasurable
+from tools.peers.outcome import Outcome, Target
 from tools.peers.programs import LOOPBACK, free_port, run, serving
 from tools.peers.side_by_side import NO_LESS, NO_MORE, Comparison, Peer, side_by_side
 from tools.peers.workspace import Workspace
@@ -41,22 +39,13 @@ def bandwidth(workspace: Workspace) -> Iterator[Outcome]:
     yield from side_by_side(ours, comparisons, workspace.turns)
 
 
-def sockperf_median_ns(output: str) -> float:
-    """Without --full-rtt it would give half of a round trip."""
-    median = re.search(r"percentile 50\.0+ = +(\d+\.\d+)", output)
-    if median is None or "Round trip is" not in output:
-        raise Unmeasurable(f"sockperf gave no median round trip: {last_lines(output)}")
-    return float(median[1]) * 1e3
-
-
 def _sockperf(workspace: Workspace) -> float:
     port = free_port()
     where = "--tcp", "--ip", LOOPBACK, "--port", port
     how = "--full-rtt", "--msg-size", _MESSAGE_BYTES, "--time", 1, "--pre-warmup-wait", 1
     with serving("sockperf", "server", *where, port=port, cpus=workspace.cpu(1)):
-        return sockperf_median_ns(
-            run("sockperf", "ping-pong", *where, *how, cpus=workspace.cpu(0)).output
-        )
+        done = run("sockperf", "ping-pong", *where, *how, cpus=workspace.cpu(0))
+        return sockperf.read(done.output).median_ns
 
 
 def _ping(workspace: Workspace) -> float:
@@ -69,12 +58,12 @@ def _ping(workspace: Workspace) -> float:
 
 def round_trip(workspace: Workspace) -> Iterator[Outcome]:
     row: Params = {"path": "loopback", "bytes": _MESSAGE_BYTES}
-    sockperf, pinger = (
+    echoer, pinger = (
         Peer("sockperf", partial(_sockperf, workspace)),
         Peer("ping", partial(_ping, workspace)),
     )
     comparisons = [
-        Comparison("TCP round trip", "net.rtt", row | {"proto": "tcp"}, [sockperf], NO_MORE),
+        Comparison("TCP round trip", "net.rtt", row | {"proto": "tcp"}, [echoer], NO_MORE),
         Comparison("Ping", "net.rtt", row | {"proto": "icmp"}, [pinger]),
     ]
     yield from side_by_side(OurSide(workspace, "net_rtt"), comparisons, workspace.turns)

@@ -48,7 +48,8 @@ def spec_of(metric: str, params: Params) -> Spec | None:
     """The experiment that makes a row. Of two that share a metric, the nearer headline decides."""
 
     def nearness(spec: Spec) -> int:
-        rows = (h.params for h in spec.headline if h.metric == metric)
+        own = [h for h in spec.headline if h.metric == metric]
+        rows = (h.params for h in own or spec.headline)
         shared = (len(r.items() & params.items()) + len(r.keys() & params.keys()) for r in rows)
         return max(shared, default=0)
 
@@ -57,11 +58,7 @@ def spec_of(metric: str, params: Params) -> Spec | None:
 
 def metric_of(metric: str, params: Params) -> Metric | None:
     spec = spec_of(metric, params)
-    if spec is None:
-        return None
-    if (row := headline_of(metric, params)) and row.margin:
-        return msgspec.structs.replace(spec.metrics[metric], margin=row.margin)
-    return spec.metrics[metric]
+    return spec.metric(metric, params) if spec else None
 
 
 def headlines() -> list[Headline]:

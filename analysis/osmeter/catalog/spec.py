@@ -3,6 +3,7 @@
 from typing import Any, Literal
 
 from msgspec import Struct, field
+from msgspec.structs import replace
 
 from osmeter.params import Params
 from osmeter.units import Unit
@@ -29,6 +30,7 @@ Feature = Literal[
     "server",  # and its first port can be reached
     "second_port",
     "server_icmp",
+    "server_udp",
     "server_iperf3",
     "mount",  # the server's export, or osmeter_remote_dir
     "cold_server",  # the cache behind that mount can be emptied
@@ -42,6 +44,7 @@ BoundKind = Literal[
     "link_speed",  # a time is that of `amount` bytes or more
     "disk_bus",  # likewise
     "rotation",
+    "whole",  # a share is at most 1
 ]
 
 
@@ -61,7 +64,10 @@ class Headline(Struct, kw_only=True, forbid_unknown_fields=True):
     params: Params = field(default_factory=dict)
     label: str
     names: list[str] = field(default_factory=list)  # what people call it in their own tables
-    margin: float | None = None  # where the metric's does not suit this row
+    # Where the metric's do not suit this row.
+    unit: Unit | None = None
+    margin: float | None = None
+    absolute_margin: float | None = None
 
 
 class Bound(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -129,7 +135,7 @@ class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     method_version: int  # raise it when figures stop being comparable with earlier ones
     method: str
     evidence: str
-    needs: list[Literal["data_dir", "peer", "nfs"]] = field(default_factory=list)
+    needs: list[Literal["data_dir", "peer", "udp", "nfs"]] = field(default_factory=list)
     alone: bool = False  # it holds something between rounds, so no other's may come between them
     # For preflight to tell: the series that give no figure without a feature. {} is all of them.
     skipped_without: dict[Feature, Params] = field(default_factory=dict)
@@ -141,3 +147,9 @@ class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     tolerances: dict[str, float] = field(default_factory=dict)  # by counter or tool
     profiles: dict[str, Budget]
     elsewhere: dict[str, Elsewhere] = field(default_factory=dict)  # macos, windows
+
+    def metric(self, name: str, params: Params) -> Metric:
+        """As it holds for one row."""
+        row = next((h for h in self.headline if (h.metric, h.params) == (name, params)), None)
+        own = {key: getattr(row, key, None) for key in ("unit", "margin", "absolute_margin")}
+        return replace(self.metrics[name], **{key: value for key, value in own.items() if value})

@@ -38,6 +38,7 @@ _TUNED_BY: dict[str, Component] = {
     r"vm\.|/sys/kernel/mm/|kernel\.randomize_va_space": "paging",
     r"kernel\.(sched_|task_delayacct|timer_migration)|/sys/kernel/(debug/)?sched": "scheduler",
 }
+_SCHEDULED = ("switch", "ipc.", "wakeup", "noise")
 
 
 def component_tuned_by(sysctl: str) -> Component:
@@ -66,6 +67,6 @@ def components_of(metric: str, params: Params) -> set[Component]:
         "connections": metric in ("net.setup", "net.teardown", "net.close"),
         "nfs": "nfs" in spec.needs,
         "paging": spec.section == "memory" or files or creates,
-        "scheduler": network or disk or creates or "switch" in metric,
+        "scheduler": network or disk or creates or any(word in metric for word in _SCHEDULED),
     }
     return {part for part, used in uses.items() if used}

@@ -45,6 +45,8 @@ class Job:
     read: Transfer | None
     write: Transfer | None
     major_faults: int
+    median_ns: float  # of its calls, which under a file engine such as filestat move no bytes
+    sync_ns: float  # the mean of its fsync calls
 
     def option_bytes(self, name: str) -> int | None:
         """A size option in bytes; None when absent, or a range or a percentage."""
@@ -71,9 +73,19 @@ class FioReading:
             raise Refused("fio", "no job read anything")
         return sum(n * read.latency_ns for n, read in zip(counts, reads, strict=True)) / sum(counts)
 
+    @property
+    def call_ns(self) -> float:
+        """The last job's median call, less the cost of timing it, which a first job on the null
+        engine shows. A write that is synced is a mean, as a disk's figures are."""
+        baseline, job = self.jobs[0], self.jobs[-1]
+        if job.write and job.sync_ns:
+            return job.write.completion_ns + job.sync_ns
+        return job.median_ns - baseline.median_ns
+
 
 class _Latency(Struct):
     mean: Amount = 0
+    percentile: dict[str, Amount] = field(default_factory=dict)
 
 
 class _Direction(Struct):
@@ -96,6 +108,7 @@ class _Job(Struct):
     options: dict[str, str] = field(name="job options", default_factory=dict)
     read: _Direction = field(default_factory=_Direction)
     write: _Direction = field(default_factory=_Direction)
+    sync: _Direction = field(default_factory=_Direction)
 
 
 class _Report(Struct):
@@ -127,7 +140,16 @@ def read(text: str) -> FioReading:
 
 def _job(job: _Job, global_options: dict[str, str]) -> Job:
     options = global_options | job.options
-    return Job(job.jobname, options, _transfer(job.read), _transfer(job.write), job.majf)
+    timed = (block.clat_ns for block in (job.read, job.write) if block.clat_ns)
+    return Job(
+        name=job.jobname,
+        options=options,
+        read=_transfer(job.read),
+        write=_transfer(job.write),
+        major_faults=job.majf,
+        median_ns=max((each.percentile.get("50.000000", 0) for each in timed), default=0),
+        sync_ns=job.sync.lat_ns.mean if job.sync.lat_ns else 0,
+    )
 
 
 def _transfer(block: _Direction) -> Transfer | None:

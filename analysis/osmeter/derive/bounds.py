@@ -15,7 +15,7 @@ from osmeter.derive.evidence import attest, unavailable
 from osmeter.derive.figure import Figure
 from osmeter.derive.measured import Measured
 from osmeter.params import includes
-from osmeter.units import format_quantity, format_size
+from osmeter.units import Unit, format_quantity, format_size
 
 _FASTEST_HZ = 7e9  # above any core that is sold
 _UNLISTED_BOOST = 2.5  # acpi-cpufreq gives the base clock as the highest
@@ -39,8 +39,12 @@ class _Case(NamedTuple):
     amount: float
 
     @property
+    def unit(self) -> Unit:
+        return self.measured.spec.metric(self.figure.metric, self.figure.params).unit
+
+    @property
     def is_time(self) -> bool:
-        return self.measured.spec.metrics[self.figure.metric].unit == "ns"
+        return self.unit == "ns"
 
     def at_rate(self, bytes_per_s: float) -> float:
         """The time that the amount takes, or for a row that is a rate, the rate itself."""
@@ -138,6 +142,7 @@ _LIMITS: dict[BoundKind, Callable[[_Case], _Limit | str]] = {
     "link_speed": _link_speed,
     "disk_bus": _disk_bus,
     "rotation": _rotation,
+    "whole": lambda _: _Limit(1, "a share cannot be more than the whole"),
 }
 
 
@@ -155,7 +160,7 @@ def check_bounds(figure: Figure, measured: Measured) -> None:
             unavailable(figure, against, limit)
             continue
         ours = statistics.median(figure.rounds.values())
-        shown = format_quantity(limit.value, measured.spec.metrics[figure.metric].unit, None, None)
+        shown = format_quantity(limit.value, case.unit, None, None)
         attest(
             figure,
             against,

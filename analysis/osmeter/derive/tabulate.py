@@ -98,7 +98,7 @@ def _summary_row(figure: Figure, measured: Measured, audit: list[Check]) -> Summ
         measured.machine.host,
         figure.metric,
         figure.params,
-        unit=spec.metrics[figure.metric].unit,
+        unit=spec.metric(figure.metric, figure.params).unit,
         rounds=len(figure.rounds),
         headline=any((h.metric, h.params) == (figure.metric, figure.params) for h in spec.headline),
         status=status_of(figure),

@@ -138,6 +138,7 @@ def _request(run: Run, host: Host) -> dict[str, Any]:
         "address": host.address,
         "peer_address": server.address if server else "",
         "open_ports": open_ports if {"peer", "nfs"} & set(run.needs) else {},
+        "open_udp_ports": {c.address: [c.port + 1] for c in clients if "udp" in run.needs},
         "export_to": list(open_ports) if nfs else [],
         "mount_from": server.address if nfs and server and server.provision else "",
         "export_dir": server.data_dir if server else "",
@@ -170,6 +171,9 @@ def _assign_ports_to_try(run: Run, probes: dict[str, Probe]) -> None:
             server = run.hosts[client.peer]
             client.ports_to_try = [NFS_PORT] * ("nfs" in used) + [client.port, client.port + 1]
             server.ports_to_try = sorted({*server.ports_to_try, *client.ports_to_try})
+            if "udp" in used and client.address:
+                client.udp_ports_to_try = {client.address: client.port + 1}
+                server.udp_ports_to_try |= client.udp_ports_to_try
 
 
 def _refuse_same_machine_twice(run: Run, probes: dict[str, Probe]) -> None:

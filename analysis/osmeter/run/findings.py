@@ -19,6 +19,7 @@ class Network(Struct, kw_only=True):
     control_interface: str | None = None
     firewall: str = ""  # ufw or firewalld, if the run will open it
     ports_to_open: list[int] = field(default_factory=list)
+    udp_ports_to_open: list[int] = field(default_factory=list)
 
 
 class Checked(Struct, kw_only=True):
@@ -36,11 +37,13 @@ class Checked(Struct, kw_only=True):
 
 class Listening(Struct):
     taken: list[int] = field(default_factory=list)
+    udp_taken: list[int] = field(default_factory=list)
 
 
 class Connected(Struct):
     blocked: list[tuple[int, str]] | None = None  # each port and why; None if none was tried
     ignores_echoes: bool = False
+    drops_udp: bool = False
 
 
 class Findings(Struct, kw_only=True):

@@ -28,6 +28,18 @@ class PairLink:
         self._to_open = [port for port in failed if port in self._theirs.ports_to_open]
         self._blocked = {port: why for port, why in failed.items() if port not in self._to_open}
         self._open = [port for port in ports if port not in (*failed, *self._taken)]
+        self._udp_taken, self._drops_udp = theirs.listening.udp_taken, own.connected.drops_udp
+
+    def why_no_udp(self) -> str:
+        port = self._client.port + 1
+        if port in self._udp_taken:
+            return f"another program has UDP {port} on {self._server}. Set osmeter_base_port."
+        if self._drops_udp and port not in self._theirs.udp_ports_to_open:
+            return (
+                f"UDP {port} on {self._server} does not answer. Allow it, and its replies, in the "
+                "firewalls of both hosts and of the provider."
+            )
+        return ""
 
     def why_unusable(self, port: int) -> str:
         if self._taken:  # the peer does not start without both of its ports

@@ -56,6 +56,7 @@ def _missing_of_pair(
         missing = {
             "server": no_peer,
             "second_port": link.why_unusable(client.port + 1),
+            "server_udp": link.why_no_udp(),
             "mount": no_nfs or no_peer or link.why_unusable(NFS_PORT),
             "cold_server": theirs.get("disk") or theirs.get("cold_cache", ""),
             "server_iperf3": theirs.get("iperf3", ""),

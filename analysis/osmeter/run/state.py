@@ -70,6 +70,7 @@ class Host(Struct, kw_only=True):
     restore: bool = False
     address: str = ""
     ports_to_try: list[int] = field(default_factory=list)
+    udp_ports_to_try: dict[str, int] = field(default_factory=dict)  # by a client's address
     data_parent: str = ""
     data_dir: str = ""
     remote_dir: str = ""

@@ -64,7 +64,7 @@ def _rules() -> list[_Rule]:
         for row in spec.headline:
             domain = spec.section.removesuffix("s")
             operation = Operation(metric=row.metric, when=[], fixed=row.params, domain=domain)
-            unit = spec.metrics[row.metric].unit
+            unit = spec.metric(row.metric, row.params).unit
             for terms in map(parse_terms, [row.label, *row.names]):
                 words = _literal(terms)
                 # One word needs its filler: "read overhead" is the timer, and "read" is not.

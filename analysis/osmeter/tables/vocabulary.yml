@@ -57,6 +57,7 @@ meanings:
   teardown: [tear down, close, closing, disconnect, shutdown, termination]
   thread: [kthread, threaded]
   timer: [timing, measurement overhead, measuring overhead, timestamp, time stamp]
+  udp: [datagram]
   warm: [cached, subsequent, later, repeated]
   write: [writing, store, memset]
   "0": ["no", zero, without, void]
@@ -80,7 +81,7 @@ filler: [a, about, access, accessing, actual, an, and, at, average, avg, basic, 
          was, with]
 
 # Words that make a row something that osmeter does not measure, even in brackets.
-foreign: [udp, http, dns, tls, rdma, gpu, tlb, user thread, user level thread, green thread,
+foreign: [http, dns, tls, rdma, gpu, tlb, user thread, user level thread, green thread,
           coroutine, instruction, icache, l1i, miss, sd, std, stdev, stddev, deviation, variance, min,
           max, minimum, maximum, error, predicted, prediction, estimated, estimate, expected,
           theoretical, datasheet]
@@ -185,7 +186,7 @@ operations:
     also: [network, echo]
     params:
       path: &paths {loopback: [loopback, local], remote: [remote]}
-      proto: {tcp: [tcp], icmp: [icmp]}
+      proto: {tcp: [tcp], icmp: [icmp], udp: [udp]}
     assume: {proto: tcp}
   - metric: net.bandwidth.peak
     when: [tcp bandwidth, network bandwidth, loopback bandwidth]

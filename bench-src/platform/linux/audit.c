@@ -6,6 +6,7 @@
 
 #include "harness/bench.h"
 #include "harness/record.h"
+#include "platform/linux/interrupts.h"
 #include "platform/procfs.h"
 
 // The first line names the columns, which leave out offline CPUs.
@@ -31,6 +32,12 @@ static void read_interrupts(char *line, void *state) {
         cpu->interrupts += count;
         cpu->device_interrupts += is_device ? count : 0;
     }
+}
+
+uint64_t interrupts_of(int cpu) {
+    Audit audit = {0};
+    each_line("/proc/interrupts", read_interrupts, &audit);
+    return audit.cpus[cpu].interrupts;
 }
 
 static void add_number(uint64_t *total, char *path, const char *label) {

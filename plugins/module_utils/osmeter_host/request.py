@@ -23,6 +23,7 @@ class Request:
     address: str = ""
     peer_address: str = ""
     open_ports: dict[str, list[int]] = field(default_factory=dict)  # by a client's address
+    open_udp_ports: dict[str, list[int]] = field(default_factory=dict)
     export_to: list[str] = field(default_factory=list)
     mount_from: str = ""
     export_dir: str = ""  # on the host of `mount_from`

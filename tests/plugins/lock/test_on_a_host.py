@@ -230,10 +230,11 @@ def test_trying_the_link_finds_taken_and_closed_ports_and_leaves_nothing(host):
         return ask(host, "link", session("a"), state=state, **arguments)
 
     here = host.test_address
-    assert link("listening", address=here, ports=[22, 5300]) == {"taken": [22]}
+    assert link("listening", address=here, ports=[22, 5300]) == {"taken": [22], "udp_taken": []}
     assert link("connected", address=here, peer_address=here, ports=[5300, 5301]) == {
         "blocked": [[5301, "Connection refused"]],
         "ignores_echoes": False,
+        "drops_udp": False,
     }
     link("closed")
     assert traces(host) == []

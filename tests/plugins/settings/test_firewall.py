@@ -27,6 +27,21 @@ def test_ufw_opens_each_clients_own_ports_to_it_alone(host):
     assert rules == [SSH]
 
 
+def test_a_udp_port_is_opened_to_its_client_alone_and_closed_again(host):
+    rules = add_ufw(host)
+    serve(host, "192.0.2.1", open_udp_ports={"192.0.2.1": [5301]})
+    assert rules == [("5301/udp", "192.0.2.1"), ("5300,5301/tcp", "192.0.2.1"), SSH]
+    host.restore()
+    assert rules == [SSH]
+
+
+def test_firewalld_tells_a_udp_port_from_the_same_tcp_port(host):
+    rules = add_firewalld(host, "")
+    serve(host, "192.0.2.1")
+    serve(host, "192.0.2.1", open_udp_ports={"192.0.2.1": [5301]})
+    assert rules[-1][1].endswith('address="192.0.2.1" port port="5301" protocol="udp" accept')
+
+
 def test_a_rule_that_the_owner_had_is_neither_added_nor_removed(host):
     rules = add_ufw(host)
     rules.append(("5300,5301/tcp", "192.0.2.1"))

@@ -7,7 +7,7 @@ from osmeter.bundle.rows import SummaryRow
 from osmeter.crosscheck_tools import likwid
 from tests.support.bench import plain_machine
 from tests.support.network import require
-from tools.peers import disk, memory, network
+from tools.peers import disk, memory
 from tools.peers.our_side import OurSide
 from tools.peers.outcome import Unmeasurable
 from tools.peers.programs import run
@@ -96,13 +96,6 @@ def test_a_byte_that_likwid_copies_counts_once():
     copied_bytes = 10 * likwid.read(output).size_bytes / 2  # its size is both arrays'
     expected = copied_bytes / float(said["Time"].split()[0])
     assert memory.counted_once("copy", output) == pytest.approx(expected, rel=0.01)
-
-
-def test_half_a_round_trip_is_not_taken_for_sockperf_s_figure():
-    percentiles = "---> percentile 75.000 =   29.455\n---> percentile 50.000 =   25.858\n"
-    assert network.sockperf_median_ns("Round trip is 30 usec\n" + percentiles) == 25858
-    with pytest.raises(Unmeasurable, match="no median round trip"):
-        network.sockperf_median_ns("Latency is 15 usec\n" + percentiles)
 
 
 def test_fio_reads_the_file_that_our_experiment_wrote(workspace, bench):

@@ -67,7 +67,7 @@ def _chart(results: Results, name: str, title: str, rows: list[SummaryRow]) -> C
 def default_plots(spec: Spec, results: Results) -> Iterator[Chart]:
     own = [row for row in results.by_experiment.get(spec.name, []) if row.value is not None]
     for name, metric in spec.metrics.items():
-        rows = [row for row in own if row.metric == name]
+        rows = [row for row in own if (row.metric, row.unit) == (name, metric.unit)]
         if len(rows) >= _FEWEST_ROWS:
             file_name = "-".join(dict.fromkeys(f"{spec.name}.{name}".replace("_", ".").split(".")))
             yield _chart(results, file_name, metric.title, rows)

@@ -18,11 +18,12 @@ from .step import Step
 class Opening:
     address: str
     ports: tuple[int, ...]
+    proto: str
     zone: str = ""  # firewalld's
 
     def __str__(self) -> str:
         zone = f" (zone {self.zone})" if self.zone else ""
-        return f"TCP {', '.join(map(str, self.ports))} to {self.address}{zone}"
+        return f"{self.proto.upper()} {', '.join(map(str, self.ports))} to {self.address}{zone}"
 
 
 class Frontend(ABC):
@@ -48,14 +49,15 @@ class Ufw(Frontend):
 
     def closed(self, openings: list[Opening]) -> list[Opening]:
         rules = [line.split()[:3] for line in self.host.run("ufw", "status").splitlines()]
-        return [o for o in openings if [f"{self._ports(o)}/tcp", "ALLOW", o.address] not in rules]
+        wording = {o: [f"{self._ports(o)}/{o.proto}", "ALLOW", o.address] for o in openings}
+        return [opening for opening in openings if wording[opening] not in rules]
 
     @staticmethod
     def _ports(opening: Opening) -> str:
         return ",".join(map(str, opening.ports))
 
     def commands(self, opening: Opening) -> tuple[list[str], list[str]]:
-        rule = ["allow", "proto", "tcp", "from", opening.address]
+        rule = ["allow", "proto", opening.proto, "from", opening.address]
         rule += ["to", "any", "port", self._ports(opening)]
         # First in the list, where no rule that denies can hide it.
         return ["ufw", "prepend", *rule, "comment", "osmeter"], ["ufw", "delete", *rule]
@@ -86,24 +88,24 @@ class Firewalld(Frontend):
         return list(dict.fromkeys([*of_source, last]))
 
     @staticmethod
-    def _rule(address: str, port: int) -> str:
-        family = f"ipv{single_address(address).version}"
-        source = f'family="{family}" source address="{address}"'
-        return f'rule {source} port port="{port}" protocol="tcp" accept'
+    def _rule(opening: Opening, port: int) -> str:
+        family = f"ipv{single_address(opening.address).version}"
+        source = f'family="{family}" source address="{opening.address}"'
+        return f'rule {source} port port="{port}" protocol="{opening.proto}" accept'
 
     def closed(self, openings: list[Opening]) -> list[Opening]:
         closed = []
         for opening in openings:
             for zone in self._zones(opening.address):
                 listed = self.host.run("firewall-cmd", f"--zone={zone}", "--list-rich-rules")
-                ports = [p for p in opening.ports if self._rule(opening.address, p) not in listed]
+                ports = [p for p in opening.ports if self._rule(opening, p) not in listed]
                 if ports:
                     closed.append(replace(opening, ports=tuple(ports), zone=zone))
         return closed
 
     def commands(self, opening: Opening) -> tuple[list[str], list[str]]:
         start = ["firewall-cmd", f"--zone={opening.zone}"]
-        rules = [self._rule(opening.address, port) for port in opening.ports]
+        rules = [self._rule(opening, port) for port in opening.ports]
         return (
             [*start, *(f"--add-rich-rule={rule}" for rule in rules)],
             [*start, *(f"--remove-rich-rule={rule}" for rule in rules)],
@@ -135,9 +137,11 @@ class Firewall(Step):
 
     @cached_property
     def closed(self) -> list[Opening]:
+        wanted = {"tcp": self.request.open_ports, "udp": self.request.open_udp_ports}
         openings = [
-            Opening(str(single_address(address)), tuple(sorted(map(int, ports))))
-            for address, ports in self.request.open_ports.items()
+            Opening(str(single_address(address)), tuple(sorted(map(int, ports))), proto)
+            for proto, clients in wanted.items()
+            for address, ports in clients.items()
         ]
         return self.frontend.closed(openings) if self.frontend else []
 

@@ -102,7 +102,7 @@ def survey_network(host: Host, request: Request) -> dict[str, Any]:
     """This host's end of the link. The controller, which sees both ends, judges it."""
     if not request.address:
         return {}
-    found = {
+    found: dict[str, Any] = {
         "link": describe_link(host, request.address),
         "addresses": addresses(host),
         "control_interface": host.read(CONTROL_INTERFACE_FILE),
@@ -111,8 +111,9 @@ def survey_network(host: Host, request: Request) -> dict[str, Any]:
     if request.why_read_only(host) or not firewall.frontend:
         return found
     with suppress(HostError):  # planning has reported it
-        ports = [port for opening in firewall.closed for port in opening.ports]
-        return {**found, "firewall": firewall.frontend.name, "ports_to_open": ports}
+        for proto, key in (("tcp", "ports_to_open"), ("udp", "udp_ports_to_open")):
+            found[key] = [port for o in firewall.closed if o.proto == proto for port in o.ports]
+        found["firewall"] = firewall.frontend.name
     return found
 
 

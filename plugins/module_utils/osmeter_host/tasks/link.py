@@ -5,17 +5,31 @@ from __future__ import annotations
 import errno
 import socket
 import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from .. import processes
 from ..missing import icmp_socket
+from ..request import single_address
 from . import Result, Task
 
 CONNECT_S = 4  # long enough for two lost SYNs
 _LISTEN_S = 120  # ends the listening if the controller vanishes
 _ECHOES, _ECHO_S = 3, 0.5
+# Its arguments are pairs of a UDP socket and the one client that it answers.
+_UDP_ECHO = f"""
+import select, signal, socket, sys
+signal.alarm({_LISTEN_S})
+clients = dict(zip((socket.socket(fileno=int(fd)) for fd in sys.argv[1::2]), sys.argv[2::2]))
+while True:
+    for udp in select.select(clients, [], [])[0]:
+        message, sender = udp.recvfrom(64)
+        if sender[0] == clients[udp]:
+            udp.sendto(message, sender)
+"""
 
 
 def _family(address: str) -> socket.AddressFamily:
@@ -41,7 +55,9 @@ def _route(destinations: list[str]) -> Result:
     return {"sources": sources}
 
 
-def _listen(mark: str, address: str, ports: list[int]) -> Result:
+def _listen(
+    mark: str, address: str, ports: list[int], udp_ports: dict[str, int] | None = None
+) -> Result:
     """The kernel completes a connection by itself, so `sleep` can hold the sockets."""
     taken, descriptors = [], []
     for port in ports:
@@ -54,10 +70,44 @@ def _listen(mark: str, address: str, ports: list[int]) -> Result:
         else:
             descriptors.append(listener.detach())
     processes.start(mark, ["sleep", str(_LISTEN_S)], subprocess.DEVNULL, pass_fds=descriptors)
-    return {"taken": taken}
+    return {"taken": taken, "udp_taken": _echo_udp(mark, address, udp_ports or {})}
 
 
-def _connect(address: str, peer_address: str, ports: list[int]) -> Result:
+def _echo_udp(mark: str, address: str, ports: dict[str, int]) -> list[int]:
+    """On each client's port, to that client alone. Returns the ports that are taken."""
+    taken, clients = [], {}
+    for client, port in ports.items():
+        with socket.socket(_family(address), socket.SOCK_DGRAM) as udp:
+            try:
+                udp.bind((address, port))
+            except OSError as error:
+                if error.errno != errno.EADDRINUSE:
+                    raise
+                taken.append(port)
+            else:
+                clients[udp.detach()] = single_address(client)
+    if clients:
+        pairs = [str(word) for pair in clients.items() for word in pair]
+        command = [sys.executable, "-I", "-c", _UDP_ECHO, *pairs]
+        processes.start(mark, command, subprocess.DEVNULL, pass_fds=list(clients))
+    return taken
+
+
+def _drops_udp(address: str, peer_address: str, port: int) -> bool:
+    with socket.socket(_family(address), socket.SOCK_DGRAM) as udp:
+        udp.bind((address, 0))
+        udp.connect((peer_address, port))
+        udp.settimeout(_ECHO_S)
+        for _ in range(round(CONNECT_S / _ECHO_S)):
+            with suppress(OSError):
+                udp.send(b"osmeter")
+                return udp.recv(64) != b"osmeter"
+    return True
+
+
+def _connect(
+    address: str, peer_address: str, ports: list[int], udp_ports: dict[str, int] | None = None
+) -> Result:
     def why_blocked(port: int) -> str:
         try:
             socket.create_connection((peer_address, port), CONNECT_S, (address, 0)).close()
@@ -67,9 +117,14 @@ def _connect(address: str, peer_address: str, ports: list[int]) -> Result:
 
     with ThreadPoolExecutor() as pool:
         unanswered = pool.submit(_ignores_echoes, address, peer_address)
+        dropped = pool.map(partial(_drops_udp, address, peer_address), (udp_ports or {}).values())
         causes = zip(ports, pool.map(why_blocked, ports))
         blocked = [[port, cause] for port, cause in causes if cause]
-        return {"blocked": blocked, "ignores_echoes": unanswered.result()}
+        return {
+            "blocked": blocked,
+            "ignores_echoes": unanswered.result(),
+            "drops_udp": any(dropped),
+        }
 
 
 def _ignores_echoes(address: str, peer_address: str) -> bool:

@@ -1,0 +1,1 @@
+"""Metadata calls, and a write made durable."""

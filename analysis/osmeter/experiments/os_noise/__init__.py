@@ -1,0 +1,1 @@
+"""Time taken from a running task."""

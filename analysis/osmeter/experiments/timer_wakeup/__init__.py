@@ -1,0 +1,1 @@
+"""Waking from a timed sleep."""
