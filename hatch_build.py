@@ -1,6 +1,5 @@
 """Packs what a run needs beside the Python code, and stamps each package with its source."""
 
-import json
 import os
 import runpy
 import tempfile
@@ -23,7 +22,7 @@ class ProjectFilesHook(BuildHookInterface[Any]):
         root = Path(self.root)
         provenance = runpy.run_path(str(root / "analysis/osmeter/build/provenance.py"))
         stamp = Path(self._scratch.name, provenance["STAMP"])
-        stamp.write_text(json.dumps(provenance["read_source"](root)._asdict()))
+        stamp.write_text(provenance["stamp_text"](root))
         prefix = "osmeter/project/" if self.target_name == "wheel" else ""
         included = build_data["force_include"]
         included[str(stamp)] = prefix + stamp.name

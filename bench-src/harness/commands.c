@@ -30,8 +30,9 @@ static int take_options(int argc, char **argv) {
 
 // The keys that an experiment's example and options name, and those of the harness.
 static void check_keys(const Experiment *experiment, const Series *series) {
-    char *known = formatted("%s %s ms= limit_s= per_pass= often= visits= changed=",
-                            experiment->example, experiment->options ? experiment->options : "");
+    char *known =
+        formatted("%s %s ms= limit_s= per_pass= often= visits= changed=", experiment->example,
+                  experiment->options ? experiment->options : "");
     Series valid = {0};
     series_add_all(&valid, known);
     for (size_t i = 0; i < series->count; i++) {

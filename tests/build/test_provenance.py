@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from osmeter.build.provenance import Source, read_lock_revision, read_source
+from osmeter.build.provenance import STAMP, Source, read_lock_revision, read_source, stamp_text
 
 
 @pytest.fixture
@@ -24,3 +24,26 @@ def test_a_copy_inside_another_repository_does_not_take_its_commit(tmp_path):
     (tmp_path / "copy").mkdir()
     assert read_source(tmp_path / "copy") == Source(None, None)
     assert read_lock_revision(tmp_path / "copy") is None
+
+
+@pytest.mark.parametrize(
+    ("edited", "dirty"),
+    [
+        ("experiments/x/spec.yml", True),
+        ("experiments/added/added.c", True),
+        ("project/bench-src/main.c", True),
+        ("__pycache__/x.cpython-313.pyc", False),
+    ],
+)
+def test_an_edit_makes_an_installed_copy_dirty(tmp_path, edited, dirty):
+    def write(name, text):
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+
+    write("experiments/x/spec.yml", "old")
+    write("project/bench-src/main.c", "old")
+    write(f"project/{STAMP}", '{"commit": "abc", "dirty": false}')
+    write(f"project/{STAMP}", stamp_text(tmp_path / "project"))
+    assert read_source(tmp_path / "project") == Source("abc", dirty=False)
+    write(edited, "new")
+    assert read_source(tmp_path / "project") == Source("abc", dirty)

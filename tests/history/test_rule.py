@@ -5,6 +5,7 @@ from datetime import timedelta
 import pytest
 
 from osmeter.bundle.machine import Setting
+from osmeter.bundle.manifest import Request
 from osmeter.history.messages import explain, smallest_text
 from tests.support.nights import (
     BANDWIDTH,
@@ -271,3 +272,13 @@ def test_change_points_find_small_steps_and_short_spells_but_not_spikes():
     assert [nights.index(point.night) for point in found] == [30, 70, 74]
     assert found[0].after / found[0].before == pytest.approx(1.07, abs=0.015)
     assert trend_of(nights, BANDWIDTH).change_points == []
+
+
+def test_a_row_that_a_nights_own_series_left_out_is_not_missing():
+    nights = quiet(18)
+    for night in nights[-3:]:
+        del night.rows[SYSCALL]
+    assert trend_of(nights).points[-1].state == "missing"
+    for night in nights[-3:]:
+        night.setup.manifest.parameters.requested = {"syscall": Request(None, [{"call": ["dup"]}])}
+    assert trend_of(nights).points[-1].state == "skipped"

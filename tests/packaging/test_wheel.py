@@ -7,7 +7,7 @@ import venv
 import zipfile
 
 from osmeter.build.compile import build_binary
-from osmeter.build.provenance import read_lock_revision
+from osmeter.build.provenance import project_sha256, read_lock_revision, read_source
 from osmeter.bundle.opening import open_bundle
 
 
@@ -52,3 +52,7 @@ def test_an_unpacked_wheel_measures_with_the_checkouts_binary_and_knows_its_comm
     assert manifest.binary_sha256 == {here.architecture: here.sha256}
     assert (manifest.source_commit, manifest.source_dirty) == (commit, False)
     assert manifest.lock_revision == read_lock_revision(repository)
+    assert manifest.source_sha256 == project_sha256(repository)
+    with (site / "osmeter/experiments/syscall/spec.yml").open("a") as spec:
+        spec.write("# edited\n")
+    assert read_source(site / "osmeter/project") == (commit, True)

@@ -85,3 +85,19 @@ def workbook(scratch: Path) -> Target:
         inspect(data)
 
     return Target(read, [saved.getvalue(), _PART_BREAK.join(parts.get(p, b"") for p in _PARTS)])
+
+
+def series(scratch: Path) -> Target:
+    from osmeter.catalog.custom_series import budgets
+    from osmeter.catalog.discovery import specs
+    from osmeter.catalog.series_file import read_series_file, requests_for
+
+    def read(data: bytes) -> None:
+        (scratch / "series.yml").write_bytes(data)
+        budgets(requests_for(list(specs()), read_series_file(scratch / "series.yml")), "smoke")
+
+    seeds = [
+        b"rounds: 20\nfile_read: {order: random, block: [4KiB, 64k]}\n",
+        b"memory_latency:\n  rounds: 3\n  series:\n  - {size: {from: 4KiB, to: 1m}, stride: 64}\n",
+    ]
+    return Target(read, seeds)

@@ -11,13 +11,24 @@ _BUNDLE_FILES = {
     "bundle_csv": ("*.csv", "SHA256SUMS"),
     "bundle_json": ("manifest.json", "machines/*.json"),
 }
-PYTHON_TARGETS = (*_TOOLS, *_TEXT_TABLES, "xlsx", "notes", "raw", *_BUNDLE_FILES, "archive")
+PYTHON_TARGETS = (
+    *_TOOLS,
+    *_TEXT_TABLES,
+    "xlsx",
+    "series",
+    "notes",
+    "raw",
+    *_BUNDLE_FILES,
+    "archive",
+)
 
 
 def make_target(name: str, scratch: Path) -> Target:
-    if name in (*_TOOLS, *_TEXT_TABLES, "xlsx"):
+    if name in (*_TOOLS, *_TEXT_TABLES, "xlsx", "series"):
         from tools.fuzz import file_targets
 
+        if name == "series":
+            return file_targets.series(scratch)
         if name == "xlsx":
             return file_targets.workbook(scratch)
         return file_targets.tool(name) if name in _TOOLS else file_targets.text_table(name, scratch)

@@ -2,11 +2,11 @@
 
 import shlex
 from datetime import datetime, timezone
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, field
 
-from osmeter.params import Params
+from osmeter.params import Param, Params
 
 FORMAT = 1
 LONGEST_LABEL = 80  # characters
@@ -25,6 +25,21 @@ class ExtraPasses(Struct):
     visit_ms: dict[str, int]  # in each, by experiment
 
 
+class Request(Struct):
+    """What `--series` asked of one experiment. Each series stands for every combination."""
+
+    rounds: int | None = None
+    series: list[dict[str, list[Param]]] = field(default_factory=list)
+
+
+class UserExperiment(Struct, kw_only=True):
+    """One that `--experiments` added. Its code is not in the bundle."""
+
+    sha256: str  # of its spec, C and Python
+    has_derive: bool  # so its rows cannot be derived from the spec alone
+    spec: dict[str, Any]
+
+
 class Parameters(Struct, kw_only=True):
     experiments: list[str]
     rounds_per_pass: list[int]
@@ -33,11 +48,26 @@ class Parameters(Struct, kw_only=True):
     series: dict[str, dict[str, list[Params]]] = field(default_factory=dict)
     budget_s: float | None = None
     extra_passes: dict[str, ExtraPasses] = field(default_factory=dict)  # by client
+    requested: dict[str, Request] = field(default_factory=dict)  # by experiment
+    rounds: dict[str, Annotated[int, Meta(ge=1)]] = field(
+        default_factory=dict
+    )  # where it has its own
+
+    def rounds_of(self, experiment: str) -> list[int]:
+        """In each pass."""
+        if experiment not in self.rounds:
+            return self.rounds_per_pass
+        total = self.rounds[experiment]
+        passes = min(total, len(self.rounds_per_pass))
+        return [(total + later) // passes for later in reversed(range(passes))]
+
+    def has_own_series(self, experiment: str) -> bool:
+        return bool(self.requested.get(experiment, Request()).series)
 
     def pass_count(self, client: str, experiment: str) -> int:
         extra = self.extra_passes.get(client)
         count = extra.count if extra and experiment in extra.visit_ms else 0
-        return len(self.rounds_per_pass) + count
+        return len(self.rounds_of(experiment)) + count
 
 
 ChangeKind = Literal["wrap", "sysctl", "sysfs", "kernel-arg", "kernel", "nothing"]
@@ -77,6 +107,8 @@ class Manifest(Struct, kw_only=True):
     method_versions: dict[str, int]
     source_commit: str | None = None
     source_dirty: bool | None = None
+    source_sha256: str | None = None  # of osmeter's code as it ran
+    user_experiments: dict[str, UserExperiment] = field(default_factory=dict)
     binary_sha256: dict[str, str] = field(default_factory=dict)  # by architecture
     compiler: str | None = None
     flags: list[str] = field(default_factory=list)

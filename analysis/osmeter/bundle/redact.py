@@ -27,6 +27,8 @@ from osmeter.bundle.writing import host_folder_name, write_machine, write_manife
 _FIELDS = {
     "public": """
         Manifest.version Manifest.method_versions Manifest.source_commit Manifest.binary_sha256
+        Manifest.source_sha256 Manifest.user_experiments UserExperiment.sha256
+        Parameters.requested Parameters.rounds Request.series
         Manifest.lock_revision Manifest.profile Manifest.started Manifest.finished
         Parameters.experiments Parameters.series Parameters.extra_passes ExtraPasses.visit_ms
         Machine.architecture Machine.system
@@ -36,6 +38,7 @@ _FIELDS = {
         Link.driver Link.model AB.kind Manifest.kit Machine.kernel_name""",
     "version": "Manifest.compiler Manifest.tool_versions Machine.kernel Machine.tools",
     "message": "Manifest.flags Manifest.problems Setting.asked Setting.found Setting.note",
+    "spec": "UserExperiment.spec",
     "arguments": "Machine.kernel_cmdline",
     "sysctl": "Machine.sysctls",
     "host": "Manifest.clients Machine.host Machine.hostname",
@@ -43,6 +46,8 @@ _FIELDS = {
 }
 _KINDS = {name: kind for kind, names in _FIELDS.items() for name in names.split()}
 _CHANGE_KINDS = {"kernel-arg": "arguments", "kernel": "version", "sysctl": "assignment"}
+# In a user's spec these are prose, as is any text with a space. The rest names keys and counters.
+_PROSE = {("spec", key): "message" for key in ("title", "method", "label", "names", "otherwise")}
 _KEYED_BY_HOST = (
     "Manifest.clients",
     "Manifest.tool_versions",
@@ -76,6 +81,7 @@ def write_redacted(bundle: Bundle, folder: Path) -> None:
         # A release of Linux in the proof of an A/B run, and elsewhere the name of a memory loop.
         "kernel": lambda text: version(text) if text[:1].isdigit() else text,
         "message": cache(lambda text: files.get(text) or scrubber.message(text)),
+        "spec": lambda text: scrubber.message(text) if " " in text else text,
         "arguments": public_arguments,
         "sysctl": public_value,
         "assignment": partial(public_assignment, bundle.machines.values()),
@@ -141,7 +147,10 @@ def _redacted(value: Any, rules: Rules, kind: str = "undeclared") -> Any:
         return replace(value, **fields)
     if isinstance(value, dict):
         of_keys = kind if kind == "undeclared" else "public"
-        return {_redacted(k, rules, of_keys): _redacted(v, rules, kind) for k, v in value.items()}
+        return {
+            _redacted(k, rules, of_keys): _redacted(v, rules, _PROSE.get((kind, k), kind))
+            for k, v in value.items()
+        }
     if isinstance(value, list | tuple | set | frozenset):
         return [_redacted(item, rules, kind) for item in value]
     return rules[kind](value) if value and isinstance(value, str) else value

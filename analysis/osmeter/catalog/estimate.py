@@ -9,7 +9,7 @@ from osmeter.catalog.plan import spec_series
 from osmeter.params import Params
 
 # Sustained writing or reading. The specs' seconds allow for the first.
-_SOLID_BYTES_PER_S, _ROTATING_BYTES_PER_S = 300e6, 100e6
+SOLID_BYTES_PER_S, _ROTATING_BYTES_PER_S = 300e6, 100e6
 
 
 class Cost(NamedTuple):
@@ -20,7 +20,7 @@ class Cost(NamedTuple):
 
 
 def disk_bytes_per_s(machine: Machine) -> float:
-    return _ROTATING_BYTES_PER_S if machine.may_rotate() else _SOLID_BYTES_PER_S
+    return _ROTATING_BYTES_PER_S if machine.may_rotate() else SOLID_BYTES_PER_S
 
 
 def _own_cost(name: str, profile: str, machine: Machine, cache_limit: int | None) -> Cost:
@@ -28,7 +28,7 @@ def _own_cost(name: str, profile: str, machine: Machine, cache_limit: int | None
     return cost(spec_series(name, profile), machine, cache_limit) if cost else Cost(0, None)
 
 
-def _file_bytes(series: Iterable[Params]) -> int:
+def file_bytes(series: Iterable[Params]) -> int:
     """Files of one size are shared."""
     counts: dict[int, int] = {}
     for each in (each for each in series if "size" in each):
@@ -41,7 +41,7 @@ def space_bytes(
     profile: str, experiments: list[str], machine: Machine, cache_limit: int | None = None
 ) -> int:
     """The free space for their test files, of which a fifth stays free."""
-    fixed = _file_bytes(each for name in experiments for each in spec_series(name, profile))
+    fixed = file_bytes(each for name in experiments for each in spec_series(name, profile))
     own = sum(_own_cost(name, profile, machine, cache_limit).file_bytes for name in experiments)
     return (fixed + own) * 5 // 4
 
@@ -51,6 +51,6 @@ def seconds(name: str, profile: str, machine: Machine, cache_limit: int | None =
     if (own := _own_cost(name, profile, machine, cache_limit).seconds) is not None:
         return own
     spec = specs()[name]
-    written = _file_bytes(spec_series(name, profile)) if "data_dir" in spec.needs else 0
-    slower_s = written / disk_bytes_per_s(machine) - written / _SOLID_BYTES_PER_S
+    written = file_bytes(spec_series(name, profile)) if "data_dir" in spec.needs else 0
+    slower_s = written / disk_bytes_per_s(machine) - written / SOLID_BYTES_PER_S
     return spec.profiles[profile].seconds + spec.profiles[profile].visit_seconds + slower_s

@@ -8,7 +8,7 @@ from typing import Any
 
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import Manifest
-from osmeter.catalog.discovery import experiment_module, specs
+from osmeter.catalog.discovery import experiment_module, runnable, specs
 from osmeter.catalog.facts import Facts, facts_of
 from osmeter.catalog.formula import (
     CONDITION,
@@ -65,11 +65,11 @@ def check_suite(name: str) -> str:
 def select_experiments(only: list[str], suite: str = "course") -> list[str]:
     """The named experiments in running order, or the suite's if none is named."""
     for name in only:
-        if name not in specs():
-            raise unknown_choice("experiment", name, specs())
+        if name not in runnable():
+            raise unknown_choice("experiment", name, runnable())
     if only:
         return [name for name in specs() if name in only]
-    return [name for name, spec in specs().items() if suite in (spec.suite, "all")]
+    return [name for name in runnable() if suite in (specs()[name].suite, "all")]
 
 
 def sweep(first: int, last: int, per_doubling: int) -> list[int]:
@@ -80,7 +80,7 @@ def sweep(first: int, last: int, per_doubling: int) -> list[int]:
     return sorted({round(size / grain) * grain for size, grain in grains})
 
 
-def _scalar(value: Param) -> Param:
+def scalar(value: Param) -> Param:
     size = parse_size(value) if isinstance(value, str) else None
     return value if size is None else size
 
@@ -89,15 +89,19 @@ def _alternatives(value: Any) -> list[Param]:
     if isinstance(value, list):
         return [each for item in value for each in _alternatives(item)]
     if isinstance(value, dict):
-        first, last = int(_scalar(value["from"])), int(_scalar(value["to"]))
+        first, last = int(scalar(value["from"])), int(scalar(value["to"]))
         return [*sweep(first, last, value.get("per_doubling", 1))]
-    return [_scalar(value)]
+    return [scalar(value)]
 
 
 def spec_series(experiment: str, profile: str) -> list[Params]:
+    return expand_series(specs()[experiment].profiles[profile].series)
+
+
+def expand_series(groups: list[dict[str, Any]]) -> list[Params]:
     return [
         dict(zip(group, values, strict=True))
-        for group in specs()[experiment].profiles[profile].series
+        for group in groups
         for values in itertools.product(*map(_alternatives, group.values()))
     ]
 
@@ -140,7 +144,15 @@ def fit_series(experiment: str, profile: str, machine: Machine) -> list[Params]:
     """The spec's series, for one host. No kit can carry out a `plan.fit(series, machine)`."""
     series = settled(candidates(experiment, spec_series(experiment, profile), facts_of(machine)))
     fit = getattr(experiment_module(experiment, "plan"), "fit", None)
-    return settled(_distinct([{**each} for each in fit(series, machine)])) if fit else series
+    series = settled(_distinct([{**each} for each in fit(series, machine)])) if fit else series
+    exact = specs()[experiment].profiles[profile].rounds
+    return list(map(_in_every_round, series)) if exact else series
+
+
+def _in_every_round(series: Params) -> Params:
+    """And in no visit. A tool keeps its `per_pass`, since it is slow and makes no row."""
+    dropped = OFTEN, "visits", "" if "tool" in series else "per_pass"
+    return {key: value for key, value in series.items() if key not in dropped}
 
 
 def raw_file_name(experiment: str, pass_number: int) -> str:
@@ -174,7 +186,7 @@ def interleaved_text(passes: Sequence[ExperimentPass], spread_s: float = 0) -> s
 
 def _passes_of(manifest: Manifest, host: str, experiment: str) -> Iterator[ExperimentPass]:
     parameters, budget = manifest.parameters, specs()[experiment].profiles[manifest.profile]
-    usual, series = parameters.rounds_per_pass, parameters.series[host][experiment]
+    usual, series = parameters.rounds_of(experiment), parameters.series[host][experiment]
     first_round = 1
     for pass_number in range(1, parameters.pass_count(host, experiment) + 1):
         if pass_number <= len(usual):

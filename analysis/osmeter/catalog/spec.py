@@ -1,11 +1,12 @@
 """The schema of an experiment's spec.yml."""
 
-from typing import Any, Literal
+import re
+from typing import Annotated, Any, Literal
 
-from msgspec import Struct, field
+from msgspec import Meta, Struct, field
 from msgspec.structs import replace
 
-from osmeter.params import Params
+from osmeter.params import Param, Params
 from osmeter.units import Unit
 
 PROFILES = {"smoke": [1], "quick": [4, 3, 3], "full": [2, 2, 2, 2, 2]}
@@ -17,7 +18,14 @@ LONGEST_BUDGET_S = 3600
 OFTEN = "often"
 """The key of the series that are visited: those that feed a headline row."""
 
-Suite = Literal["course", "os"]
+CHANGED = "changed"
+"""The key under which a series lists the keys that `--series` changed."""
+MOST_ROUNDS = 1000
+"""That may be asked for in place of a profile's."""
+WORD = re.compile(r"[A-Za-z][A-Za-z0-9_.+-]{0,63}")
+"""A series' value that is no number."""
+
+Suite = Literal["course", "os", "user"]  # the last is that of all that `--experiments` adds
 SUITES = ("course", "os", "all")
 """What `--suite` takes."""
 Section = Literal["cpu", "memory", "network", "files"]
@@ -55,6 +63,7 @@ class Metric(Struct, kw_only=True, forbid_unknown_fields=True):
     margin: float = 0.10  # relative; two runs within it agree
     absolute_margin: float | None = None  # in `unit`, for figures near zero
     grid: str | None = None  # for a size read off a curve: that curve, whose step is the margin
+    of_several_series: bool = False  # as a peak or a slope is, which other series would change
 
 
 class Headline(Struct, kw_only=True, forbid_unknown_fields=True):
@@ -118,9 +127,24 @@ class Elsewhere(Struct, kw_only=True, forbid_unknown_fields=True):
     notes: dict[str, Params] = field(default_factory=dict)  # each for the rows that have its params
 
 
+class Settable(Struct, kw_only=True, forbid_unknown_fields=True):
+    """Values that `--series` may give a key, besides the profiles' own. Sizes may have units."""
+
+    key: str
+    when: Params = field(default_factory=dict)  # only in the series that have these
+    choices: list[Param] = field(default_factory=list)
+    least: Param = 1
+    most: Param | None = None
+    step: Param = 1
+    at_most_of: dict[str, float] = field(default_factory=dict)  # a share of each of these keys
+    default: Param | None = None  # what the C takes, for a key that the profiles leave out
+    replaces: list[str] = field(default_factory=list)  # keys by which plan.py would change it
+
+
 class Budget(Struct, kw_only=True, forbid_unknown_fields=True):
     seconds: float  # for the rounds of all passes together, on an ordinary machine
     visit_seconds: float = 0  # besides, for rounds of only the series that have `often: 1`
+    rounds: Annotated[int, Meta(ge=1, le=MOST_ROUNDS)] | None = None  # exactly so many; no visits
     # Each group stands for every combination of its values. A value is a word, a number, a size
     # such as 4KiB, a list of those, or a sweep: {from: 4KiB, to: 1GiB, per_doubling: 2}.
     series: list[dict[str, Any]]
@@ -145,6 +169,8 @@ class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     headline: list[Headline] = field(default_factory=list)
     bounds: list[Bound] = field(default_factory=list)  # each headline row has one or more
     tolerances: dict[str, float] = field(default_factory=dict)  # by counter or tool
+    settable: list[Settable] = field(default_factory=list)
+    one_series: bool = False  # a run cannot give it several
     profiles: dict[str, Budget]
     elsewhere: dict[str, Elsewhere] = field(default_factory=dict)  # macos, windows
 

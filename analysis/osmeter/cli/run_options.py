@@ -26,6 +26,17 @@ Suite = Annotated[
     typer.Option(metavar="NAME", help="The experiments of course, os or all. Default: course."),
 ]
 Only = Annotated[list[str] | None, typer.Option(metavar="A,B", help="Only these experiments.")]
+Series = Annotated[
+    Path | None,
+    typer.Option(
+        metavar="FILE",
+        help="Your own series and rounds, in YAML, such as `file_read: {block: [4KiB, 64KiB]}`.",
+    ),
+]
+Experiments = Annotated[
+    Path | None,
+    typer.Option(metavar="DIR", help="Your own experiments, as `osmeter new` starts them."),
+]
 Out = Annotated[
     Path | None, typer.Option(metavar="DIR", help="The folder of the bundles. Default: results.")
 ]
@@ -63,6 +74,13 @@ def split_assignments(words: Sequence[str]) -> tuple[dict[str, object], list[str
             quoted = len(value) > 1 and value[0] == value[-1] and value[0] in "'\""
             variables[name] = value[1:-1] if quoted else value
     return variables, others
+
+
+def use_experiments(folder: Path | None) -> None:
+    if folder:
+        from osmeter.catalog.user_experiments import use_folder
+
+        use_folder(folder)
 
 
 def finish(exit_status: int, message: str) -> None:

@@ -215,6 +215,8 @@ def _build(manifest: Manifest, machine: Machine) -> Iterator[_Fact]:
     digest = manifest.binary_sha256.get(machine.architecture or "")
     limit = manifest.parameters.cache_limit_bytes
     yield "binary", "Binary (sha256)", digest and digest[:12], "cpu"
+    for name, own in manifest.user_experiments.items():
+        yield "binary", f"Code of {name} (sha256)", own.sha256[:12], "cpu"
     yield "binary", "Compiler", manifest.compiler, "cpu"
     yield "binary", "Compiler flags", " ".join(manifest.flags) or None, "cpu"
     yield "run", "Profile", manifest.profile, "cpu"

@@ -8,6 +8,7 @@ from osmeter.bundle.limits import MAX_ROUNDS
 from osmeter.bundle.opening import Bundle, open_bundle
 from osmeter.bundle.rows import DISTURBED, Status, SummaryRow
 from osmeter.bundle.sums import describe_damage
+from osmeter.catalog.user_experiments import adopt
 from osmeter.compare.differences import Setup, setup_of
 from osmeter.compare.interval import Passes
 from osmeter.errors import BadInput, unknown_choice
@@ -114,6 +115,7 @@ def _chosen(hosts: Sequence[str], host: str | None, prefer: str, name: str) -> s
 
 def bundle_side(bundle: Bundle, name: str, host: str | None = None, prefer: str = "") -> Side:
     bundle.refuse_ab()
+    adopt(bundle.manifest)
     hosts = list(bundle.manifest.clients)
     host = _chosen(hosts, host, prefer, name)
     passes: dict[Key, dict[int, list[float]]] = {}

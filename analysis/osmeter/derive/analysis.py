@@ -5,11 +5,13 @@ from pathlib import Path
 from typing import NamedTuple, get_args
 
 from osmeter.bundle.machine import Machine
-from osmeter.bundle.manifest import AB, Side
+from osmeter.bundle.manifest import AB, Request, Side
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.writing import host_folder_name
-from osmeter.catalog.discovery import specs
+from osmeter.catalog.custom_series import series_digest
+from osmeter.catalog.discovery import runnable, specs
 from osmeter.catalog.plan import raw_file_name
+from osmeter.catalog.user_experiments import adopt, can_derive
 from osmeter.derive.ab_visits import Visits, add_side, proof, read_visits
 from osmeter.derive.measured import Gap, Measured, Series
 from osmeter.derive.raw import RawFile, UnusableOutput, read_raw_file
@@ -31,6 +33,17 @@ def analyse(
 ) -> Analysis:
     experiments = bundle.manifest.parameters.experiments if only is None else only
     analysis = Analysis(Tables(), [], dict.fromkeys(bundle.manifest.clients, 0.0))
+    adopt(bundle.manifest)
+    lacking = [
+        name
+        for name in experiments
+        if name in bundle.manifest.user_experiments
+        and not (name in runnable() or can_derive(bundle.manifest, name))
+    ]
+    analysis.problems.extend(
+        f"{name}: its rows need its folder, as --experiments" for name in lacking
+    )
+    experiments = [name for name in experiments if name not in lacking]
     for host in hosts or bundle.manifest.clients:
         ab = bundle.manifest.ab
         add = partial(_add_sides, ab, read_visits(bundle, ab, host)) if ab else _add_experiment
@@ -58,6 +71,9 @@ def _measured(bundle: Bundle, host: str, experiment: str) -> Measured:
         machine=bundle.machines.get(host) or Machine(host=host),
         server=bundle.machines.get(bundle.manifest.clients[host] or ""),
         series=[Series(params) for params in planned],
+        series_digest=series_digest(
+            bundle.manifest.parameters.requested.get(experiment, Request())
+        ),
     )
 
 

@@ -37,6 +37,8 @@ class Sample:
     def __getitem__(self, name: str) -> float:
         if name not in self.values and (reason := self.system.why_no(name)):
             raise NotCounted(reason)
+        if name not in self.values:
+            raise LookupError(f"a sample has no value {name}, only {', '.join(self.values)}")
         return float(self.values[name])
 
     def __contains__(self, name: str) -> bool:
@@ -74,6 +76,7 @@ class Measured:
     audits: dict[RoundId, Audit] = field(default_factory=dict)
     loads: dict[RoundId, dict[str, Load]] = field(default_factory=dict)  # by Sample.series
     system: System = field(default_factory=System)
+    series_digest: str = ""  # of what `--series` asked for
 
     @property
     def seconds(self) -> float:

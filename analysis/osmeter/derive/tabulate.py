@@ -9,6 +9,7 @@ from osmeter.catalog.discovery import experiment_module
 from osmeter.derive import declared
 from osmeter.derive.audit import Auditor, excused, unwatched
 from osmeter.derive.bounds import check_bounds
+from osmeter.derive.changed_series import figures_of
 from osmeter.derive.evidence import attest
 from osmeter.derive.figure import Check, Figure
 from osmeter.derive.measured import Gap, Measured
@@ -29,7 +30,7 @@ class Tables:
         module = experiment_module(measured.spec.name, "derive") or declared
         auditor = Auditor(measured)
         new = Tables()
-        for figure in list(module.derive(measured)):
+        for figure in figures_of(measured, module.derive):
             _check_plausible(figure)
             check_bounds(figure, measured)
             audit = auditor.checks(figure)

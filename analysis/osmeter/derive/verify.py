@@ -1,7 +1,7 @@
 """Checks a bundle: its sums, its schema, and that its tables follow from its raw data."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import msgspec
@@ -12,6 +12,7 @@ from osmeter.bundle.opening import Bundle, open_bundle
 from osmeter.bundle.rows import Keyed
 from osmeter.bundle.sums import SUMS, check_sums
 from osmeter.catalog.discovery import specs
+from osmeter.catalog.user_experiments import adopt, can_derive
 from osmeter.derive.analysis import ANALYSIS_VERSION, Analysis, analyse
 from osmeter.errors import Finding
 
@@ -42,25 +43,39 @@ def verify_bundle(bundle: Bundle) -> list[str]:
         )
     elif others:
         _check_derivation(bundle, current)
-        remarks.append(
-            f"It was measured by another method for {', '.join(others)} (osmeter "
-            f"{manifest.version}), so those rows were not derived again. That is not damage."
-        )
+        remarks += _why_not_derived(manifest, others)
         remarks += ["The other rows follow from the raw data."] if current else []
     else:
         _check_derivation(bundle, current)
         remarks.append("The tables follow from the raw data.")
+    for name, own in manifest.user_experiments.items():
+        remarks.append(f"{name} is a user's own experiment (sha256 {own.sha256[:12]}).")
     if not manifest.complete:
         remarks.append("The run is incomplete: " + "; ".join(manifest.problems))
     return remarks
 
 
+def _why_not_derived(manifest: Manifest, others: list[str]) -> Iterator[str]:
+    if changed := [name for name in others if name not in manifest.user_experiments]:
+        yield (
+            f"It was measured by another method for {', '.join(changed)} (osmeter "
+            f"{manifest.version}), so those rows were not derived again. That is not damage."
+        )
+    if own := [name for name in others if name in manifest.user_experiments]:
+        yield (
+            f"The rows of {', '.join(own)} were not derived again: that takes the very code that "
+            "made them, as --experiments DIR. That is not damage."
+        )
+
+
 def current_experiments(manifest: Manifest) -> list[str]:
     """Those that were measured as this osmeter measures them."""
+    adopt(manifest)
     return [
         name
         for name in manifest.parameters.experiments
-        if name in specs() and manifest.method_versions.get(name) == specs()[name].method_version
+        if can_derive(manifest, name)
+        and manifest.method_versions.get(name) == specs()[name].method_version
     ]
 
 

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import SummaryRow
 from osmeter.bundle.sums import check_sums_of
+from osmeter.catalog.discovery import spec_of
+from osmeter.catalog.user_experiments import adopt
 from osmeter.compare.differences import Setup, setup_of
 from osmeter.errors import Finding
 
@@ -30,7 +32,7 @@ class Night:
     bundle: str  # its name in the folder
     started: datetime
     setup: Setup
-    rows: dict[RowName, SummaryRow]  # the headline rows
+    rows: dict[RowName, SummaryRow]  # the headline rows, and those that `--series` asked for
     broken: str = ""  # why the run did not finish on this host
 
     @property
@@ -72,17 +74,26 @@ def nights_of(bundle: Bundle, name: str) -> list[Night]:
     manifest.parameters.series = {}
     for machine in bundle.machines.values():
         machine.cpu.flags = []
-    headlines = [row for row in bundle.summary if row.headline] if sealed else []
+    adopt(manifest)
+    watched = [row for row in bundle.summary if _is_watched(row, bundle)] if sealed else []
     return [
         Night(
             name,
             started,
             setup_of(bundle, host, with_clock=sealed),
-            {row.key[1:]: row for row in headlines if row.host == host},
+            {row.key[1:]: row for row in watched if row.host == host},
             _why_broken(bundle, host) if sealed else _UNSEALED,
         )
         for host in manifest.clients
     ]
+
+
+def _is_watched(row: SummaryRow, bundle: Bundle) -> bool:
+    parameters = bundle.manifest.parameters
+    if row.headline or not parameters.requested:
+        return row.headline
+    spec = spec_of(row.metric, row.params)
+    return spec is not None and parameters.has_own_series(spec.name)
 
 
 def _why_broken(bundle: Bundle, host: str) -> str:

@@ -110,6 +110,7 @@ class _TrendBuilder:
     def __init__(self, example: SummaryRow) -> None:
         self._trend = Trend(example, scale_of(example), [], None, None)
         self._spec = spec_of(example.metric, example.params)
+        self._is_headline = example.headline
         self._tracker = Tracker(self._trend.scale)
         self._methods: dict[int, Tracker] = {}
         self._held: Alert | None = None
@@ -122,6 +123,8 @@ class _TrendBuilder:
         if spec and spec.name in manifest.method_versions and not night.broken:
             self._use_method(manifest.method_versions[spec.name], row)
         was_run = spec is None or spec.name in manifest.parameters.experiments
+        if spec and (not self._is_headline or manifest.parameters.has_own_series(spec.name)):
+            was_run = row is not None  # it depends on that night's --series
         point = _point(night, row, trend.scale, was_run, self._expected)
         trend.points.append(point)
         if point.cost is not None:

@@ -50,6 +50,9 @@ def prepare(run: Run, text: str) -> None:
         if spec.name in run.experiments
         and (spec.section in sections or (spec.suite == "os" and spec.enters_kernel))
     ]
+    usual += [
+        each for each in run.experiments if specs()[each].suite == "user" and each not in usual
+    ]
     run.experiments, options.profile = options.only or usual, options.profile or "quick"
     mounts = [each for each in run.experiments if "nfs" in specs()[each].needs]
     for wrong, why in (

@@ -9,6 +9,7 @@ from pathlib import Path
 from osmeter.bundle.opening import Bundle, read_manifest
 from osmeter.bundle.sums import SUMS
 from osmeter.bundle.writing import remove_partial_files
+from osmeter.catalog.user_experiments import adopt
 from osmeter.errors import BadInput, BrokenRun, explain_os_error
 from osmeter.run.events import Finished, say, send
 from osmeter.run.failures import as_list, host_errors
@@ -22,12 +23,14 @@ _UNSEALED = ".unsealed-"
 
 def seal_with_report(folder: Path, problems: list[str]) -> None:
     from osmeter.derive.seal import seal
+    from osmeter.run.opening import record_edits
 
     try:
         remove_partial_files(folder)
         if not (folder / SUMS).exists():  # they are written last
             try:
-                seal(folder, problems)
+                edits = [f"{name} was edited during the run" for name in record_edits(folder)]
+                seal(folder, [*problems, *edits])
             except OSError as error:
                 with contextlib.suppress(OSError):
                     (folder / f"{_UNSEALED}{error.errno}").touch()
@@ -61,8 +64,10 @@ def _why_unsealed(folder: Path) -> list[str]:
 def present(folder: Path) -> None:
     from osmeter.report.terminal import print_summary
 
+    bundle = Bundle(folder)
+    adopt(bundle.manifest)
     print()
-    print_summary(Bundle(folder))
+    print_summary(bundle)
     print(f"Bundle: {folder}\nReport: {folder / REPORT}", flush=True)
 
 

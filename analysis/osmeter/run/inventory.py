@@ -9,12 +9,12 @@ from pathlib import Path
 import msgspec
 
 from osmeter.catalog.discovery import specs
-from osmeter.catalog.plan import select_experiments
 from osmeter.catalog.spec import LONGEST_BUDGET_S
 from osmeter.catalog.tools import tools
 from osmeter.errors import BadInput, unknown_choice
 from osmeter.run import resuming, tags
 from osmeter.run.identity import new_holder
+from osmeter.run.selection import chosen_experiments, for_restoring, settle_series
 from osmeter.run.state import Host, Problem, Run, View
 from osmeter.run.variables import PREFIX, RUN_WIDE, Variables, read_variables
 
@@ -31,7 +31,8 @@ def read_inventory(view: View) -> Run:
     _refuse_ignored_files(view)
     purpose, roles = tags.select(view.tags, view.skip_tags)
     all_clients, servers = _groups(view.groups)
-    hosts = {n: _host(view.variables[n]) for n in [*all_clients, *servers] if n in view.variables}
+    given = {n: for_restoring(v) if purpose == "restore" else v for n, v in view.variables.items()}
+    hosts = {name: _host(given[name]) for name in [*all_clients, *servers] if name in given}
     clients = [name for name in all_clients if name in hosts]
     if not clients and purpose == "run":
         raise BadInput(f"--limit leaves no client to measure. Add one, such as {all_clients[0]}.")
@@ -52,7 +53,7 @@ def read_inventory(view: View) -> Run:
         results_dir=_absolute(options.results_dir),
         clients={name: hosts[name].peer or None for name in clients},
         hosts=hosts,
-        experiments=options.only or select_experiments([], options.suite or "course"),
+        experiments=chosen_experiments(options),
         problems=problems if purpose in ("doctor", "run") else [],  # they are about measuring
     )
     _stay_awake(run.holder.pid)
@@ -68,6 +69,7 @@ def read_inventory(view: View) -> Run:
     if not (options.resume and purpose == "run" and resuming.resume_latest(run)):
         run.needs = sorted({need for name in run.experiments for need in specs()[name].needs})
         run.tools = [{**msgspec.to_builtins(tool), "prints": ""} for tool in tools().values()]
+    settle_series(options, run.experiments)
     if run.ab:  # which runs no other tool, and so installs none
         run.tools = []
     return run

@@ -16,6 +16,7 @@ from osmeter.locations import cache_dir
 from osmeter.run import closing, events, process_limit
 from osmeter.run.playbook import Playbook, find_inventory
 from osmeter.run.progress import Progress
+from osmeter.run.selection import chosen_experiments, for_restoring, settle_series
 from osmeter.run.variables import PREFIX, read_variables
 
 _ANSIBLE_BAD_INPUT = (1, 4, 5)  # an error, a parser error, bad options
@@ -38,13 +39,17 @@ class RunRequest:
     label: str | None = None
     budget: str | None = None
     suite: str | None = None
+    series: Path | None = None
+    experiments: Path | None = None
 
-    def variables(self) -> dict[str, object]:
+    def variables(self, restoring: bool = False) -> dict[str, object]:
         """Raises BadInput for a wrong one, before anything is started."""
         flags = {
             "profile": self.profile,
             "suite": self.suite,
             "only": list(self.only) or None,
+            "series": self.series and str(self.series),
+            "experiments": self.experiments and str(self.experiments),
             "results_dir": self.out and str(self.out),
             "data_dir": self.data_dir and str(self.data_dir),
             "resume": self.resume or None,
@@ -53,8 +58,11 @@ class RunRequest:
             "budget": self.budget,
         }
         given = {PREFIX + name: value for name, value in flags.items() if value is not None}
-        read_variables({**self.extra_vars, **given})
-        return {**self.extra_vars, **given}
+        variables = {**self.extra_vars, **given}
+        variables = for_restoring(variables) if restoring else variables
+        options = read_variables(variables)
+        settle_series(options, chosen_experiments(options))
+        return variables
 
 
 @dataclass(frozen=True)
@@ -100,7 +108,8 @@ class _Monitor:
     def follow(self, tags: str, **more: object) -> RunOutcome:
         request = self.request
         inventory = find_inventory(request.inventory)
-        playbook = Playbook(tags, inventory, request.variables() | more, request.variable_files)
+        variables = request.variables(restoring=tags == "restore") | more
+        playbook = Playbook(tags, inventory, variables, request.variable_files)
         refusals = process_limit.refusals()
         try:
             with contextlib.closing(playbook.follow(request.verbose)) as stream:

@@ -8,15 +8,18 @@ from pathlib import Path
 import msgspec
 
 from osmeter import __version__
-from osmeter.build.compile import build_binary
+from osmeter.build.provenance import project_sha256
+from osmeter.build.user_code import build_with
 from osmeter.bundle.manifest import FORMAT, Manifest, Parameters
 from osmeter.bundle.opening import read_manifest
 from osmeter.bundle.sums import SUMS
 from osmeter.bundle.writing import host_folder_name, write_manifest
-from osmeter.catalog.discovery import specs
+from osmeter.catalog.discovery import specs, user_folders
 from osmeter.catalog.spec import PROFILES
+from osmeter.catalog.user_experiments import describe
 from osmeter.derive.analysis import ANALYSIS_VERSION
 from osmeter.errors import BrokenRun
+from osmeter.locations import project_root
 from osmeter.run import resuming
 from osmeter.run.events import Locking, Opened, say, send
 from osmeter.run.state import REPORT, Run, View
@@ -25,8 +28,9 @@ from osmeter.run.state import REPORT, Run, View
 def build(run: Run, view: View) -> None:
     if view.check_mode:
         return
+    own = [folder for name, folder in user_folders().items() if name in run.experiments]
     for architecture in sorted({host.architecture for host in run.hosts.values()}):
-        record = build_binary(architecture, builder=run.options.builder, announce=_announce)
+        record = build_with(own, architecture, builder=run.options.builder, announce=_announce)
         _announce(record.description)
         run.builds[architecture] = msgspec.to_builtins(record, enc_hook=str)
     if run.resumes:
@@ -57,8 +61,21 @@ def open_bundle(run: Run, view: View) -> None:
             host.provision = False
     elif run.purpose == "run":
         run.bundle = run.resumes or str(_new_bundle(run))
+        if run.resumes:
+            record_edits(Path(run.resumes))
     if run.bundle:
         send(Opened(run.bundle))
+
+
+def record_edits(folder: Path) -> list[str]:
+    """Names the user's experiments that changed, as the code that derives an open bundle's rows."""
+    manifest = read_manifest(folder)
+    now = describe(list(manifest.user_experiments))
+    edited = [name for name in now if now[name].sha256 != manifest.user_experiments[name].sha256]
+    if edited and not manifest.complete:
+        manifest.user_experiments |= now
+        write_manifest(folder, manifest)
+    return edited * (not manifest.complete)
 
 
 def _new_bundle(run: Run) -> Path:
@@ -83,6 +100,7 @@ def _new_bundle(run: Run) -> Path:
 
 def _manifest(run: Run) -> Manifest:
     built = next(iter(run.builds.values()))
+    rounds = {name: specs()[name].profiles[run.profile].rounds for name in run.experiments}
     return Manifest(
         format=FORMAT,
         complete=False,
@@ -91,6 +109,8 @@ def _manifest(run: Run) -> Manifest:
         method_versions={name: specs()[name].method_version for name in run.experiments},
         source_commit=built["source_commit"],
         source_dirty=built["source_dirty"],
+        source_sha256=project_sha256(project_root()),
+        user_experiments=describe(run.experiments),
         binary_sha256={each["architecture"]: each["sha256"] for each in run.builds.values()},
         compiler=built["compiler"],
         flags=built["flags"],
@@ -105,6 +125,8 @@ def _manifest(run: Run) -> Manifest:
             rounds_per_pass=[] if run.ab else PROFILES[run.profile],
             cache_limit_bytes=run.options.cache_limit,
             budget_s=None if run.ab else run.options.budget,
+            requested=run.options.series or {},
+            rounds={name: count for name, count in rounds.items() if count and not run.ab},
         ),
         ab=run.ab,
         clients=run.clients,

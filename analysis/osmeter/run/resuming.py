@@ -5,7 +5,8 @@ from pathlib import Path
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.opening import read_manifest
 from osmeter.bundle.sysctls import changed_sysctls
-from osmeter.catalog.discovery import specs
+from osmeter.catalog.discovery import specs, user_folders
+from osmeter.catalog.series_file import requests_for
 from osmeter.derive.raw import Failed, UnusableOutput, read_raw_file
 from osmeter.errors import BadInput
 from osmeter.run.events import say
@@ -43,6 +44,15 @@ def resume_latest(run: Run) -> bool:
     manifest, options = read_manifest(folder), run.options
     if manifest.ab:
         raise BadInput(f"{folder} is from `osmeter ab`, which cannot be resumed. Start it anew.")
+    if absent := [name for name in manifest.user_experiments if name not in user_folders()]:
+        raise BadInput(f"The run in {folder} has {absent[0]}. Name its folder with --experiments.")
+    requested = manifest.parameters.requested
+    if (
+        options.series
+        and requests_for(manifest.parameters.experiments, options.series) != requested
+    ):
+        raise BadInput(f"The run in {folder} had other series. To resume it, leave out --series.")
+    options.series = requested or None
     earlier = {
         "profile": manifest.profile,
         "only": manifest.parameters.experiments,

@@ -1,5 +1,6 @@
 """The end of preflight: every problem at once, what will change, and how long the run takes."""
 
+import itertools
 import os
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -8,6 +9,7 @@ from pathlib import Path
 from osmeter.bundle.manifest import AB
 from osmeter.catalog import estimate
 from osmeter.catalog.discovery import specs
+from osmeter.catalog.plan import fit_series
 from osmeter.errors import BadInput, BrokenRun, Finding
 from osmeter.run.ab_request import LOOK_S
 from osmeter.run.events import say
@@ -30,6 +32,7 @@ def review(run: Run, view: View) -> None:
     findings, errors = findings_of(view), host_errors(view)
     links = {name: PairLink(run, name, findings) for name, server in run.clients.items() if server}
     problems = [*run.problems, *_host_problems(run, findings), *_space_problems(run, findings)]
+    problems += _unfitting_series(run, findings)
     refusals = {name: view.result(name, "change").get("refused") for name in run.clients}
     problems += [Problem(name, refusal) for name, refusal in refusals.items() if refusal]
     problems += [problem for link in links.values() for problem in link.problems()]
@@ -95,6 +98,23 @@ def _space_problems(run: Run, findings: dict[str, Findings]) -> Iterator[Problem
                 "or set osmeter_data_dir (or --data-dir) to a folder on a larger disk."
             )
             yield Problem(name, text, 0)
+
+
+def _unfitting_series(run: Run, findings: dict[str, Findings]) -> Iterator[Problem]:
+    """A profile is cut to the host in silence, but what the user asked for must not just vanish."""
+    for name, experiment in itertools.product(run.clients, run.options.series or {}):
+        machine = findings[name].checked.machine()
+        machine.architecture = run.hosts[name].architecture
+        fitted = fit_series(experiment, run.profile, machine)
+        largest = max((int(each.get("size", 0)) for each in fitted), default=0)
+        groups = (run.options.series or {})[experiment].series
+        sizes = [size for each in groups for size in each.get("size", []) if isinstance(size, int)]
+        if too_large := [size for size in sizes if size > largest]:
+            listed = ", ".join(map(format_size, too_large))
+            text = f"{experiment} cannot take a size of {listed} here. Ask for less in --series."
+            yield Problem(name, text)
+        elif all("tool" in each for each in fitted):
+            yield Problem(name, f"None of the series of {experiment} suits it. Change --series.")
 
 
 def expected_seconds(run: Run, findings: dict[str, Findings]) -> float:

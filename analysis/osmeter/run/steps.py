@@ -2,9 +2,13 @@
 
 import importlib
 import traceback
+from pathlib import Path
 
 import msgspec
 
+from osmeter.catalog.custom_series import series_in_place
+from osmeter.catalog.discovery import user_folders
+from osmeter.catalog.user_experiments import use_folder
 from osmeter.errors import BrokenRun, OsmeterError, explain_os_error
 from osmeter.run.events import Activity, Failed, send
 from osmeter.run.state import Problem, Run, View
@@ -34,14 +38,23 @@ def take_step(request: bytes) -> Run | dict[str, object]:
     send(Activity(activity))
     try:
         step = getattr(importlib.import_module(f"osmeter.run.{module}"), view.step)
-        run: Run = step(view.run, view) if view.run else step(view)
-        return view.run or run
+        if view.run is None:
+            first: Run = step(view)
+            return first
+        options, profile = view.run.options, view.run.profile
+        if options.experiments:
+            use_folder(Path(options.experiments))
+        with series_in_place((profile and options.series) or {}, profile):
+            step(view.run, view)
+        return view.run
     except OsmeterError as error:
         problem = Problem("", str(error), error.exit_status)
     except OSError as error:
         problem = Problem("", f"On the controller: {explain_os_error(error)}", _BROKEN)
     except Exception:
-        problem = Problem("", f"A fault in osmeter.\n{traceback.format_exc()}", _BROKEN)
+        trace = traceback.format_exc()
+        own = (name for name, folder in user_folders().items() if f"{folder}/" in trace)
+        problem = Problem("", f"A fault in {next(own, 'osmeter')}.\n{trace}", _BROKEN)
     if view.run and view.step in _WHILE_LOCKED:  # the hosts are restored, and the last step fails
         view.run.errors.append(problem)
         for host in view.run.hosts.values():

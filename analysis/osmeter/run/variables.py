@@ -2,13 +2,16 @@
 
 import re
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 from msgspec.structs import fields
 
-from osmeter.bundle.manifest import LONGEST_LABEL
+from osmeter.bundle.manifest import LONGEST_LABEL, Request
 from osmeter.catalog.plan import check_profile, check_suite, select_experiments
+from osmeter.catalog.series_file import read_requests, read_series_file
+from osmeter.catalog.user_experiments import use_folder
 from osmeter.errors import BadInput, unknown_choice
 from osmeter.run.ab_request import read_change
 from osmeter.units import parse_duration, parse_size
@@ -27,6 +30,8 @@ class Variables(Struct, kw_only=True):
     profile: str | None = None
     suite: str | None = None
     only: list[str] | None = None
+    experiments: str | None = None  # a folder
+    series: dict[str, Request] | None = None
     seed: int | None = None
     label: str | None = None
     cache_limit: int | None = None
@@ -124,11 +129,28 @@ def _experiments(value: Any) -> list[str]:
     return select_experiments(re.findall(r"[^\s,;]+", listed))
 
 
+def _folder_of_experiments(value: Any) -> str:
+    use_folder(folder := Path(_text(value)).expanduser().resolve())
+    return str(folder)
+
+
+def _series(value: Any) -> dict[str, Request]:
+    """A file's name, or what such a file holds."""
+    if isinstance(value, str):
+        return read_series_file(Path(value).expanduser())
+    try:
+        return read_requests(value)
+    except BadInput as error:
+        raise BadInput(f"{PREFIX}series: {error}") from None
+
+
 _READERS: dict[str, Callable[[Any], Any]] = {
     **{f.name: _flag if f.type in (bool, bool | None) else _text for f in fields(Variables)},
     "profile": lambda value: check_profile(str(value)),
     "suite": lambda value: check_suite(str(value)),
     "only": _experiments,
+    "experiments": _folder_of_experiments,
+    "series": _series,
     "seed": _whole(0, 2**53),
     "label": _label,
     "cache_limit": _cache_limit,
@@ -143,9 +165,12 @@ _READERS: dict[str, Callable[[Any], Any]] = {
 
 
 def read_variables(given: Mapping[str, Any]) -> Variables:
-    """Reads the osmeter_* names of `given`. An empty value is the same as none."""
+    """Reads the osmeter_* names of `given`. An empty value is the same as none.
+
+    The user's own experiments come first and join the catalog, since other variables name them.
+    """
     read = {}
-    for name, value in given.items():
+    for name, value in sorted(given.items(), key=lambda pair: pair[0] != f"{PREFIX}experiments"):
         if not name.startswith(PREFIX):
             continue
         field = name.removeprefix(PREFIX)

@@ -3,14 +3,17 @@
 import pytest
 from msgspec.structs import replace
 
+from osmeter.bundle.manifest import Request, UserExperiment
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.writing import write_machine
-from osmeter.compare.reproduce.binary import binary_verdict
+from osmeter.compare.reproduce.binary import Code, binary_verdict
 from osmeter.run import launch
+from osmeter.run.variables import read_variables
 from tests.support.comparing import invented_run, resealed
 from tests.support.sealed import sealed_bundle
 
 PLANTED = "planted"
+OWN = UserExperiment(sha256="0", has_derive=False, spec={})
 COMMIT = "0123456789abcdef" * 2 + "01234567"
 
 
@@ -35,7 +38,7 @@ def requests(monkeypatch):
     return seen
 
 
-def test_only_the_four_parameters_leave_a_tampered_bundle(cli, theirs, requests):
+def test_only_its_parameters_leave_a_tampered_bundle(cli, theirs, requests):
     with resealed(theirs) as bundle:
         manifest, machine = bundle.manifest, bundle.machines["alpha"]
         manifest.parameters.cache_limit_bytes = 1 << 29
@@ -144,3 +147,57 @@ def test_the_binary_is_matched_or_the_cause_is_named(theirs, changes, ours, said
 def test_a_dry_run_gives_the_parameters_as_json(cli, theirs, requests):
     shown = cli("reproduce", theirs, "--dry-run", "--json", "--only", "syscall").json
     assert (shown["experiments"], shown["seed"], requests) == (["syscall"], 1234, [])
+
+
+@pytest.mark.parametrize(
+    ("changes", "code", "said", "unsaid"),
+    [
+        ({"source_dirty": True}, Code(False, "b"), "Their osmeter had", "Your osmeter"),
+        ({}, Code(True, "b"), "Your osmeter has been edited", "Their osmeter"),
+        ({"source_sha256": None}, Code(False, "b"), "ask whether they made any", "Your osmeter"),
+        ({"source_dirty": True}, Code(True, "a", {"x": OWN}), "own experiments", "osmeter ha"),
+    ],
+)
+def test_the_side_that_changed_the_code_is_the_one_named(theirs, changes, code, said, unsaid):
+    manifest = replace(Bundle(theirs).manifest, **{"source_sha256": "a", **changes})
+    verdict = binary_verdict(manifest, {"x86_64": "f" * 64}, COMMIT, "pinned", code)
+    assert (said in verdict, unsaid in verdict) == (True, False)
+
+
+def test_their_series_are_repeated(cli, theirs, requests):
+    asked = {"net_rtt": Request(12, [{"bytes": [100, 200]}]), "syscall": Request(3)}
+    with resealed(theirs) as bundle:
+        bundle.manifest.parameters.requested = asked
+    cli("reproduce", theirs)
+    cli("reproduce", theirs, "--only", "syscall")
+    found = [read_variables(request.variables()).series for request in requests]
+    assert found == [asked, {"syscall": Request(3)}]
+
+
+@pytest.mark.parametrize(
+    "asked",
+    [
+        Request(10**9),
+        Request(None, [{"tool": ["perf"]}]),
+        Request(None, [{"data_dir": ["etc"]}]),
+        Request(None, [{"limit_s": [0]}]),
+        Request(None, [{"call": ["reboot"]}]),
+        Request(None, [{"call": ["{{ 7 * 7 }}"]}]),
+        Request(None, [{"call": ["dup\nset out=/"]}]),
+        Request(None, [{"ms": [10**12]}]),
+        Request(None, [{key: list(range(400)) for key in "abcdefgh"}]),
+    ],
+)
+def test_their_series_are_held_against_the_spec(cli, theirs, requests, asked):
+    with resealed(theirs) as bundle:
+        bundle.manifest.parameters.requested = {"syscall": asked}
+    done = cli("reproduce", theirs)
+    assert (done.status, requests, "cannot be run" in done.err) == (2, [], True)
+
+
+def test_a_suite_narrows_what_is_run_again(cli, theirs, requests):
+    assert "no experiment of the suite os" in cli("reproduce", theirs, "--suite", "os").err
+    with resealed(theirs) as bundle:
+        bundle.manifest.parameters.experiments.append("unheard_of")
+    cli("reproduce", theirs, "--suite", "course")
+    assert [request.only for request in requests] == [["syscall", "net_rtt", "file_cache"]]

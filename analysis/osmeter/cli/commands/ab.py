@@ -32,6 +32,7 @@ def command(
     nothing: Annotated[bool, typer.Option("--nothing", help="B is A: the control.")] = False,
     suite: options.Suite = None,
     only: options.Only = None,
+    experiments: options.Experiments = None,
     within: Annotated[
         str | None,
         typer.Option(metavar="PERCENT", help="A change this small counts as none. Default: 3%."),
@@ -80,6 +81,7 @@ def command(
         variable_files=files,
         verbose=verbose,
         suite=suite,
+        experiments=experiments,
     )
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
         outcome = run(request)

@@ -7,6 +7,8 @@ from typing import Annotated
 
 import typer
 
+from osmeter.cli import run_options as options
+
 
 def command(
     architectures: Annotated[
@@ -30,13 +32,17 @@ def command(
             help="make, nix, or auto: Nix where it works. All give the same bytes.",
         ),
     ] = "make",
+    experiments: options.Experiments = None,
 ) -> None:
     """Compile the benchmark with the pinned compiler, or with the one that CC names."""
-    from osmeter.build.compile import build_binary
+    from osmeter.build.user_code import build_with
+    from osmeter.catalog.discovery import user_folders
 
+    options.use_experiments(experiments)
+    own = list(user_folders().values())
     for architecture in architectures or [os.uname().machine]:
         name = None if architectures else "osmeter-bench"
-        record = build_binary(architecture, out, builder=builder, name=name, announce=_say)
+        record = build_with(own, architecture, out, builder=builder, name=name, announce=_say)
         _say(record.description)
         print(f"{record.sha256}  {out / record.path.name}")
 

@@ -24,6 +24,8 @@ def command(
     profile: options.Profile = None,
     suite: options.Suite = None,
     only: options.Only = None,
+    series: options.Series = None,
+    experiments: options.Experiments = None,
     out: options.Out = None,
     data_dir: options.DataDir = None,
     assignments: options.Assignments = None,
@@ -39,7 +41,7 @@ def command(
 ) -> None:
     """List what would stop a run, what it would change and how long it takes. Changes nothing."""
     if sysroot:
-        if any((inventory, profile, suite, only, out, data_dir, assignments)):
+        if any((inventory, profile, suite, only, series, experiments, out, data_dir, assignments)):
             raise BadInput("--sysroot reads a folder and no host. Give it alone, or with --json.")
         _show_choice(sysroot, as_json)
         return
@@ -58,6 +60,8 @@ def command(
         variable_files=files,
         verbose=verbose,
         suite=suite,
+        series=series,
+        experiments=experiments,
     )
     outcome = doctor(request)
     options.finish(outcome.exit_status, outcome.message)

@@ -15,6 +15,8 @@ def command(
     profile: options.Profile = None,
     suite: options.Suite = None,
     only: options.Only = None,
+    series: options.Series = None,
+    experiments: options.Experiments = None,
     out: options.Out = None,
     data_dir: options.DataDir = None,
     label: options.Label = None,
@@ -53,6 +55,8 @@ def command(
                 verbose=verbose,
                 label=label,
                 suite=suite,
+                series=series,
+                experiments=experiments,
             )
         )
 

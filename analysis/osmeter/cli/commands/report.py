@@ -7,6 +7,7 @@ from typing import Annotated
 
 import typer
 
+from osmeter.cli import run_options as options
 from osmeter.errors import Finding, unknown_choice
 
 _RENDERERS = {"html": "html", "pdf": "pdf", "latex": "latex", "md": "markdown"}
@@ -37,6 +38,7 @@ def command(
             "--out", "-o", metavar="DIR", help="The folder to write to; by default BUNDLE/report."
         ),
     ] = None,
+    experiments: options.Experiments = None,
 ) -> None:
     """Write a bundle's report: machines, predictions, measurements, evidence and figures."""
     chosen = list(dict.fromkeys(name.lower() for name in formats or ["html"]))
@@ -45,13 +47,16 @@ def command(
             raise unknown_choice("format", name, _RENDERERS)
 
     from osmeter.bundle.opening import open_bundle
+    from osmeter.catalog.user_experiments import adopt
     from osmeter.report.destination import report_folder
     from osmeter.report.html import document_of
     from osmeter.report.loading import load_report
     from osmeter.report.notes.reading import read_notes
     from osmeter.report.notes.template import write_template
 
+    options.use_experiments(experiments)
     with open_bundle(path) as bundle:
+        adopt(bundle.manifest)
         folder = report_folder(path, out)
         data = load_report(bundle, read_notes(notes_path, bundle) if notes_path else None)
         document = document_of(bundle, data)

@@ -1,7 +1,6 @@
 """`osmeter reproduce`."""
 
 import contextlib
-import dataclasses
 import json
 import shlex
 import sys
@@ -22,6 +21,7 @@ def command(
         typer.Option(metavar="NAME", help="Only its experiments of course or os. Default: all."),
     ] = None,
     only: options.Only = None,
+    experiments: options.Experiments = None,
     out: options.Out = None,
     data_dir: options.DataDir = None,
     label: options.Label = None,
@@ -45,6 +45,8 @@ def command(
     Theirs is A and yours is B. Exits 1 if a row differs or the bundle is damaged,
     and 3 if it could not judge.
     """
+    import msgspec
+
     from osmeter.bundle.writing import write_atomically
     from osmeter.compare.gate import unjudged_junit
     from osmeter.compare.margins import parse_margin
@@ -66,6 +68,7 @@ def command(
         variable_files=files,
         verbose=verbose,
         suite=suite,
+        experiments=experiments,
         label=label,
     )
     original = read_original(bundle, request, host)
@@ -74,7 +77,7 @@ def command(
         announce(original, request)
     if dry_run:
         if as_json:
-            print(json.dumps(dataclasses.asdict(original.settings), indent=2))
+            print(json.dumps(msgspec.to_builtins(original.settings), indent=2))
         return
     with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
         outcome = run(request)

@@ -12,6 +12,8 @@ def command(
     profile: options.Profile = None,
     suite: options.Suite = None,
     only: options.Only = None,
+    series: options.Series = None,
+    experiments: options.Experiments = None,
     budget: Annotated[
         str | None,
         typer.Option(
@@ -55,6 +57,8 @@ def command(
             label,
             budget,
             suite,
+            series,
+            experiments,
         )
     )
     options.finish(outcome.exit_status, outcome.message)

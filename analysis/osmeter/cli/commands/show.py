@@ -17,8 +17,10 @@ def command(
     """Print a bundle's summary table, and check its sums."""
     from osmeter.bundle.opening import open_bundle
     from osmeter.bundle.sums import check_sums
+    from osmeter.catalog.user_experiments import adopt
     from osmeter.report.terminal import print_summary
 
     with open_bundle(bundle) as opened:
+        adopt(opened.manifest)
         print_summary(opened, every_row)
         check_sums(opened.folder)

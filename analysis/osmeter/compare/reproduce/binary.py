@@ -1,16 +1,32 @@
 """Whether your benchmark is the very one that a bundle ran, and how to get it if not."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
 
-from osmeter.bundle.manifest import Manifest
+from osmeter.bundle.manifest import Manifest, UserExperiment
 
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _DIGITS_SHOWN = 12
 
 
+class Code(NamedTuple):
+    """What our binary was built from, besides the commit."""
+
+    dirty: bool | None = None
+    sha256: str | None = None
+    user_experiments: Mapping[str, UserExperiment] = {}
+
+
+_UNKNOWN = Code()
+
+
 def binary_verdict(
-    theirs: Manifest, ours: Mapping[str, str], our_commit: str | None, our_toolchain: str | None
+    theirs: Manifest,
+    ours: Mapping[str, str],
+    our_commit: str | None,
+    our_toolchain: str | None,
+    code: Code = _UNKNOWN,
 ) -> str:
     """`ours` has the sha256 for each architecture."""
     shared = sorted(ours.keys() & theirs.binary_sha256.keys())
@@ -24,22 +40,42 @@ def binary_verdict(
     digest, their_digest = ours[name][:_DIGITS_SHOWN], theirs.binary_sha256[name][:_DIGITS_SHOWN]
     if not differing:
         return f"The binary is identical to theirs ({name}, sha256 {digest})."
-    advice = _advice(theirs, our_commit, our_toolchain)
+    advice = _advice(theirs, our_commit, our_toolchain, code)
     return f"The binary is not identical ({name}: theirs {their_digest}, yours {digest}). {advice}"
 
 
-def _advice(theirs: Manifest, our_commit: str | None, our_toolchain: str | None) -> str:
+def _advice(theirs: Manifest, our_commit: str | None, toolchain: str | None, code: Code) -> str:
+    steps = []
+    if toolchain == "system":
+        steps.append("You build with your own compiler: unset CC.")
+    if theirs.toolchain == "system":
+        steps.append("They built with their own compiler, not the pinned one.")
+    if _sums(theirs.user_experiments) != _sums(code.user_experiments):
+        steps.append("The users' own experiments in it are not the same on both sides.")
+    if code.sha256 is None or code.sha256 != theirs.source_sha256:
+        steps += _about_sources(theirs, our_commit, code.dirty)
+    if steps:
+        return " ".join(steps)
+    if code.dirty is False and theirs.source_sha256 is None:
+        return (
+            "You are on their commit, unchanged. Their osmeter did not record edits to an "
+            "installed copy, so ask whether they made any."
+        )
+    return "You are on their commit, and neither side records a change."
+
+
+def _sums(experiments: Mapping[str, UserExperiment]) -> dict[str, str]:
+    return {name: each.sha256 for name, each in experiments.items()}
+
+
+def _about_sources(theirs: Manifest, our_commit: str | None, dirty: bool | None) -> Iterator[str]:
     # The advice is a command that the user may paste, so only a true commit id goes into it.
     commit = theirs.source_commit if _COMMIT.fullmatch(theirs.source_commit or "") else None
-    steps = []
-    if commit is None:
-        steps.append("The bundle names no commit; ask for their sources.")
-    elif commit != our_commit:
-        steps.append(f"For their sources: git checkout {commit}")
     if theirs.source_dirty:
-        steps.insert(0, "They had uncommitted changes, so their binary may match no commit.")
-    if theirs.toolchain == "system":
-        steps.insert(0, "They built with their own compiler, not the pinned one.")
-    if our_toolchain == "system":
-        steps.insert(0, "You build with your own compiler: unset CC.")
-    return " ".join(steps) or "You are on their commit, so see `git status` for your own changes."
+        yield "Their osmeter had uncommitted changes, so their binary may match no commit."
+    if dirty:
+        yield "Your osmeter has been edited: see `git status`, or install it again."
+    if commit is None:
+        yield "The bundle names no commit; ask for their sources."
+    elif commit != our_commit:
+        yield f"For their sources: git checkout {commit}"

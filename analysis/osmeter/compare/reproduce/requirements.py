@@ -4,8 +4,10 @@ from collections.abc import Iterator
 
 from osmeter.bundle.machine import Machine
 from osmeter.catalog import estimate
+from osmeter.catalog.custom_series import series_in_place
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.spec import PROFILES
+from osmeter.catalog.user_experiments import code_sha256
 from osmeter.compare.differences import Setup
 from osmeter.compare.reproduce.settings import RunSettings
 from osmeter.run.review import uses_server
@@ -13,6 +15,11 @@ from osmeter.units import format_duration, format_size
 
 
 def describe_requirements(settings: RunSettings, theirs: Setup) -> list[str]:
+    with series_in_place(settings.series, settings.profile):
+        return _requirements(settings, theirs)
+
+
+def _requirements(settings: RunSettings, theirs: Setup) -> list[str]:
     chosen = [specs()[name] for name in settings.experiments]
     which = "every experiment" if len(chosen) == len(specs()) else ", ".join(settings.experiments)
     limit = settings.cache_limit_bytes
@@ -20,6 +27,7 @@ def describe_requirements(settings: RunSettings, theirs: Setup) -> list[str]:
     limited = f", with a cache limit of {format_size(limit)}" if limit else ""
     return [
         f"It runs the {settings.profile} profile with seed {settings.seed}{limited}: {which}.",
+        *(f"It takes their own series or rounds for {name}." for name in settings.series),
         f"Measuring takes about {format_duration(seconds)}, besides preparing the hosts.",
         "For comparable figures it needs:",
         *(f"  - {need}" for need in _needs(settings, theirs)),
@@ -70,6 +78,10 @@ def _warnings(settings: RunSettings, theirs: Setup) -> Iterator[str]:
     versions = manifest.method_versions
     if changed := [n for n in settings.experiments if versions.get(n) != specs()[n].method_version]:
         yield f"The method of {', '.join(changed)} has changed, so those rows are not comparable."
+    for name, own in manifest.user_experiments.items():
+        if name in settings.experiments:
+            same = "the same as" if code_sha256(name) == own.sha256 else "not the same as"
+            yield f"The code in your folder of {name} is {same} theirs."
     if manifest.parameters.rounds_per_pass != PROFILES[settings.profile]:
         yield "Their run had a different number of rounds from this version of the profile."
     if not manifest.complete:

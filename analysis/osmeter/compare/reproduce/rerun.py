@@ -3,13 +3,16 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from osmeter.build.compile import build_binary
+from osmeter.build.provenance import project_sha256
 from osmeter.build.toolchain import read_toolchain
+from osmeter.build.user_code import build_with
 from osmeter.bundle.opening import Bundle, open_bundle
 from osmeter.bundle.sums import check_sums
+from osmeter.catalog.discovery import user_folders
+from osmeter.catalog.user_experiments import describe
 from osmeter.compare.comparison import Comparison, compare
 from osmeter.compare.differences import Setup, setup_of
-from osmeter.compare.reproduce.binary import binary_verdict
+from osmeter.compare.reproduce.binary import Code, binary_verdict
 from osmeter.compare.reproduce.requirements import describe_requirements
 from osmeter.compare.reproduce.settings import RunSettings, settings_of
 from osmeter.compare.sides import Side, bundle_side, name_of
@@ -31,6 +34,7 @@ class Original:
 
 def read_original(path: Path, request: RunRequest, host: str | None) -> Original:
     """Raises Finding for a damaged bundle, and BadInput for one that cannot be run."""
+    request.variables()  # which adds the user's own experiments to the catalog
     with open_bundle(path) as bundle:
         bundle.refuse_ab()
         if bundle.manifest.finished:
@@ -50,16 +54,21 @@ def announce(original: Original, request: RunRequest) -> None:
     targets = read_toolchain(project_root()).targets
     builder = read_variables(request.variables()).builder
     for architecture in (name for name in targets if name == original.setup.machine.architecture):
-        built = build_binary(architecture, builder=builder, announce=_say)
+        own = describe(original.settings.experiments)
+        folders = [user_folders()[name] for name in own]
+        built = build_with(folders, architecture, builder=builder, announce=_say)
+        code = Code(built.source_dirty, project_sha256(project_root()), own)
         ours = {architecture: built.sha256}
-        _say(binary_verdict(manifest, ours, built.source_commit, built.toolchain))
+        _say(binary_verdict(manifest, ours, built.source_commit, built.toolchain, code))
 
 
 def compare_with(original: Original, folder: Path, within: float | None = None) -> Comparison:
     bundle = Bundle(folder)
     ours, theirs = bundle.manifest, original.setup.manifest
     side = bundle_side(bundle, name_of(folder), prefer=original.side.host)
-    _say("\n" + binary_verdict(theirs, ours.binary_sha256, ours.source_commit, ours.toolchain))
+    code = Code(ours.source_dirty, ours.source_sha256, ours.user_experiments)
+    _say("")
+    _say(binary_verdict(theirs, ours.binary_sha256, ours.source_commit, ours.toolchain, code))
     series = ours.parameters.series.get(side.host, {})
     their_series = theirs.parameters.series.get(original.side.host, {})
     if refitted := [name for name in series if series[name] != their_series.get(name)]:

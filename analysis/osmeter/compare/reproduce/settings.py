@@ -1,15 +1,19 @@
-"""All that is taken from a bundle to run it again: four parameters, each of a closed kind.
+"""All that is taken from a bundle to run it again: five parameters, each of a closed kind.
 
-The series are fitted to your hosts anew from this osmeter's specs, so no text of the bundle's ever
-reaches Ansible, a host or the benchmark.
+The series are fitted to your hosts anew from this osmeter's specs, and what `--series` asked for is
+held against those specs as a file is. So no other text reaches Ansible, a host or the benchmark.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from osmeter.bundle.manifest import Manifest
-from osmeter.catalog.discovery import specs
+import msgspec
+
+from osmeter.bundle.manifest import Manifest, Request
+from osmeter.catalog.custom_series import budgets
+from osmeter.catalog.discovery import runnable, user_folders
 from osmeter.catalog.plan import select_experiments
+from osmeter.catalog.series_file import read_requests
 from osmeter.errors import BadInput
 from osmeter.run.launch import RunRequest
 from osmeter.run.variables import read_variables
@@ -25,16 +29,18 @@ class RunSettings:
     experiments: list[str]
     seed: int
     cache_limit_bytes: int | None
+    series: dict[str, Request]
 
     def applied_to(self, request: RunRequest) -> RunRequest:
         """The hosts, folders and variables stay the user's, whose own cache limit wins."""
         limit = {"osmeter_cache_limit": self.cache_limit_bytes} if self.cache_limit_bytes else {}
+        series = {"osmeter_series": msgspec.to_builtins(self.series)} if self.series else {}
         return replace(
             request,
             profile=self.profile,
             only=self.experiments,
             seed=self.seed,
-            extra_vars={**limit, **request.extra_vars},
+            extra_vars={**limit, **series, **request.extra_vars},
         )
 
 
@@ -52,7 +58,18 @@ def settings_of(
         raise BadInput(f"The bundle's parameters cannot be run. {error}") from None
     chosen = read_variables({"osmeter_only": list(only) or None, "osmeter_suite": suite})
     experiments = _experiments(manifest, chosen.only or _of_suite(manifest, chosen.suite))
-    return RunSettings(manifest.profile, experiments, manifest.seed, checked.cache_limit)
+    series = _series(manifest, experiments)
+    return RunSettings(manifest.profile, experiments, manifest.seed, checked.cache_limit, series)
+
+
+def _series(manifest: Manifest, experiments: list[str]) -> dict[str, Request]:
+    theirs = {n: each for n, each in manifest.parameters.requested.items() if n in experiments}
+    try:
+        requests = read_requests(msgspec.to_builtins(theirs)) if theirs else {}
+        budgets(requests, manifest.profile)
+    except BadInput as error:
+        raise BadInput(f"The bundle's parameters cannot be run. {error}") from None
+    return requests
 
 
 def _of_suite(manifest: Manifest, suite: str | None) -> list[str] | None:
@@ -66,13 +83,21 @@ def _of_suite(manifest: Manifest, suite: str | None) -> list[str] | None:
 
 def _experiments(manifest: Manifest, only: list[str] | None) -> list[str]:
     theirs = manifest.parameters.experiments
-    known = [name for name in specs() if name in theirs]
+    own = manifest.user_experiments
+    # One of osmeter's and one of a user's may have the same name, in different releases.
+    known = [n for n in runnable() if n in theirs and (n in own) == (n in user_folders())]
     if absent := [name for name in only or [] if name not in known]:
         raise BadInput(
             f"The bundle did not run {', '.join(absent)}, so there is nothing to compare with. "
             f"It has {', '.join(known) or 'no experiment'}."
         )
     unknown = [name for name in theirs if name not in known]
+    if unknown and not only and unknown[0] in own:
+        raise BadInput(
+            f"The bundle ran '{unknown[0][:_LONGEST_NAME]}', an experiment of their own, whose "
+            "code is not in it. Ask for its folder, read it, and name it with --experiments. "
+            "Or name the others with --only or --suite."
+        )
     if unknown and not only:
         raise BadInput(
             f"The bundle ran '{unknown[0][:_LONGEST_NAME]}', an experiment that this osmeter does "

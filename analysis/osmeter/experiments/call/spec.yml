@@ -13,7 +13,7 @@ evidence: >-
   of calls that returned. It must equal the number timed.
 metrics:
   call.args: {title: Procedure call, unit: ns, absolute_margin: 0.35}
-  call.per_arg: {title: Cost of one more argument, unit: ns, absolute_margin: 0.1}
+  call.per_arg: {title: Cost of one more argument, unit: ns, absolute_margin: 0.1, of_several_series: true}
   call.struct: {title: Call with a structure by value, unit: ns, absolute_margin: 0.35}
 headline:
   - metric: call.args

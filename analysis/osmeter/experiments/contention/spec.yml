@@ -14,7 +14,7 @@ evidence: >-
 needs: [data_dir]
 skipped_without: {disk: {}, direct_reads: {}}
 metrics:
-  file.contention: {title: File read per 4 KiB block with other readers, unit: ns, margin: 0.25}
+  file.contention: {title: File read per block with other readers, unit: ns, margin: 0.25}
 headline:
   - metric: file.contention
     params: {readers: 4, order: sequential, files: separate}
@@ -31,6 +31,10 @@ bounds:
 tolerances:
   device_read_bytes: 0.02
   fio: 0.25
+settable:
+  - {key: readers, most: 256}
+  - {key: size, least: 1MiB, most: 64GiB, step: 1MiB}
+  - {key: block, least: 4KiB, most: 16MiB, step: 4KiB, at_most_of: {size: 0.125}, default: 4KiB}
 profiles:
   smoke:
     seconds: 1

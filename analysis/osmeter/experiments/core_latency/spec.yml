@@ -15,6 +15,9 @@ evidence: >-
 skipped_without: {two_cpus: {}}
 metrics:
   core.latency: {title: Cache line from one CPU to another, unit: ns, margin: 0.10}
+settable:
+  - {key: most_pairs, least: 3, most: 496}
+one_series: true
 # The pairs share `total_ms` in each round, and there are at most `most_pairs` of them.
 profiles:
   smoke: {seconds: 0.1, series: [{total_ms: 6, most_pairs: 3}]}

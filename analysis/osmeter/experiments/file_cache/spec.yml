@@ -37,6 +37,9 @@ tolerances:
   cached_bytes: 0.10
   hog_resident_bytes: 0.02
   memory_limit: 0.10
+settable:
+  - {key: limit, when: {scope: limit}, least: 32MiB, most: 256GiB, step: 1MiB}
+one_series: true
 profiles:
   smoke:
     seconds: 0.8

@@ -15,7 +15,7 @@ evidence: >-
 needs: [data_dir]
 skipped_without: {disk: {}, direct_reads: {}}
 metrics:
-  file.read: {title: File read per 4 KiB block, unit: ns, margin: 0.25}
+  file.read: {title: File read per block, unit: ns, margin: 0.25}
 headline:
   - metric: file.read
     params: {where: local, order: sequential, size: 268435456}
@@ -32,6 +32,9 @@ bounds:
 tolerances:
   device_read_bytes: 0.02
   fio: 0.25
+settable:
+  - {key: size, least: 1MiB, most: 1TiB, step: 1MiB}
+  - {key: block, least: 4KiB, most: 16MiB, step: 4KiB, at_most_of: {size: 0.125}, default: 4KiB}
 profiles:
   smoke:
     seconds: 0.8

@@ -18,7 +18,7 @@ evidence: >-
   threads may share a CPU. In the full profile likwid-bench runs its equivalent loops on the same CPU.
 metrics:
   memory.bandwidth: {title: Memory bandwidth, unit: B/s, better: higher}
-  memory.bandwidth.peak: {title: Peak memory bandwidth, unit: B/s, better: higher}
+  memory.bandwidth.peak: {title: Peak memory bandwidth, unit: B/s, better: higher, of_several_series: true}
 headline:
   - metric: memory.bandwidth.peak
     params: {op: read, threads: 1}
@@ -37,6 +37,14 @@ bounds:
   - {metric: memory.bandwidth.peak, by: memory_bus}
 tolerances:
   likwid-bench: 0.20
+settable:
+  - {key: size, least: 16MiB, most: 256GiB, step: 1MiB, replaces: [caches]}
+  - {key: threads, most: 1024, choices: [all, each]}
+  - {key: streams, most: 16}
+  - {key: stride, when: {kernel: scalar}, least: 64, most: 4KiB, step: 64}
+  - {key: kernel, choices: [sse2, avx2, avx512]}
+  - {key: kernel, when: {op: write}, choices: [sse2_nt, avx2_nt, avx512_nt]}
+  - {key: kernel, when: {op: copy}, choices: [sse2_nt, avx2_nt, avx512_nt]}
 # `size` grows to `caches` times the last cache. `threads: all` is every measuring CPU, and
 # `each` is 1, 2, 4 and so on up to that. `every` and `every_nt` are the architecture's vector loops.
 profiles:

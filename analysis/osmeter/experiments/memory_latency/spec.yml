@@ -20,8 +20,8 @@ evidence: >-
   kernel's.
 metrics:
   memory.latency: {title: Load latency, unit: ns}
-  memory.level.latency: {title: Latency of a level, unit: ns}
-  memory.level.size: {title: Size of a cache level, unit: B, better: higher, margin: 0.42, grid: memory.latency}
+  memory.level.latency: {title: Latency of a level, unit: ns, of_several_series: true}
+  memory.level.size: {title: Size of a cache level, unit: B, better: higher, margin: 0.42, grid: memory.latency, of_several_series: true}
 headline:
   - metric: memory.level.latency
     params: {level: L1}
@@ -47,6 +47,10 @@ bounds:
 tolerances:
   huge_bytes: 0.10
   kernel_cache_size: 0.5
+settable:
+  - {key: size, least: 1KiB, most: 256GiB, step: 64, replaces: [up_to]}
+  - {key: stride, when: {pattern: stride}, least: 8, most: 256MiB, step: 8, at_most_of: {size: 0.5}}
+  - {key: pages, when: {pattern: stride}, choices: [base, huge]}
 # `up_to` ends the sweep at the first size that is that many times the last cache. plan.py picks the
 # sizes that are visited often.
 profiles:

@@ -21,7 +21,7 @@ skipped_without:
   server_iperf3: {path: remote, tool: iperf3}
 metrics:
   net.bandwidth: {title: TCP bandwidth, unit: B/s, better: higher, margin: 0.25}
-  net.bandwidth.peak: {title: Peak TCP bandwidth, unit: B/s, better: higher, margin: 0.25}
+  net.bandwidth.peak: {title: Peak TCP bandwidth, unit: B/s, better: higher, margin: 0.25, of_several_series: true}
 headline:
   - metric: net.bandwidth.peak
     params: {path: loopback}
@@ -41,6 +41,8 @@ bounds:
 tolerances:
   iperf3: 0.25
   retransmits: 0.02
+settable:
+  - {key: payload, most: 1MiB}
 profiles:
   smoke:
     seconds: 1.5

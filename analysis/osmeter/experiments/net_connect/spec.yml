@@ -47,6 +47,8 @@ bounds:
   - {metric: net.teardown, params: {path: remote}, by: link_speed, amount: 168}
 tolerances:
   time_wait: 0.5
+settable:
+  - {key: connections, least: 5, most: 2000}
 profiles:
   smoke:
     seconds: 0.3

@@ -47,6 +47,9 @@ bounds:
 tolerances:
   ping: 0.25
   lost_replies: 0.01
+settable:
+  - {key: bytes, when: {proto: tcp}, most: 1MiB}
+  - {key: bytes, when: {proto: icmp}, least: 16, most: 65000}
 profiles:
   smoke:
     seconds: 0.5

@@ -36,6 +36,8 @@ tolerances:
   faults: 0.01
   device_read_bytes: 0.02
   fio: 0.20
+settable:
+  - {key: size, least: 1MiB, most: 1TiB, step: 1MiB}
 profiles:
   smoke:
     seconds: 1.2

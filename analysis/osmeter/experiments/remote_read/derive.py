@@ -16,6 +16,7 @@ from osmeter.derive.storage import (
 )
 
 _ROW_KEYS = ("where", "order", "size", "server_cache")
+_UNSAID = {"where": "server", "size": 64 * 2**20, "server_cache": "cold"}  # by a penalty's name
 
 
 def derive(measured: Measured) -> Iterator[Figure]:
@@ -24,7 +25,7 @@ def derive(measured: Measured) -> Iterator[Figure]:
     for local in figures:
         for remote in figures:
             if remote is not local and remote.params == local.params | {"where": "remote"}:
-                params = {"order": local.params["order"]}
+                params = {k: v for k, v in local.params.items() if _UNSAID.get(k) != v}
                 penalty = combine("file.penalty", params, [remote, local], operator.sub)
                 penalty.signed = True
                 yield penalty

@@ -32,13 +32,12 @@ static Series prepare_server(const Series *series, Peer *peer) {
 }
 
 static void read_on_server(const Series *series, Peer *peer) {
-    sample_findings(peer_ask(peer, SERVER_LIMIT_S,
-                             "file_read size=%s server_cache=%s order=%s ms=%" PRIu64
-                             " key=%" PRIu64 " block=%" PRIu64,
-                             series_text(series, "size"), series_text(series, "server_cache"),
-                             series_text(series, "order"), series_budget_ns(series) / 1000000,
-                             random_next(round_random()),
-                             series_number_or(series, "block", BLOCK_BYTES)));
+    sample_findings(peer_ask(
+        peer, SERVER_LIMIT_S,
+        "file_read size=%s server_cache=%s order=%s ms=%" PRIu64 " key=%" PRIu64 " block=%" PRIu64,
+        series_text(series, "size"), series_text(series, "server_cache"),
+        series_text(series, "order"), series_budget_ns(series) / 1000000,
+        random_next(round_random()), series_number_or(series, "block", BLOCK_BYTES)));
 }
 
 static uint64_t cold_page_bytes_of(const Series *state, const TestFile *file) {

@@ -18,8 +18,8 @@ evidence: >-
 needs: [data_dir, peer, nfs]
 skipped_without: {mount: {}, cold_server: {server_cache: cold}}
 metrics:
-  file.read: {title: File read per 4 KiB block, unit: ns, margin: 0.25}
-  file.penalty: {title: Network penalty per 4 KiB block, unit: ns, margin: 0.25}
+  file.read: {title: File read per block, unit: ns, margin: 0.25}
+  file.penalty: {title: Network penalty per block, unit: ns, margin: 0.25}
 headline:
   - metric: file.read
     params: {where: remote, order: sequential, size: 67108864, server_cache: cold}
@@ -43,6 +43,10 @@ tolerances:
   server_cached_bytes: 0.02
   server_device_bytes: 0.02
   fio: 0.25
+settable:
+  - {key: size, least: 1MiB, most: 1TiB, step: 1MiB}
+  - {key: block, least: 4KiB, most: 1MiB, step: 4KiB, at_most_of: {size: 0.125}, default: 4KiB}
+  - {key: server_cache, choices: [cold, warm]}
 profiles:
   smoke:
     seconds: 1.5

@@ -32,11 +32,16 @@ _CHARTS = (
 
 def _facts(manifest: Manifest) -> dict[str, str | None]:
     commit = manifest.source_commit
-    limit = manifest.parameters.cache_limit_bytes
+    limit, requested = manifest.parameters.cache_limit_bytes, manifest.parameters.requested
     library = "musl, linked statically: task creation is musl's, not glibc's"
     return {
         "osmeter": f"{manifest.version}, analysis {manifest.analysis_version}",
         "Source commit": commit and commit + (", with changes" if manifest.source_dirty else ""),
+        **{
+            f"The user's own experiment {name} (SHA-256)": own.sha256
+            for name, own in manifest.user_experiments.items()
+        },
+        **({"The user's own series": ", ".join(requested)} if requested else {}),
         "Compiler": manifest.compiler,
         "Flags": " ".join(manifest.flags),
         "C library": library if manifest.toolchain == "pinned" else None,

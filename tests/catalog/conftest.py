@@ -1,0 +1,1 @@
+from tests.support.comparing import cli  # noqa: F401

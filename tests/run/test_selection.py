@@ -1,0 +1,84 @@
+"""Which experiments and series a run takes."""
+
+import msgspec
+import pytest
+
+from osmeter.bundle.manifest import Request
+from osmeter.catalog.custom_series import series_in_place
+from osmeter.catalog.discovery import specs, specs_replaced
+from osmeter.errors import BadInput
+from osmeter.run import launch
+from osmeter.run.inventory import read_inventory
+from osmeter.run.review import review
+from osmeter.run.state import Run
+from tests.support.own_experiments import own_folder
+from tests.support.views import assigned, view_of
+
+
+def run_of(tags=("all",), **variables):
+    given = {f"osmeter_{name}": value for name, value in variables.items()}
+    return read_inventory(view_of({"a": given}, tags=list(tags)))
+
+
+def of_suite(*suites):
+    return [name for name, spec in specs().items() if spec.suite in suites]
+
+
+def test_the_course_is_the_default_and_only_names_any_experiment():
+    assert run_of().experiments == run_of(suite="course").experiments == of_suite("course")
+    assert run_of(suite="os").experiments == of_suite("os")
+    assert run_of(suite="all").experiments == list(specs())
+    assert run_of(suite="os", only="timer").experiments == ["timer"]
+    with pytest.raises(BadInput, match="Did you mean 'course'"):
+        run_of(suite="corse")
+
+
+def test_a_series_or_a_folder_asks_for_its_experiments(tmp_path):
+    assert run_of(series={"loop": {"opt": "O0"}}).experiments == ["loop"]
+    assert run_of(series={"rounds": 7}).options.series == dict.fromkeys(
+        of_suite("course"), Request(7)
+    )
+    folder = str(own_folder(tmp_path))
+    assert run_of(experiments=folder).experiments == ["mine"]
+    assert run_of(only="mine,loop", experiments=folder).experiments == ["loop", "mine"]
+    assert run_of(suite="course", experiments=folder).experiments == of_suite("course", "user")
+    assert run_of(ab="nothing", experiments=folder).experiments == ["mine"]
+
+
+def test_the_series_pass_from_step_to_step():
+    run = run_of(series={"file_read": {"block": "64KiB", "order": "random"}})
+    assert msgspec.json.decode(msgspec.json.encode(run), type=Run, strict=False) == run
+
+
+def test_ab_takes_the_os_experiments_that_time_the_kernel():
+    names = ["memory_latency", "page_fault", "file_cache"]  # as if they were of that suite
+    with specs_replaced(msgspec.structs.replace(specs()[name], suite="os") for name in names):
+        chosen = run_of(ab="nothing", suite="os").experiments
+    assert [name for name in chosen if name in (*names, "syscall")] == ["page_fault"]
+    with pytest.raises(BadInput, match="chooses its own series"):
+        run_of(ab="nothing", series={"rounds": 7})
+
+
+@pytest.mark.parametrize("command", ["run", "doctor", "nightly"])
+def test_a_wrong_series_is_refused_before_ansible_starts(cli, tmp_path, monkeypatch, command):
+    monkeypatch.setattr(launch, "Playbook", None)
+    (tmp_path / "series.yml").write_text("contention: {readers: 100000}")
+    done = cli(command, "--series", "series.yml")
+    assert (done.status, "from 1 to 256" in done.err) == (2, True)
+
+
+def test_a_size_that_the_host_cannot_take_stops_the_run():
+    view = view_of({"a": {"osmeter_series": {"memory_latency": {"size": ["1MiB", "8GiB"]}}}})
+    run = assigned(view)
+    view.variables["a"]["check_result"] = {
+        "memory": {"total_bytes": 4 << 30, "available_bytes": 4 << 30}
+    }
+    with series_in_place(run.options.series, run.profile), pytest.raises(BadInput, match="8 GiB"):
+        review(run, view)
+
+
+def test_a_slip_in_the_users_files_does_not_stop_a_restore():
+    broken = {"series": "gone.yml", "experiments": "gone", "only": "mine"}
+    assert run_of(["restore"], **broken).purpose == "restore"
+    request = launch.RunRequest(only=["mine"], series="gone.yml", experiments="gone")
+    assert request.variables(restoring=True) == {}
