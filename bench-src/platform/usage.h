@@ -23,7 +23,7 @@ Usage usage_of_thread(void);   // the calling thread; off Linux, only its cpu_ns
 Usage usage_of_children(void); // those that have been reaped; Linux only
 Usage usage_between(Usage before, Usage after);
 Usage usage_since(Usage before); // until usage_now()
-// How long the main thread has been ready to run while another task had its CPU, or 0 if the
+// How long the calling thread has been ready to run while another task had its CPU, or 0 if the
 // kernel does not say.
 uint64_t waited_for_cpu_ns(void);
 

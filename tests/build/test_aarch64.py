@@ -19,6 +19,8 @@ SPOILED = {
     "file_cache": {"memory_limit"},
     "memory_latency": {"huge_bytes", "page_faults"},
     "memory_bandwidth": {"page_faults"},
+    "memory_fault": {"minor_faults"},
+    "scaling": {"minor_faults"},
     "page_fault": {"device_read_bytes", "major_faults", "minor_faults"},
 }
 # Evidence that other work can spoil: it rests on a time, a difference of times or a shared count.
@@ -27,6 +29,8 @@ NEEDS_IDLE = {
     "switch": {"bound.cycles", "kernel_switches"},
     "memory_latency": {"bound.cycles", "bound.dram", "close_points", "distinct_level", "plateau"},
     "core_latency": {"involuntary_switches"},
+    "futex": {"kernel_switches"},
+    "scaling": {"overlap_ns"},
     "net_rtt": {"replies"},
     "net_connect": {"time_wait"},
     "file_cache": {

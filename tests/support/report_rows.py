@@ -129,10 +129,25 @@ def _lateness():
         yield "os.noise", {"stat": stat}, value
 
 
+def _kernel():
+    for size in (4 * KIB, 64 * KIB, MIB, 4 * MIB):
+        for op, per_page in {"reserve": 0, "map": 900, "protect": 8, "unmap": 60}.items():
+            yield "memory.map", {"op": op, "size": size}, 600 + per_page * size / 4096
+    for resident in (MIB, 16 * MIB, 256 * MIB):
+        yield "task.fork", {"resident": resident}, 40e3 + resident / 400
+    for mappings in (100, 6000):
+        yield "task.fork", {"resident": MIB, "mappings": mappings}, 43e3 + 200 * mappings
+    yield "task.create", {"kind": "dynamic_exec", "until": "reaped"}, 500e3
+    for call, fds in product(("select", "poll", "epoll"), (10, 100, 1000)):
+        yield "poll", {"call": call, "fds": fds, "ready": "all"}, 150 + 20 * fds
+    for op, kind, tasks in product(("syscall", "map"), ("process", "thread"), (1, 2, 4)):
+        yield "scaling", {"op": op, "kind": kind, "tasks": tasks}, 1e6 * tasks**0.8
+
+
 def invented_rows():
     """(metric, params, typical value). A headline row that is not listed here gets 100."""
     listed = [*_cpu(), *_services(), *_memory(), *_bandwidth(), *_network(), *_files()]
-    listed += [*_files_and_messages(), *_lateness()]
+    listed += [*_files_and_messages(), *_lateness(), *_kernel()]
     rows = {}
     for metric, params, value in [*listed, *((h.metric, h.params, 100) for h in headlines())]:
         if spec_of(metric, params):

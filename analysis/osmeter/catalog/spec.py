@@ -45,7 +45,7 @@ Feature = Literal[
 ]
 BoundKind = Literal[
     "clock",
-    "cycles",  # a time is `amount` cycles or more, and a rate `amount` bytes a cycle or less
+    "cycles",  # an operation takes `amount` cycles or more, or a cycle moves `amount` bytes or less
     "dram",
     "memory_bus",
     "memory_size",
@@ -105,6 +105,7 @@ class Crosscheck(Struct, kw_only=True, forbid_unknown_fields=True):
 
     tool: str
     figure: str  # the attribute of what its reader returns, in the row's unit
+    per: str | None = None  # the value of its sample that divides that, if it covers several
     beside: str | None = None  # our value to hold against it, if not the row's own
 
 
@@ -116,6 +117,7 @@ class Row(Struct, kw_only=True, forbid_unknown_fields=True):
     params: list[str] = field(default_factory=list)  # the series' keys that name the row
     fixed: Params = field(default_factory=dict)  # the rest of its name
     value: str = "ns"  # the sample's value that is a round's figure
+    scale: float = 1  # multiplies it: 0.5 for one way of a round trip
     evidence: list[Evidence]
     crosscheck: Crosscheck | None = None
 

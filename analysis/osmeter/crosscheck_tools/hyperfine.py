@@ -26,6 +26,13 @@ class Timing:
 class HyperfineReading:
     results: list[Timing]  # one for each command; never empty
 
+    @property
+    def difference_ns(self) -> float:
+        """What the second of two commands takes beyond the first."""
+        if len(self.results) != 2:
+            raise Refused("hyperfine", "it did not time both commands")
+        return self.results[1].median_ns - self.results[0].median_ns
+
 
 class _Result(Struct):
     command: str

@@ -1,4 +1,4 @@
-"""`perf bench syscall basic` and `perf bench sched pipe`, in perf's default format."""
+"""`perf bench syscall basic`, `sched pipe` and `futex hash`, in perf's default format."""
 
 import re
 from dataclasses import dataclass
@@ -14,17 +14,23 @@ _BENCHMARK = re.compile(r"# Running '([\w/-]{1,40})' benchmark")
 # perf groups the count's digits as the locale does.
 _EXECUTED = re.compile(r"# Executed (\d[\d.,'’\u00a0\u202f]{0,24}) (.{1,80})")
 _PER_OP = re.compile(rf"({NUMBER}) usecs/op")
+# The rate is each thread's.
+_AVERAGED = re.compile(r"Averaged ([1-9]\d{0,19}) operations/sec .{0,24} total secs = (\d{1,9})")
 
 
 @dataclass(frozen=True)
 class PerfReading:
-    benchmark: str  # syscall/basic or sched/pipe
+    benchmark: str  # syscall/basic, sched/pipe or futex/hash
     operation: str  # in perf's words: "getppid() calls", "pipe operations between two threads"
     operations: int
     ns_per_op: float  # for sched/pipe, two writes, two reads and one or two switches
 
 
 def read(text: str) -> PerfReading:
+    benchmark = found[1] if (found := _BENCHMARK.search(text)) else ""
+    if benchmark == "futex/hash" and (averaged := _AVERAGED.search(text)):
+        rate, seconds = map(int, averaged.groups())
+        return PerfReading(benchmark, "futex waits that return at once", rate * seconds, 1e9 / rate)
     executed, times = _EXECUTED.search(text), _PER_OP.findall(text)
     if executed is None or not times:
         said = last_lines(text)
@@ -35,10 +41,7 @@ def read(text: str) -> PerfReading:
     ns_per_op = to_float(times[0]) * 1e3
     if not operations or not ns_per_op:
         raise Refused("perf", "it timed nothing; raise the number of loops with -l")
-    benchmark = _BENCHMARK.search(text)
-    return PerfReading(
-        benchmark[1] if benchmark else "", executed[2].strip(), operations, ns_per_op
-    )
+    return PerfReading(benchmark, executed[2].strip(), operations, ns_per_op)
 
 
 def figures(text: str) -> Reading:

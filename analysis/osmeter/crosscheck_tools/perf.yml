@@ -6,3 +6,4 @@ prints: |
   Running; sched/pipe; syscall/basic; benchmark; Executed; getppid() calls
   pipe operations between two processes; pipe operations between two threads
   Total time; sec; usecs/op; ops/sec
+  futex/hash; Averaged; operations/sec; total secs

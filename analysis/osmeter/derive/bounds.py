@@ -68,6 +68,10 @@ def _cycles(case: _Case) -> _Limit:
     at = f"at {hz / 1e9:.1f} GHz"
     if case.is_time:
         return _Limit(case.amount / hz * 1e9, f"it cannot take under {case.amount:g} cycles {at}")
+    if case.unit == "Hz":
+        tasks = int(case.figure.params.get("tasks", len(machine.measuring_cpus) or 1))
+        why = f"an operation cannot take under {case.amount:g} cycles {at}"
+        return _Limit(tasks * hz / case.amount, why)
     threads = int(case.figure.params.get("threads", 1))
     why = f"a core cannot move over {case.amount:g} bytes a cycle {at}"
     return _Limit(case.amount * hz * threads, why)

@@ -2,12 +2,12 @@
 
 import importlib
 from collections.abc import Iterator
-from operator import attrgetter, itemgetter
+from operator import attrgetter
 
 from osmeter.catalog.spec import Crosscheck, Evidence, Row
 from osmeter.catalog.tools import tools
 from osmeter.derive.evidence import expect, unavailable
-from osmeter.derive.figure import Figure, figure_of
+from osmeter.derive.figure import Figure, Reading, figure_of
 from osmeter.derive.measured import Measured, Sample, Series
 from osmeter.derive.paired import crosscheck_in_pairs
 from osmeter.params import includes
@@ -20,9 +20,13 @@ def derive(measured: Measured) -> Iterator[Figure]:
                 yield _figure(measured, series, row)
 
 
+def _scaled(value: str, row: Row) -> Reading:
+    return lambda sample: sample[value] * row.scale
+
+
 def _figure(measured: Measured, series: Series, row: Row) -> Figure:
     params = series.pick(*row.params) | row.fixed
-    figure = figure_of(series, row.metric, params, itemgetter(row.value))
+    figure = figure_of(series, row.metric, params, _scaled(row.value, row))
     for evidence in row.evidence:
         if includes(series.params, evidence.when):
             _add_evidence(figure, evidence, measured.spec.tolerances.get(evidence.counter, 0.0))
@@ -53,10 +57,15 @@ def _add_crosscheck(
     figure: Figure, measured: Measured, series: Series, row: Row, check: Crosscheck
 ) -> None:
     reader = importlib.import_module(f"osmeter.crosscheck_tools.{tools()[check.tool].module}")
+
+    def theirs(sample: Sample) -> float:
+        whole = float(attrgetter(check.figure)(reader.read(sample.output())))
+        return whole / sample[check.per] if check.per else whole
+
     crosscheck_in_pairs(
         figure,
         measured.tool(check.tool, **series.pick(*row.params, *row.when)),
-        lambda sample: float(attrgetter(check.figure)(reader.read(sample.output()))),
+        theirs,
         measured.spec.tolerances[check.tool],
-        beside=itemgetter(check.beside or row.value),
+        beside=_scaled(check.beside or row.value, row),
     )

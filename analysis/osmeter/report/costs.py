@@ -34,6 +34,14 @@ def context_switch(known: Known) -> Term:
     return _measured_or(known, typical, "context_switch", kind="process", method="pipe")
 
 
+def minor_fault(known: Known) -> Term:
+    return _measured_or(known, known.cycles(3000, "for a minor fault"), "page_fault", kind="minor")
+
+
+def page_bytes(known: Known) -> int:
+    return known.results.machine.memory.page_bytes or BLOCK_BYTES
+
+
 def ram_access(known: Known) -> Term:
     rated = _noted_or(known, "memory_latency", "RAM latency", 90, "ns")
     return _measured_or(known, rated, "memory.level.latency", level="RAM")

@@ -11,7 +11,7 @@ from osmeter.units import (
     supported_decimals,
 )
 
-SIZE_PARAMS = ("size", "bytes", "payload", "stride", "limit")
+SIZE_PARAMS = ("size", "bytes", "payload", "stride", "limit", "resident")
 NAMES_SHOWN = 3
 
 

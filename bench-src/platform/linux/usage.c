@@ -25,7 +25,7 @@ static void read_run_delay(char *line, void *waited_ns) {
 
 uint64_t waited_for_cpu_ns(void) {
     uint64_t waited_ns = 0;
-    each_line("/proc/self/schedstat", read_run_delay, &waited_ns);
+    each_line("/proc/thread-self/schedstat", read_run_delay, &waited_ns);
     return waited_ns;
 }
 

@@ -8,7 +8,7 @@ from osmeter.report.prediction import Known, Prediction, time_to_move
 def predict(metric: str, params: Params, known: Known) -> Prediction:
     exception = known.cycles(1000, "for the exception")
     handler = known.cycles(1500, "to find a page and map it")
-    page_bytes = known.results.machine.memory.page_bytes or costs.BLOCK_BYTES
+    page_bytes = costs.page_bytes(known)
     if params.get("kind") == "minor":
         zeroing = time_to_move(page_bytes, costs.memory_rate(known, "write"))
         return Prediction(exception + zeroing, handler)

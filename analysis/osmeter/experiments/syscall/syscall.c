@@ -6,7 +6,7 @@
 #include "platform/kernel_entries.h"
 #include "platform/system_calls.h"
 
-enum { TRACED_CALLS = 16, OPEN_AT_ONCE = 16, MOST_TIMINGS = 4096 };
+enum { OPEN_AT_ONCE = 16, MOST_TIMINGS = 4096 };
 
 typedef struct {
     enum Call call;
@@ -113,11 +113,7 @@ static void time_call(const Series *series) {
     else
         time_body(make_calls, &caller, series_budget_ns(series));
 
-    uint64_t entries;
-    if (count_kernel_entries(make_calls, &caller, TRACED_CALLS, number, &entries)) {
-        sample_count("traced_calls", TRACED_CALLS);
-        sample_count("kernel_entries", entries);
-    }
+    sample_kernel_entries(make_calls, &caller, number);
     close_opened(&caller);
 }
 

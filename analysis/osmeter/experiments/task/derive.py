@@ -4,7 +4,6 @@ from collections.abc import Iterator
 from operator import itemgetter
 
 from osmeter.crosscheck_tools import hyperfine
-from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.derive.evidence import expect, unavailable
 from osmeter.derive.figure import Figure, figure_of
 from osmeter.derive.measured import Measured, Sample, Series
@@ -28,11 +27,7 @@ def _creation(series: Series, until: str) -> Figure:
 
 def _hyperfine_start_ns(sample: Sample) -> float:
     """What each further start of the program adds to a command's time."""
-    results = hyperfine.read(sample.output()).results
-    if len(results) != 2:
-        raise Refused("hyperfine", "it did not time both commands")
-    few, more = results
-    return (more.median_ns - few.median_ns) / sample["starts"]
+    return hyperfine.read(sample.output()).difference_ns / sample["starts"]
 
 
 def _as_hyperfine_times_it(sample: Sample) -> float:

@@ -1,15 +1,14 @@
 // Creating a process, a thread or a program. The new task shares the creator's CPU, and its first
 // act is to read the clock.
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "harness/bench.h"
+#include "harness/hyperfine.h"
 #include "platform/pages.h"
 
-enum { WARM_UP_TASKS = 3, FEWEST_TASKS = 5, MOST_TASKS = 8192, STARTS_IN_A_COMMAND = 8 };
+enum { FEWEST_TASKS = 5, MOST_TASKS = 8192 };
 enum Moment { BEGAN, RETURNED, STARTED, REAPED, MOMENTS };
 
 typedef struct {
@@ -92,7 +91,7 @@ static void time_tasks(const Series *series) {
     // Shared memory, which fork does not copy: our own results must not make it dearer.
     double(*times_ns)[MOST_TASKS] = map_shared(MOMENTS * sizeof *times_ns);
     Creator creator = *prepared();
-    for (int i = 0; i < WARM_UP_TASKS; i++)
+    for (int i = 0; i < WARM_UP_STARTS; i++)
         create(&creator);
 
     uint64_t forks_before, forks_after, ran = 0,
@@ -117,34 +116,8 @@ static void time_tasks(const Series *series) {
     sample_real("reaped_ns", quantile(times_ns[REAPED], count, 0.5));
 }
 
-// hyperfine splits its command as a shell would, so each word is quoted.
-static char *quoted_command(char *const *argv) {
-    size_t length = 1;
-    for (char *const *word = argv; *word; word++)
-        length += 4 * strlen(*word) + 3;
-    char *command = allocate(length, 1), *end = command;
-    for (; *argv; argv++) {
-        *end++ = '\'';
-        for (const char *c = *argv; *c; c++)
-            end += *c == '\'' ? sprintf(end, "'\\''") : sprintf(end, "%c", *c);
-        end += sprintf(end, "' ");
-    }
-    return command;
-}
-
-// hyperfine's figure includes its own launcher, which with glibc 2.36 makes 140 system calls. So it
-// times two commands, of which one starts the program more often. The launcher drops out of the
-// difference, and so do the first, cold starts, which we do not time either.
 static void run_hyperfine(const Series *series) {
-    char *few = formatted("%d", WARM_UP_TASKS);
-    char *more = formatted("%d", WARM_UP_TASKS + STARTS_IN_A_COMMAND);
-    sample_count("starts", STARTS_IN_A_COMMAND);
-    TOOL_RUN(tool_require("hyperfine", "hyperfine"), "-N", "--style", "none", "--warmup", "2",
-             "--runs", series_text_or(series, "runs", "20"), "--export-json", "/dev/stdout",
-             "--command-name", formatted("osmeter-bench start_repeatedly %s", few),
-             "--command-name", formatted("osmeter-bench start_repeatedly %s", more),
-             quoted_command(SELF_COMMAND("start_repeatedly", few)),
-             quoted_command(SELF_COMMAND("start_repeatedly", more)));
+    hyperfine_time_starts(series, "start_repeatedly");
 }
 
 static void measure(const Series *series) {

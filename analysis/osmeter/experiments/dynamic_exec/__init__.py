@@ -1,0 +1,1 @@
+"""Starting a dynamically linked program."""

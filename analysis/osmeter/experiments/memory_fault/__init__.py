@@ -1,0 +1,1 @@
+"""Page faults that need no disk."""

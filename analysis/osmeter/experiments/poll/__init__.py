@@ -1,0 +1,1 @@
+"""select, poll and epoll."""

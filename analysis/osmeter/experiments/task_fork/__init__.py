@@ -1,0 +1,1 @@
+"""fork against the size of the process."""
