@@ -38,7 +38,8 @@ def supported_decimals(value: float, low: float | None, high: float | None) -> i
     """Decimal places that the interval supports; negative rounds to tens, hundreds and so on.
 
     The last digit shown is the first in which the interval's half-width is felt. There are never
-    more than four significant digits, nor more than three for a figure with no interval.
+    more than four significant digits, nor more than three for a figure with no interval. There
+    are two at least, since one can be a third off, unless even the sign is in doubt.
     """
     magnitude = math.floor(math.log10(abs(value))) if value else 0
     if low is None or high is None:
@@ -46,7 +47,8 @@ def supported_decimals(value: float, low: float | None, high: float | None) -> i
     if high <= low:
         return 3 - magnitude
     felt = -math.floor(math.log10((high - low) / 2))
-    return min(3 - magnitude, max(felt, -magnitude), 4)
+    fewest = 1 if low <= 0 <= high else 2
+    return min(3 - magnitude, max(felt, fewest - 1 - magnitude), 4)
 
 
 def format_number(value: float, decimals: int) -> str:

@@ -29,11 +29,10 @@ def visit(request, browser, report):
     visit.page.close()
 
 
-def test_it_opens_on_the_verdict_and_then_the_summary(visit):
+def test_it_opens_on_the_paper_which_says_what_is_suspect(visit):
     visit.page.evaluate("scrollTo(0, 0)")
-    expect(visit.page.locator(".banner")).to_be_in_viewport(ratio=1)
-    expect(visit.page.locator("#verdict")).to_contain_text("the pages were in the cache")
-    expect(visit.page.locator("#table-summary")).to_be_in_viewport()
+    expect(visit.page.get_by_text("Suspect: Major page fault per byte.")).to_be_in_viewport()
+    expect(visit.page.locator("#table-syscall-evidence")).to_be_hidden()
 
 
 def test_every_link_has_one_target(visit):
@@ -61,8 +60,10 @@ def test_the_contents_and_the_summary_lead_to_headings_that_nothing_covers(visit
 def test_a_folded_table_opens_and_nothing_is_wider_than_the_screen(visit):
     table = visit.page.locator("#table-memory-latency-all")
     expect(table).to_be_hidden()
-    visit.page.locator("details:has(#table-memory-latency-all) summary").click()
+    for summary in visit.page.locator("details:has(#table-memory-latency-all) > summary").all():
+        summary.click()
     expect(table).to_be_visible()
+    visit.page.eval_on_selector_all("details", "all => all.forEach(fold => fold.open = true)")
     assert visit.page.evaluate(TOO_WIDE) == []
 
 

@@ -99,14 +99,21 @@ def test_every_point_and_interval_is_inside_its_axes(figures):
 @pytest.mark.parametrize(
     ("name", "words"),
     [
-        ("memory-latency", {"L1", "L2", "L3", "RAM", "predicted"}),
+        ("memory-latency", {"L1", "L2", "L3", "RAM", "predicted", "random", "stride 128 B"}),
         ("tcp-bandwidth-remote", {"link speed", "iperf3", "predicted"}),
-        ("round-trip", {"TCP", "ICMP", "ping"}),
+        ("round-trip", {"TCP", "ICMP"}),
+        ("system-calls", {"perf"}),
         ("remote-read-random", {"local", "remote, cold", "remote, warm"}),
     ],
 )
 def test_a_figure_labels_what_the_course_asks_about(figures, name, words):
     assert words <= words_in(figures, name)
+
+
+@pytest.mark.parametrize(("name", "tool"), [("context-switches", "perf"), ("round-trip", "ping")])
+def test_a_tool_s_figure_for_another_quantity_is_not_drawn_on_a_row(pair, figures, name, tool):
+    assert any(check.against == tool for check in pair.checks)
+    assert not {tool, "round trip"} & words_in(figures, name)
 
 
 @pytest.mark.parametrize("name", ["memory-latency", "file-read", "remote-read-sequential"])

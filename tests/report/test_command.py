@@ -52,6 +52,16 @@ def test_the_template_is_written_once_and_then_holds_the_user_s_work(bundle, cap
     assert "<h1>Our own title</h1>" in page.read_text()
 
 
+@pytest.mark.parametrize(
+    ("style", "audits"), [(None, {"md"}), ("Paper", set()), ("audit", {"md", "tex", "html"})]
+)
+def test_each_format_has_its_default_style(bundle, capsys, style, audits):
+    write_report(bundle, ["html", "latex", "md"], style=style)
+    paths = map(Path, capsys.readouterr().out.splitlines())
+    assert {path.suffix[1:] for path in paths if "About this run" in path.read_text()} == audits
+    assert (bundle / "report" / "tables" / "loop-evidence.tex").exists()
+
+
 def test_a_damaged_bundle_is_reported_as_such_and_ends_with_a_finding(cli, bundle):
     summary = bundle / "summary.csv"
     summary.write_text(summary.read_text().replace(",ok,", ",suspect,", 1))
@@ -65,6 +75,7 @@ def test_a_damaged_bundle_is_reported_as_such_and_ends_with_a_finding(cli, bundl
     ("options", "message"),
     [
         ({"formats": ["latx"]}, "Did you mean 'latex'"),
+        ({"style": "papr"}, "Did you mean 'paper'"),
         ({"notes_path": Path("absent.yml")}, "writes a template"),
         ({"notes_path": Path("summary.csv")}, "summary.csv, line 1"),
         ({"notes_path": Path("machines")}, "is a folder"),

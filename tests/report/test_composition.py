@@ -13,8 +13,9 @@ from osmeter.catalog.plan import select_experiments
 from osmeter.report.compose.report import compose
 from osmeter.report.loading import load_report
 from osmeter.report.page import render_page
+from osmeter.report.terminal import print_summary
 from tests.support.report_bundles import COURSE_HEADLINES, NO_SERVER, make_bundle
-from tests.support.report_text import line_of, report_of, text_of
+from tests.support.report_text import line_of, paper_of, report_of, text_of
 
 FOUR_PAIRS = {f"client{n}": f"server{n}" for n in range(1, 5)}
 SHAPES = {
@@ -55,7 +56,7 @@ def test_with_a_server_every_question_is_answered_and_every_figure_is_there(docu
     document = documents["two hosts"]
     assert "cannot say" not in text_of(document)
     count = len(COURSE_HEADLINES)
-    assert f"{count} of {count} headline rows confirmed" in text_of(document)
+    assert f"{count} of {count} headline rows ok" in text_of(document)
     assert {picture.name for picture in document.pictures()} >= {
         *("call-arguments", "memory-latency", "memory-latency-strides", "round-trip"),
         *("memory-bandwidth-kernels", "memory-bandwidth-threads", "tcp-bandwidth-remote"),
@@ -120,7 +121,7 @@ def test_unknown_stays_unknown_and_tuning_is_what_was_found(documents):
 def test_once_it_is_loaded_a_report_needs_no_file_of_the_bundle(tmp_path, documents):
     data = load_report(Bundle(make_bundle(tmp_path / "bundle", **SHAPES["two hosts"])))
     shutil.rmtree(tmp_path / "bundle")
-    assert text_of(compose(data)) == text_of(documents["two hosts"])
+    assert text_of(compose(data, paper=False)) == text_of(documents["two hosts"])
 
 
 def test_a_suspect_row_is_named_with_its_reason_on_the_first_screen(tmp_path):
@@ -132,30 +133,36 @@ def test_a_suspect_row_is_named_with_its_reason_on_the_first_screen(tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("against", "verdict", "status"),
+    ("against", "verdict", "mark"),
     [
-        ("linear_fit", "pass", "confirmed"),
-        ("linear_fit", "inconclusive", "unconfirmed"),
-        ("audit.steal", "pass", "unconfirmed"),
+        ("linear_fit", "pass", ""),
+        ("linear_fit", "inconclusive", "evidence inconclusive"),
+        ("audit.steal", "pass", "no evidence"),
+        ("bound.cycles", "pass", "no evidence"),
     ],
 )
-def test_only_a_passed_check_of_the_row_itself_confirms_it(tmp_path, against, verdict, status):
+def test_only_a_passed_check_of_the_row_itself_supports_it(
+    tmp_path, capsys, against, verdict, mark
+):
     bundle = Bundle(make_bundle(tmp_path, only=["loop"]))
     name = "alpha", "loop.iteration", {"opt": "O2"}
     bundle.checks = [CheckRow(*name, kind="evidence", against=against, verdict=verdict)]
-    assert line_of(report_of(bundle), "summary", "Loop iteration")["Status"].text == status
+    status = line_of(report_of(bundle), "summary", "Loop iteration")["Status"]
+    assert (status.text, status.aside) == ("ok", mark)
+    print_summary(bundle)
+    assert re.search(f"Loop iteration .* ok{mark and ', '}{mark} *\n", capsys.readouterr().out)
 
 
 @pytest.mark.parametrize(
-    ("kind", "status"), [("evidence", "unconfirmed"), ("crosscheck", "confirmed")]
+    ("kind", "mark"), [("evidence", "evidence inconclusive"), ("crosscheck", "")]
 )
 def test_a_counter_s_doubt_outweighs_another_s_pass_but_a_noisy_tool_s_does_not(
-    tmp_path, kind, status
+    tmp_path, kind, mark
 ):
     bundle = Bundle(make_bundle(tmp_path, only=["loop"]))
     name = "alpha", "loop.iteration", {"opt": "O2"}
     bundle.checks.append(CheckRow(*name, kind=kind, against="other", verdict="inconclusive"))
-    assert line_of(report_of(bundle), "summary", "Loop iteration")["Status"].text == status
+    assert line_of(report_of(bundle), "summary", "Loop iteration")["Status"].aside == mark
 
 
 def test_a_disturbed_row_is_marked_in_the_summary(tmp_path):
@@ -178,13 +185,25 @@ def test_the_levels_explain_a_small_cache_and_a_missing_sweep_of_strides(tmp_pat
     next(r for r in bundle.summary if r.key[1:] == ("memory.level.size", "level=L3")).note = "less"
     text = text_of(report_of(bundle), "experiment-memory_latency")
     assert "For L3, less." in text
-    assert "fixed stride, which is part of the full profile" in text
+    assert "a sweep at a fixed stride" in text
+
+
+def test_the_terminal_names_a_check_s_verdict_and_quantity_and_offers_ticks(tmp_path, capsys):
+    bundle = Bundle(make_bundle(tmp_path, only=["clock", "net_rtt"]))
+    for check in (check for check in bundle.checks if check.kind == "crosscheck"):
+        check.verdict = "inconclusive"
+    print_summary(bundle, ticks=True)
+    shown = capsys.readouterr().out
+    assert re.search("Ping, loopback .* ping: inconclusive \\(mean at ping's pace\\)", shown)
+    assert re.search("Cycles +Ticks", shown)
 
 
 def test_rows_from_a_newer_osmeter_are_listed(tmp_path):
     bundle = Bundle(make_bundle(tmp_path, only=["loop"]))
     bundle.summary.append(SummaryRow("alpha", "gpu.launch", {"n": 1}, unit="ns", value=4200))
-    assert line_of(report_of(bundle), "other-measured", "gpu.launch")["Median"].text == "4.20 µs"
+    assert (
+        line_of(report_of(bundle), "other-measured", "gpu.launch (n=1)")["Median"].text == "4.20 µs"
+    )
 
 
 @pytest.mark.parametrize("value", [0.0, -0.5])
@@ -194,4 +213,5 @@ def test_figures_at_or_below_zero_do_not_stop_the_report(tmp_path, value):
     bundle.summary = [
         msgspec.structs.replace(r, status="suspect", **figures) for r in bundle.summary
     ]
-    assert render_page(report_of(bundle)).count("<figure") == 2
+    assert render_page(report_of(bundle)).count("<figure") == 3
+    assert render_page(paper_of(bundle)).count("<figure") == 3

@@ -44,7 +44,7 @@ def test_the_report_marks_each_row_and_says_each_cause_once(bundle):
     labels = "Loop iteration", "System call", "Process creation"
     cells = [line_of(document, "summary-1-alpha", label)["Status"] for label in labels]
     assert [(cell.text, cell.aside) for cell in cells] == [
-        ("confirmed", ""),
+        ("ok", ""),
         ("disturbed", ""),
         ("suspect", "disturbed"),
     ]

@@ -1,9 +1,11 @@
 """Each format, read back by the program that people would read it with."""
 
 import json
+import random
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from html.parser import HTMLParser
 
 import pytest
@@ -12,14 +14,47 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from osmeter.bundle.opening import Bundle
-from osmeter.report import html, latex, markdown, pdf
-from osmeter.report.document import Cell, Column, Document, Paragraph, Row, Section, Table
+from osmeter.report import html, latex, markdown, maths, pdf
+from osmeter.report.document import Cell, Column, Document, Paragraph, Row, Section, Span, Table
 from osmeter.report.notes.reading import read_notes
 from tests.support.report_bundles import HOSTILE, make_bundle
-from tests.support.report_text import report_of
+from tests.support.report_text import paper_of, report_of
 
 PLACES = ("title", "author", "disk", "reason", "words", "note")
 MARKDOWN = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="40" height="9"><circle r="5"/></svg>'
+MARKED_UP = r"""Some *soft* and **loud** words, `a_b <i>`,
+[a link](https://example.org/a_b#c%20d) [@book].
+$<script>x^2</script>$ and $\input{x}$ are in [@fig:notes-ours].
+
+$$T_\text{a_b} = \frac{\sum_i t_i'}{n} \le 5%$$
+
+7. [seven]
+   - deep
+     > deeper
+
+```
+\end{verbatim} ``` #x  </pre>
+```
+
+| Who | $n$ |
+|---|--:|
+| *Ann* | `12` |
+
+![Our *own* $x$](ours.svg)
+"""
+SHOWN = [
+    *("Some soft and loud words, a_b <i>, a link", "[1].", r"$\input{x}$ are in Figure 1."),
+    *(
+        "[seven]",
+        "deeper",
+        r"\end{verbatim}",
+        "#x </pre>",
+        "Ann",
+        "Figure 1. Our own",
+        "A Book.",
+    ),
+]
 OWN_PAPER = r"""
 \documentclass[twocolumn]{article}
 \usepackage{booktabs,graphicx}
@@ -56,6 +91,8 @@ def hostile(tmp_path_factory):
     """A document with the hostile text in each place, followed by that place's name."""
     folder = tmp_path_factory.mktemp("hostile")
     text = {place: f"{HOSTILE} {place}" for place in PLACES}
+    for place in ("reason", "words"):  # these are Markdown
+        text[place] = re.sub(r"[$*`]", r"\\\g<0>", text[place])
     hosts, suspect = {f"{HOSTILE} host": "beta"}, {"syscall": text["note"]}
     bundle = Bundle(make_bundle(folder / "bundle", hosts, only=["syscall"], suspect=suspect))
     notes = {
@@ -66,7 +103,22 @@ def hostile(tmp_path_factory):
         "discussion": {"syscall": text["words"]},
     }
     (folder / "notes.yml").write_text(json.dumps(notes))
-    return report_of(bundle, read_notes(folder / "notes.yml", bundle))
+    return paper_of(bundle, read_notes(folder / "notes.yml", bundle))
+
+
+@pytest.fixture(scope="module")
+def marked_up(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("marked_up")
+    bundle = Bundle(make_bundle(folder / "bundle", only=["loop"]))
+    (folder / "ours.svg").write_text(SVG)
+    notes = {"discussion": {"loop": MARKED_UP}, "references": {"book": "A *Book*."}}
+    (folder / "notes.yml").write_text(json.dumps(notes))
+    return paper_of(bundle, read_notes(folder / "notes.yml", bundle))
+
+
+def assert_all_is_marked_up(shown):
+    shown = " ".join(shown.split())
+    assert [words for words in SHOWN if words not in shown] == []
 
 
 def assert_all_is_text(shown):
@@ -100,9 +152,47 @@ def test_hostile_text_stays_text_in_markdown(hostile, tmp_path):
     source = markdown.write_document(hostile, tmp_path).read_text()
     page = Page(MARKDOWN.render(source))
     assert_all_is_text(page.text)
-    assert {"table", "img"} <= page.tags
-    assert not page.tags & {"script", "a", "code", "em"}
+    assert "table" in page.tags
+    assert not page.tags & {"script", "code"}
+    assert "<em>b</em>" not in MARKDOWN.render(source)
+    assert 'href="u"' not in MARKDOWN.render(source)
+
+
+@pytest.mark.parametrize("renderer", [html, markdown])
+def test_markup_in_the_notes_is_set_on_a_screen(marked_up, tmp_path, renderer):
+    source = renderer.write_document(marked_up, tmp_path).read_text()
+    page = Page(MARKDOWN.render(source) if renderer is markdown else source)
+    assert_all_is_marked_up(page.text)
+    assert {"em", "strong", "code", "pre", "ol", "ul", "blockquote", "a", "img"} <= page.tags
+    assert not page.tags & {"script", "i"}
     assert all((tmp_path / name).exists() for name in re.findall(r"figures/[\w-]+\.svg", source))
+
+
+@needs("pdflatex", "pdftotext")
+def test_markup_in_the_notes_is_set_on_paper(marked_up, tmp_path):
+    assert_all_is_marked_up(text_of_pdf(pdf.write_document(marked_up, tmp_path)))
+    source = latex.write_document(marked_up, tmp_path)
+    assert r"\[T_{\text{a\_b}} = \frac{\sum_i" in source.read_text()
+    assert_all_is_marked_up(compiled(source))
+
+
+@pytest.mark.slow
+@needs("pdflatex", "pdftotext")
+def test_whatever_passes_as_a_formula_compiles(tmp_path):
+    commands = sorted(maths._SIGN | maths._FONT | maths._ACCENT | maths._OTHER)
+    pieces = [*"a1^_'{}()[].≈µ% ", "{a}", "{b}", r"\text{é_}", r"\left(", r"\right)"]
+    draw = random.Random(1)
+    tried = [rf"a {command}{{b}}{{c}}" for command in commands if command[1:] not in "left right"]
+    assert [maths.checked(source) for source in tried]
+    for _ in range(3000):
+        parts = (draw.choice(draw.choice((pieces, pieces, commands))) for _ in range(5))
+        tried.append("".join(part + " " * part[1:].isalpha() for part in parts))
+    blocks = []
+    for source in tried:
+        with suppress(ValueError):
+            blocks.append(Paragraph("", spans=(Span(maths.checked(source), "maths"),)))
+    assert len(blocks) > 500
+    compiled(latex.write_document(Document("T", "S", [Section("S", "s", blocks)]), tmp_path))
 
 
 @given(st.text("<>&\\`*_[](){}|#$~@-+=:/.!1 aw\n\"';", min_size=1, max_size=30))
@@ -153,5 +243,8 @@ def test_a_long_table_s_caption_is_on_the_page_of_its_first_row(tmp_path):
 
 @pytest.mark.slow
 @needs("pdflatex", "pdftotext")
-def test_a_whole_report_compiles_with_nothing_sticking_out(pair, tmp_path):
-    assert "Disk contention" in compiled(latex.write_document(report_of(pair), tmp_path))
+@pytest.mark.parametrize("style", [paper_of, report_of])
+def test_a_whole_report_compiles_with_no_page_empty_and_nothing_sticking_out(pair, tmp_path, style):
+    pages = compiled(latex.write_document(style(pair), tmp_path)).split("\f")[:-1]
+    assert "Disk contention" in "".join(pages)
+    assert min(map(len, pages)) > 100

@@ -1,10 +1,12 @@
 import codecs
+import re
 
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from osmeter.errors import BadInput
+from osmeter.locations import project_root
 from osmeter.report.notes.entries import MAX_BYTES
 from osmeter.report.notes.template import template_text
 from tests.support.report_text import line_of, report_of, text_of
@@ -46,8 +48,16 @@ def test_notes_reach_every_part_of_the_report(pair, notes_from):
     assert link["alpha (client)"].text == "1 Gbit/s"
     assert link["beta (server)"].aside == "from the notes; the machine reports 1 Gbit/s"
     section = text_of(document, "experiment-syscall")
-    assert "From the notes. From the manual." in section
+    assert "83.3 ns. Hardware: 100 cycles. Software: 50 ns. From the manual." in section
     assert section.endswith("Discussion. Our first paragraph, on two lines.\nOur second.")
+
+
+def test_the_manual_s_example_is_read_with_spaces_or_with_tabs(notes_from):
+    manual = (project_root() / "docs" / "report.md").read_text()
+    example = manual.partition("```yaml\n")[2].partition("```")[0]
+    notes = notes_from(example)
+    assert (notes.hours, notes.warnings, "net_rtt" in notes.left_out) == (30, [], True)
+    assert notes_from(re.sub("(?m)^ +", lambda m: "\t" * (len(m[0]) // 2), example)) == notes
 
 
 def test_the_template_as_written_changes_nothing(pair, notes_from):
@@ -60,7 +70,7 @@ def test_the_template_can_be_filled_in_where_it_stands(pair, notes_from):
     notes = notes_from(text.replace("  loop: |\n", "  loop: |\n    Ours: #1.\n"))
     assert notes.hosts["alpha"].hardware["disk_seek"].value == 4e6
     assert [p.hardware.value for p in notes.hosts["alpha"].predictions.values()] == [40]
-    assert notes.discussion == {"loop": "Ours: #1."}
+    assert [(name, b.text) for name, (b,) in notes.discussion.items()] == [("loop", "Ours: #1.")]
 
 
 SAVED = {
@@ -70,6 +80,10 @@ SAVED = {
     "with spaces at the ends of lines": NOTES.replace("\n", "  \n").encode(),
     "with no last newline": NOTES.rstrip().encode(),
     "indented with tabs": NOTES.replace("  ", "\t").encode(),
+    "with a tab for four spaces": NOTES.replace("    ", "\t").encode(),
+    "with one line tabbed in at two": NOTES.replace("  disk_latency", "\tdisk_latency").encode(),
+    "with one line tabbed in at four": NOTES.replace("    software", "\tsoftware").encode(),
+    "with one line of prose tabbed in": NOTES.replace("    Our first", "\tOur first").encode(),
     "pasted from a web page": NOTES.replace("  ", "\u00a0\u00a0").replace(": ", ":\u00a0").encode(),
     "between document markers": f"---\n{NOTES}...\n".encode(),
     "with names in other words": NOTES.replace("memory_speed", "RAM speed")

@@ -1,3 +1,4 @@
+import re
 from copy import copy
 from dataclasses import replace
 
@@ -43,8 +44,7 @@ def test_every_headline_row_has_a_prediction_that_is_the_sum_of_two_stated_parts
         guess = predicted(results, row)
         assert guess.total == pytest.approx(guess.hardware + guess.software), row.key
         assert guess.total > 0
-        assert guess.basis.startswith("Hardware: ")
-        assert ". Software: " in guess.basis
+        assert re.fullmatch("Hardware, .+: .+ Software, .+: .+|All \\w+ware: .+", guess.basis)
 
 
 @pytest.mark.parametrize("experiment", select_experiments([]))
@@ -78,8 +78,8 @@ def test_a_prediction_follows_the_simpler_measurement_that_it_names(pair, result
 def test_a_formula_can_be_worked_by_hand(results):
     guess = predicted(results, results.row("syscall", **GETPPID))
     assert guess.basis == (
-        "Hardware: 100 cycles to enter and leave the kernel. Software: 100 cycles to save "
-        "registers and dispatch + 20 cycles to find the parent."
+        "Hardware, 33 ns: 100 cycles to enter and leave the kernel. Software, 40 ns: 100 cycles to "
+        "save registers and dispatch + 20 cycles to find the parent."
     )
     assert (guess.hardware, guess.software) == pytest.approx((100 / 3, 120 / 3))  # at 3 GHz
     link = predicted(results, results.row("net.bandwidth.peak", path="remote"))
@@ -130,6 +130,13 @@ def test_the_user_s_own_prediction_replaces_the_default(pair, notes_from):
     guess = predicted(results, results.row("syscall", **GETPPID))
     assert guess[:3] == pytest.approx((30, 20, 50))
     assert guess.own
+
+
+def test_a_prediction_in_ticks_goes_by_the_counter_and_not_the_core(pair, notes_from):
+    results = results_with(pair, notes=notes_from("predictions: {System call: 280 ticks}"))
+    counter_hz = results.row("clock.rate", clock="counter").value
+    guess = predicted(results, results.row("syscall", **GETPPID))
+    assert guess.total == pytest.approx(280e9 / counter_hz)
 
 
 def test_arithmetic_keeps_a_term_s_words_in_step_with_its_value():

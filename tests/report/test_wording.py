@@ -36,11 +36,11 @@ def last_place(text):
 
 
 def assert_supported(text, value, half_width):
-    """Rounded correctly, and no finer than the interval, though one digit is always shown."""
+    """Rounded correctly, and no finer than the interval, though two digits are always shown."""
     assert abs(float(number(text)) - value) <= last_place(text) * 0.5001
     assert (
         last_place(text) > half_width / 10.001
-        or len(number(text).normalize().as_tuple().digits) == 1
+        or len(number(text).normalize().as_tuple().digits) <= 2
     )
 
 
@@ -71,6 +71,15 @@ def test_a_figure_with_no_interval_has_three_digits_at_most(value):
     text = wording.rough_number(value)
     assert len(number(text).normalize().as_tuple().digits) <= 3
     assert float(number(text)) == pytest.approx(value, rel=0.005)
+
+
+def test_a_noisy_figure_or_ratio_is_not_rounded_to_one_digit():
+    fast, slow = row_of(15.2, 13, 19), row_of(11.1, 7, 12)
+    assert wording.against(fast, slow, "b") == "15 ns, 1.4 times the 11 ns of b."
+    noisy = row_of(2.4, 1.3, 3.6, mean=7.4, sd=130)
+    assert (wording.median_text(noisy), wording.interval_text(noisy)) == ("2.4 ns", "1.3 to 3.6")
+    assert wording.spread_text(noisy) == "7.4 ± 130.0"
+    assert wording.ratio_text(row_of(103, 102, 140), row_of(100, 90, 101)) == "1.03"
 
 
 def test_a_quoted_figure_says_when_it_is_suspect():

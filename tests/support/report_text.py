@@ -1,12 +1,17 @@
 """Looks things up in a report's document, apart from any format."""
 
-from osmeter.report.compose.report import compose
-from osmeter.report.document import Banner, Bullets, Gallery, Paragraph
+from osmeter.report.document import Banner, Bullets, Code, Gallery, Nested, Paragraph
+from osmeter.report.html import document_of
 from osmeter.report.loading import load_report
 
 
 def report_of(bundle, notes=None):
-    return compose(load_report(bundle, notes))
+    """The audit."""
+    return document_of(bundle, load_report(bundle, notes), paper=False)
+
+
+def paper_of(bundle, notes=None):
+    return document_of(bundle, load_report(bundle, notes))
 
 
 def _strings(block):
@@ -16,6 +21,10 @@ def _strings(block):
         return [f"{block.lead} {block.text}".strip()]
     if isinstance(block, Bullets):
         return [text for item in block.items for text in _strings(item)]
+    if isinstance(block, Nested):
+        return [text for item in block.items for inner in item for text in _strings(inner)]
+    if isinstance(block, Code):
+        return [block.text]
     if isinstance(block, Gallery):
         return [picture.caption for picture in block.pictures]
     rows = (
@@ -25,7 +34,7 @@ def _strings(block):
 
 
 def text_of(document, anchor=None):
-    """Of one section and those under it, or of all."""
+    """Of one section and those under it, or of all. Folded details are left out."""
     tops = [s for _, s in document.walk() if s.anchor == anchor] if anchor else document.sections
     assert tops, f"there is no section {anchor}"
     blocks = (block for top in tops for _, section in top.walk() for block in section.blocks)

@@ -32,7 +32,12 @@ predictions:
   Loop: 1 ns
 discussion:
   syscall: |
-    Our words.
+    Our *words* [@a], `code` and $x_1 = \\frac{a}{b}$ in [@tbl:summary].
+
+    1. > [A link](https://example.org)
+references: {a: A book.}
+contributions: {A: {work: All, hours: 3}}
+leave_out: [loop]
 """
 
 

@@ -58,6 +58,8 @@ BoundKind = Literal[
 
 class Metric(Struct, kw_only=True, forbid_unknown_fields=True):
     title: str
+    label: str = ""  # such as "{call}, {state} call": names the rows that have just those params
+    checked_as: dict[str, str] = field(default_factory=dict)  # what a tool compares, if not the row
     unit: Unit
     better: Literal["lower", "higher", "neither"] = "lower"
     margin: float = 0.10  # relative; two runs within it agree
@@ -161,6 +163,7 @@ class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     method_version: int  # raise it when figures stop being comparable with earlier ones
     method: str
     evidence: str
+    finding: str = ""  # a clause for the paper: what it means that all the evidence passed
     needs: list[Literal["data_dir", "peer", "udp", "nfs"]] = field(default_factory=list)
     alone: bool = False  # it holds something between rounds, so no other's may come between them
     # For preflight to tell: the series that give no figure without a feature. {} is all of them.

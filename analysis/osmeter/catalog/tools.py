@@ -15,6 +15,7 @@ class Tool(Struct, kw_only=True, frozen=True, forbid_unknown_fields=True):
 
     module: str  # NAME
     program: str  # on PATH, and in a spec's `tool:` and `tolerances`
+    homepage: str | None = None  # for a report's references
     version_option: str = "--version"
     apt: str  # its package under apt-get
     dnf: str

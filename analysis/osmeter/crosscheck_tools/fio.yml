@@ -1,4 +1,5 @@
 program: fio
+homepage: https://github.com/axboe/fio
 apt: fio
 dnf: fio
 nixpkgs: fio

@@ -1,4 +1,5 @@
 program: hyperfine
+homepage: https://github.com/sharkdp/hyperfine
 apt: hyperfine
 dnf: hyperfine
 nixpkgs: hyperfine

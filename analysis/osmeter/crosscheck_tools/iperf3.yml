@@ -1,4 +1,5 @@
 program: iperf3
+homepage: https://github.com/esnet/iperf
 apt: iperf3
 dnf: iperf3
 nixpkgs: iperf3

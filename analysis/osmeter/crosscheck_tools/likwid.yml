@@ -1,5 +1,6 @@
 program: likwid-bench
 version_option: -v
+homepage: https://github.com/RRZE-HPC/likwid
 apt: likwid
 dnf: likwid
 epel: true

@@ -1,4 +1,5 @@
 program: perf
+homepage: https://github.com/torvalds/linux/tree/master/tools/perf
 apt: linux-perf
 dnf: perf
 ubuntu: linux-tools-$(uname -r)

@@ -1,5 +1,6 @@
 program: ping
 version_option: -V
+homepage: https://github.com/iputils/iputils
 apt: iputils-ping
 dnf: iputils
 installed_by_run: true

@@ -164,7 +164,7 @@ def check_bounds(figure: Figure, measured: Measured) -> None:
             unavailable(figure, against, limit)
             continue
         ours = statistics.median(figure.rounds.values())
-        shown = format_quantity(limit.value, case.unit, None, None)
+        found, shown = (format_quantity(value, case.unit) for value in (ours, limit.value))
         attest(
             figure,
             against,
@@ -172,4 +172,5 @@ def check_bounds(figure: Figure, measured: Measured) -> None:
             ours=ours,
             theirs=limit.value,
             otherwise=f"it is {'under' if case.is_time else 'over'} {shown}: {limit.why}",
+            remark=f"found {found}; the {'least' if case.is_time else 'most'} possible is {shown}",
         )

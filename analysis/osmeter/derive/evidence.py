@@ -17,11 +17,13 @@ def expect(
     relation: Relation = "equal",
     tolerance: float = 0.0,
     otherwise: str,
+    of: str = "",
 ) -> None:
     """Over all rounds, the counter must equal the claim (or be at least, or at most, the claim).
 
     `against` names the counter, and is the sample's value to read unless `counted` is given.
     `otherwise` says what a miss means, and becomes the note of the row that it makes suspect.
+    `of` says what is counted, where that is not what the counter's name says.
     The check is skipped if the system does not keep a count that it reads.
     """
     if not figure.samples:
@@ -42,8 +44,8 @@ def expect(
         ours=ours,
         theirs=theirs,
         tolerance=tolerance,
-        otherwise=f"{otherwise} ({against} {theirs:,.0f}, expected {wanted}{ours:,.0f})",
-        remark=wanted and f"counted {theirs:,.0f}, expected {wanted}{ours:,.0f}",
+        otherwise=f"{otherwise} ({of or against} {theirs:,.0f}, expected {wanted}{ours:,.0f})",
+        remark=f"counted {theirs:,.0f}{of and ' ' + of}, expected {wanted}{ours:,.0f}",
     )
 
 
@@ -64,7 +66,12 @@ def attest(
     miss: Literal["fail", "inconclusive"] = "fail",
     remark: str = "",
 ) -> None:
-    """Evidence that the experiment has judged for itself. Only `fail` makes the row suspect."""
+    """Evidence that the experiment has judged for itself. Only `fail` makes the row suspect.
+
+    `remark` says in words what was found, if it holds. A report prints that, and not the numbers.
+    """
+    if not remark and ours is not None and theirs is not None:
+        remark = f"found {ours:,.6g}, against {theirs:,.6g}"
     check = Check(
         kind="evidence",
         against=against,

@@ -2,7 +2,7 @@
 
 import math
 import statistics
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 
 from osmeter.bundle.rows import DISTURBED, CheckRow, RoundRow, Status, SummaryRow, check_numbers
 from osmeter.catalog.discovery import experiment_module
@@ -34,7 +34,8 @@ class Tables:
             _check_plausible(figure)
             check_bounds(figure, measured)
             audit = auditor.checks(figure)
-            figure.checks = excused(figure.checks, audit)
+            other = measured.spec.metrics[figure.metric].checked_as
+            figure.checks = [_naming(other, check) for check in excused(figure.checks, audit)]
             figure.notes = figure.notes + _system_notes(figure, measured)
             row = _summary_row(figure, measured, audit)
             new.summary.append(row)
@@ -52,6 +53,12 @@ class Tables:
         self.summary += new.summary
         self.rounds += new.rounds
         self.checks += new.checks
+
+
+def _naming(quantities: dict[str, str], check: Check) -> Check:
+    """A tool that compares another quantity than the row's says which."""
+    quantity = quantities.get(check.against) if check.ours is not None else None
+    return replace(check, note=f"{quantity}: {check.note}") if quantity else check
 
 
 def _check_plausible(figure: Figure) -> None:

@@ -49,7 +49,8 @@ def _row(trend: Trend) -> Row:
     change = ""
     if baseline and value is not None and last.baseline:
         change = change_text(trend, baseline.value, value)
-    disturbed = "disturbed" if last.disturbance else ""
+    suspect = "suspect" if last.row and last.row.status == "suspect" else ""
+    marks = ", ".join(filter(None, (suspect, "disturbed" if last.disturbance else "")))
     texts = (
         trend.label,
         "" if value is None else rough(value, unit),
@@ -57,7 +58,7 @@ def _row(trend: Trend) -> Row:
         change,
         smallest_text(trend),
     )
-    return Row([*map(Cell, texts), Cell(trend.state, disturbed, TONES[trend.state])])
+    return Row([*map(Cell, texts), Cell(trend.state, marks, TONES[trend.state])])
 
 
 def _table(track: HostHistory, anchor: str) -> list[Block]:

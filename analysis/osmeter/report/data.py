@@ -23,5 +23,5 @@ class ReportData:
     damage: str  # what is wrong with the bundle's sums; empty if nothing is
     notes: Notes
     hosts: list[Results]  # the measured ones
-    experiments: list[Experiment]  # those that were asked for or have rows, in running order
+    experiments: list[Experiment]  # asked for or with rows, and not left out; in running order
     available_experiments: int  # in this osmeter

@@ -1,6 +1,6 @@
 """A document, apart from any format. Every string in it is plain text; renderers escape it."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Literal
 
@@ -8,8 +8,31 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Tone = Literal["plain", "good", "warning", "bad", "muted"]
+SpanKind = Literal["text", "em", "strong", "code", "link", "pointer", "maths", "display", "break"]
 COLUMN_WIDTH_IN = 3.4
 FILE_STEM = "osmeter-report"  # not "report", which may be the name of the user's own paper
+
+
+@dataclass(frozen=True)
+class Span:
+    """A run of marked-up text. Emphasis and links hold others; maths holds its TeX."""
+
+    text: str = ""
+    kind: SpanKind = "text"
+    spans: tuple["Span", ...] = ()
+    target: str = ""  # a link's address, or the anchor of what a pointer names
+
+
+Spans = tuple[Span, ...]
+
+
+def plain_text(spans: Iterable[Span]) -> str:
+    return "".join(span.text + plain_text(span.spans) for span in spans)
+
+
+def spaced(text: str, escape: Callable[[str], str]) -> str:
+    """Escapes part of a line, and keeps the spaces that join it to the rest."""
+    return " " * text[:1].isspace() + escape(text) + " " * bool(text.strip() and text[-1].isspace())
 
 
 @dataclass(frozen=True)
@@ -18,6 +41,7 @@ class Cell:
     aside: str = ""  # a second, smaller line
     tone: Tone = "plain"
     link: str = ""  # a section's anchor
+    spans: Spans = ()  # the text with its markup, if it has any
 
 
 @dataclass(frozen=True)
@@ -32,6 +56,7 @@ class Column:
     title: str
     numeric: bool = False
     minor: bool = False  # said elsewhere too, so a narrow screen may leave it out
+    spans: Spans = ()
 
 
 @dataclass(frozen=True)
@@ -41,6 +66,11 @@ class Table:
     columns: list[Column]
     rows: list[Row]
     folded: bool = False  # for reference: closed on a screen, in an appendix on paper
+    number: str = ""  # "Table 3"; see numbering.py
+
+    @property
+    def anchor(self) -> str:
+        return f"table-{self.name}"
 
     def without_empty_columns(self) -> "Table":
         kept = [n for n in range(len(self.columns)) if any(row.cells[n].text for row in self.rows)]
@@ -52,9 +82,16 @@ class Table:
 class Picture:
     name: str  # unique in the document, and safe as a file name
     caption: str
-    draw: Callable[["Axes"], None]  # a legend is added for whatever it labels
+    # A legend is added for whatever it labels. The user's own figure is its bytes, by format.
+    draw: Callable[["Axes"], None] | Mapping[str, bytes]
     height_in: float = 2.5
     width_in: float = COLUMN_WIDTH_IN
+    spans: Spans = ()
+    number: str = ""
+
+    @property
+    def anchor(self) -> str:
+        return f"figure-{self.name}"
 
 
 @dataclass(frozen=True)
@@ -70,11 +107,31 @@ class Paragraph:
     lead: str = ""  # the first words, in bold
     tone: Tone = "plain"
     link: str = ""  # the anchor of the section that says more
+    spans: Spans = ()
+
+
+def marked_up(*parts: str | Span, lead: str = "") -> Paragraph:
+    spans = tuple(Span(part) if isinstance(part, str) else part for part in parts if part)
+    return Paragraph(plain_text(spans), lead, spans=spans)
 
 
 @dataclass(frozen=True)
 class Bullets:
     items: list[Paragraph]
+
+
+@dataclass(frozen=True)
+class Nested:
+    """A list whose items hold any blocks. A quotation is one item with no marker."""
+
+    marker: Literal["bullet", "number", "reference", "quote"]
+    items: list[list["Block"]]
+    start: int = 1
+
+
+@dataclass(frozen=True)
+class Code:
+    text: str
 
 
 @dataclass(frozen=True)
@@ -86,15 +143,23 @@ class Banner:
     tone: Tone
 
 
-Block = Banner | Bullets | Gallery | Paragraph | Table
+Block = Banner | Bullets | Code | Gallery | Nested | Paragraph | Table
+
+
+def flattened(blocks: Iterable[Block]) -> Iterator[Block]:
+    for block in blocks:
+        yield block
+        if isinstance(block, Nested):
+            yield from flattened(inner for item in block.items for inner in item)
 
 
 @dataclass(frozen=True)
 class Section:
-    title: str
+    title: str  # without one, it has no heading
     anchor: str
     blocks: list[Block] = field(default_factory=list)
     sections: list["Section"] = field(default_factory=list)
+    details: list[Block] = field(default_factory=list)  # folded under it in HTML, and not printed
 
     def walk(self, depth: int = 1) -> Iterator[tuple[int, "Section"]]:
         yield depth, self
@@ -113,9 +178,22 @@ class Document:
         """Every section in reading order, with its depth from 1."""
         return [entry for section in self.sections for entry in section.walk()]
 
-    def tables(self) -> list[Table]:
-        return [b for _, section in self.walk() for b in section.blocks if isinstance(b, Table)]
+    def blocks(self, details: bool = True) -> Iterator[Block]:
+        for _, section in self.walk():
+            yield from flattened(section.blocks + section.details * details)
 
-    def pictures(self) -> list[Picture]:
-        galleries = (b for _, s in self.walk() for b in s.blocks if isinstance(b, Gallery))
-        return [picture for gallery in galleries for picture in gallery.pictures]
+    def tables(self, details: bool = True) -> list[Table]:
+        return [block for block in self.blocks(details) if isinstance(block, Table)]
+
+    def pictures(self, details: bool = True) -> list[Picture]:
+        return [p for b in self.blocks(details) if isinstance(b, Gallery) for p in b.pictures]
+
+    def printed(self) -> list[tuple[int, Section]]:
+        """As `walk`, without the details, and with the folded tables in an appendix."""
+        folded = [table for table in self.tables(details=False) if table.folded]
+        sections = [
+            (depth, Section(s.title, s.anchor, [b for b in s.blocks if b not in folded]))
+            for depth, s in self.walk()
+        ]
+        appendix = Section("Appendix: tables for reference", "appendix", [*folded])
+        return [*sections, (1, appendix)] if folded else sections

@@ -9,6 +9,7 @@ from osmeter.report.data import ReportData
 from osmeter.report.document import Document
 from osmeter.report.loading import load_report
 from osmeter.report.notes.model import Notes
+from osmeter.report.numbering import numbered
 from osmeter.report.page import write_page
 
 
@@ -18,8 +19,10 @@ def write_document(document: Document, out_dir: Path) -> Path:
     return path
 
 
-def document_of(bundle: Bundle, data: ReportData) -> Document:
-    return compose_ab(bundle, ab, data) if (ab := bundle.manifest.ab) else compose(data)
+def document_of(bundle: Bundle, data: ReportData, paper: bool = True) -> Document:
+    ab = bundle.manifest.ab
+    document = compose_ab(bundle, ab, data) if ab else compose(data, paper)
+    return numbered(document, data.notes.pointers)
 
 
 def write_html(bundle: Bundle, out_dir: Path, notes: Notes | None = None) -> Path:

@@ -1,11 +1,14 @@
 """What the experiments' specs call each row."""
 
+import re
 from collections.abc import Mapping
 
 from osmeter.bundle.rows import Keyed, SummaryRow
-from osmeter.catalog.spec import Spec
+from osmeter.catalog.spec import Metric, Spec
 from osmeter.params import format_params
-from osmeter.report.wording import NAMES_SHOWN, count, params_text
+from osmeter.report.wording import NAMES_SHOWN, count, param_text, params_text
+
+_FIELD = re.compile(r"\{(\w+)\}")
 
 
 class Labels:
@@ -15,24 +18,37 @@ class Labels:
             for spec in specs.values()
             for row in spec.headline
         }
-        self._titles = {
-            name: metric.title
-            for spec in reversed([*specs.values()])
-            for name, metric in spec.metrics.items()
-        }
+        self._metrics: dict[str, list[Metric]] = {}
+        for spec in specs.values():
+            for name, metric in spec.metrics.items():
+                self._metrics.setdefault(name, []).append(metric)
 
     def headline(self, row: Keyed) -> str:
         """Empty unless it is a headline row."""
         return self._headlines.get(row.key[1:], "")
 
     def title(self, row: Keyed) -> str:
-        """Without the parameters."""
-        return self.headline(row) or self._titles.get(row.metric, row.metric)
+        """The metric's."""
+        return next((metric.title for metric in self._metrics.get(row.metric, [])), row.metric)
+
+    def with_params(self, row: Keyed) -> str:
+        return self.title(row) + (f" ({params_text(row.params)})" if row.params else "")
+
+    def worded(self, row: Keyed) -> str:
+        """By its metric's own label, if that names each of its params."""
+        for metric in self._metrics.get(row.metric, []):
+            if metric.label and set(_FIELD.findall(metric.label)) == set(row.params):
+                return _FIELD.sub(lambda key: param_text(key[1], row.params[key[1]]), metric.label)
+        return ""
 
     def label(self, row: Keyed) -> str:
-        if self.headline(row) or not row.params:
-            return self.title(row)
-        return f"{self.title(row)} ({params_text(row.params)})"
+        """No two rows of a host have the same."""
+        return self.headline(row) or self.worded(row) or self.with_params(row)
+
+    def checked_as(self, row: Keyed, tool: str) -> str:
+        """The quantity that the tool compares, unless that is the row's own."""
+        known = (metric.checked_as.get(tool) for metric in self._metrics.get(row.metric, []))
+        return next(filter(None, known), "")
 
     def some(self, rows: list[SummaryRow]) -> str:
         """The headline rows by name, or the first rows if there are none, and how many more."""

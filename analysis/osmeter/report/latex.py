@@ -3,30 +3,61 @@
 from pathlib import Path
 
 from osmeter.bundle.writing import write_atomically
-from osmeter.report.column_widths import GAP_EM, TABLE_WIDTH_EM, column_shares
+from osmeter.report.column_widths import GAP_EM, LINE_EM, column_shares, picture_shares, table_width_em
 from osmeter.report.document import (
     FILE_STEM,
     Banner,
     Block,
     Bullets,
     Cell,
+    Code,
     Column,
     Document,
     Gallery,
+    Nested,
     Paragraph,
+    Picture,
+    Span,
+    Spans,
     Table,
+    plain_text,
+    spaced,
 )
 from osmeter.report.latex_text import escape
+from osmeter.report.maths import as_latex
 from osmeter.report.style import render_picture
 
 _PREAMBLE = Path(__file__).with_name("templates") / "preamble.tex"
 _HEADINGS = {1: "section", 2: "subsection", 3: "subsubsection*"}
+_COMMANDS = {"em": "emph", "strong": "textbf", "code": "texttt"}
+_LABELS = {"bullet": "", "number": "[{}.]", "reference": "[{{[{}]}}]"}
 _PAGE_LINES = 62
 _END_ROW = r" \tabularnewline"
 
 
+def _span(span: Span) -> str:
+    inner = _words(span.text, span.spans) if span.kind in _COMMANDS or span.spans else ""
+    match span.kind:
+        case "em" | "strong" | "code":
+            return rf"\{_COMMANDS[span.kind]}{{{inner}}}"
+        case "link":
+            address = rf"\texttt{{{escape(span.target)}}}"
+            return address if plain_text(span.spans) == span.target else f"{inner} ({address})"
+        case "maths":
+            return f"${as_latex(span.text)}$"
+        case "display":
+            return rf"\[{as_latex(span.text)}\]"
+        case "break":
+            return r"\leavevmode\newline "
+    return spaced(span.text, escape)
+
+
+def _words(text: str, spans: Spans) -> str:
+    return "".join(map(_span, spans)) if spans else escape(text)
+
+
 def _cell(cell: Cell, column: Column) -> str:
-    text = escape(cell.text)
+    text = _words(cell.text, cell.spans)
     if cell.tone in ("warning", "bad"):
         text = rf"\textbf{{{text}}}"
     aside = rf"\par{{\scriptsize {escape(cell.aside)}}}" if cell.aside else ""
@@ -35,7 +66,8 @@ def _cell(cell: Cell, column: Column) -> str:
 
 def _heading(column: Column) -> str:
     side = "left" if column.numeric else "right"
-    return rf"\parbox[b]{{\hsize}}{{\ragged{side}\bfseries {escape(column.title)}\strut}}"
+    title = _words(column.title, column.spans)
+    return rf"\parbox[b]{{\hsize}}{{\ragged{side}\bfseries {title}\strut}}"
 
 
 def _body(table: Table) -> list[str]:
@@ -70,7 +102,8 @@ def table_source(table: Table) -> str:
     if _is_long(table):
         opening = [
             r"% Needs \usepackage{booktabs,longtable}. Input it outside any float.",
-            r"{\providecommand{\osmeterabove}{}\footnotesize",
+            r"{\providecommand{\osmeterabove}{}"
+            + (r"\footnotesize" if table_width_em(table) == LINE_EM else r"\scriptsize"),
             rf"\begin{{longtable}}{{{layout}}}",
             r"\osmeterabove",  # the caption, which is in the table so as to share its page
             *head,
@@ -83,7 +116,7 @@ def table_source(table: Table) -> str:
         opening = [
             r"% Needs \usepackage{booktabs,graphicx}. Input it inside a table or table* float.",
             r"\noindent\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
-            rf"\footnotesize\begin{{minipage}}{{{TABLE_WIDTH_EM}em}}",
+            rf"\footnotesize\begin{{minipage}}{{{table_width_em(table)}em}}",
             rf"\begin{{tabular}}{{{layout}}}",
             *head,
         ]
@@ -95,22 +128,55 @@ def table_source(table: Table) -> str:
 
 def _prose(paragraph: Paragraph) -> str:
     lead = rf"\textbf{{{escape(paragraph.lead)}}} " if paragraph.lead else ""
-    return lead + escape(paragraph.text)
+    # A lead with nothing after it is a heading.
+    return lead + (_words(paragraph.text, paragraph.spans) or r"\nopagebreak")
+
+
+def _nested(block: Nested) -> str:
+    items = ["\n\n".join(map(_block, item)) for item in block.items]
+    if block.marker == "quote":
+        return "\n".join([r"\begin{quote}", items[0], r"\end{quote}"])
+    label = _LABELS[block.marker]
+    lines = (rf"\item{label.format(n)} {item}" for n, item in enumerate(items, block.start))
+    return "\n".join([r"\begin{osmeterlist}", *lines, r"\end{osmeterlist}"])
+
+
+def _code(block: Code) -> str:
+    lines = (r"\ ".join(map(escape, line.split(" "))) for line in block.text.split("\n"))
+    body = (rf"\strut {line}\par" for line in lines)
+    return "\n".join([r"\begin{osmetercode}", *body, r"\end{osmetercode}"])
+
+
+def _caption(of: Picture | Table) -> str:
+    words = _words(of.caption, of.spans if isinstance(of, Picture) else ())
+    return rf"\textbf{{{of.number}.}} {words}" if of.number else words
+
+
+def _gallery(block: Gallery) -> str:
+    shares = picture_shares(block)
+    figures = (
+        rf"\osmeterfigure{{{share}}}{{{picture.name}}}{{{_caption(picture)}}}"
+        for picture, share in zip(block.pictures, shares, strict=True)
+    )
+    return "\n".join([r"\begin{center}\setlength{\lineskip}{1em}", *figures, r"\end{center}"])
 
 
 def _block(block: Block) -> str:
-    if isinstance(block, Paragraph):
-        return _prose(block)
-    if isinstance(block, Bullets):
-        items = (rf"\item {_prose(item)}" for item in block.items)
-        return "\n".join([r"\begin{itemize}", *items, r"\end{itemize}"])
-    if isinstance(block, Banner):
-        return rf"\textbf{{\large {escape(block.headline)}.}} {escape(block.text)}"
-    if isinstance(block, Gallery):
-        figures = (rf"\osmeterfigure{{{p.name}}}{{{escape(p.caption)}}}" for p in block.pictures)
-        return "\n".join([r"\begin{center}\setlength{\lineskip}{1em}", *figures, r"\end{center}"])
+    match block:
+        case Paragraph():
+            return _prose(block)
+        case Bullets():
+            return _nested(Nested("bullet", [[item] for item in block.items]))
+        case Nested():
+            return _nested(block)
+        case Code():
+            return _code(block)
+        case Banner():
+            return rf"\textbf{{\large {escape(block.headline)}.}} {escape(block.text)}"
+        case Gallery():
+            return _gallery(block)
     macro = "osmeterlongtable" if _is_long(block) else "osmetertable"
-    return rf"\{macro}{{{block.name}}}{{{escape(block.caption)}}}"
+    return rf"\{macro}{{{block.name}}}{{{_caption(block)}}}"
 
 
 def _document_source(document: Document) -> str:
@@ -123,17 +189,14 @@ def _document_source(document: Document) -> str:
             for text in (document.title, ", ".join(document.authors), document.subtitle)
         ),
     ]
-    appendix: list[str] = []
-    for depth, section in document.walk():
-        parts.append(rf"\{_HEADINGS[depth]}{{{escape(section.title)}}}")
-        for block in section.blocks:
-            (appendix if isinstance(block, Table) and block.folded else parts).append(_block(block))
-    if appendix:
-        parts += [r"\clearpage\section{Appendix: tables for reference}", *appendix]
+    for depth, section in document.printed():
+        parts += [rf"\{_HEADINGS[depth]}{{{escape(section.title)}}}"] if section.title else []
+        parts += map(_block, section.blocks)
     return "\n\n".join([*parts, "\\end{document}\n"])
 
 
 def write_document(document: Document, out_dir: Path) -> Path:
+    """A paper's details get their files too, for the user's own text to input."""
     for table in document.tables():
         write_atomically(out_dir / "tables" / f"{table.name}.tex", table_source(table).encode())
     for picture in document.pictures():

@@ -18,7 +18,7 @@ _SPECIAL = {
     "`": r"\textasciigrave{}",
     "ß": r"\ss{}",
 }
-_SYMBOLS = "µ×÷±·°§†‡…–—‘’“”−≈≤≥→æÆøØœŒłŁıαβγδΔελμπσΣτω"  # noqa: RUF001
+SYMBOLS = "µ×÷±·°§†‡…–—‘’“”−≈≤≥→æÆøØœŒłŁıαβγδΔελμπσΣτω"  # noqa: RUF001
 _ACCENTS = "\u0300\u0301\u0302\u0303\u0306\u0307\u0308\u030a\u030b\u030c\u0327"
 _LIGATURE = re.compile(r"(?<=-)(?=-)|(?<=,)(?=,)|(?<=')(?=')")
 _UNBROKEN_CHARACTERS = 16
@@ -35,7 +35,7 @@ def _character(character: str) -> str:
         return _SPECIAL[character]
     if " " <= character <= "~":
         return character
-    if character in _SYMBOLS or _is_accented_latin(character):
+    if character in SYMBOLS or _is_accented_latin(character):
         return str(unicode_to_latex(character, replacement_latex_protection="braces-all"))
     # XeLaTeX and LuaLaTeX can set any character. pdfLaTeX would stop, so it gets the number.
     code = f"{ord(character):04X}"

@@ -39,10 +39,12 @@ def load_report(bundle: Bundle, notes: Notes | None = None) -> ReportData:
             notes=notes.hosts.get(host, HostNotes()),
             server_notes=notes.hosts.get(manifest.clients.get(host) or "", HostNotes()),
             suffix=_suffix(host, number) if len(rows) > 1 else "",
+            left_out=notes.left_out,
         )
         for number, (host, by_experiment) in enumerate(rows.items(), 1)
     ]
-    experiments = [_experiment(spec) for name, spec in specs().items() if name in ran]
+    shown = ran - notes.left_out
+    experiments = [_experiment(spec) for name, spec in specs().items() if name in shown]
     damage = describe_damage(bundle.folder)
     suites = {specs()[name].suite for name in ran if name in specs()} or {"course"}
     whole = sum(spec.suite in suites for spec in specs().values())

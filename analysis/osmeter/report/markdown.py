@@ -1,6 +1,9 @@
 """The report as GitHub-flavoured Markdown, with its figures as SVG files beside it."""
 
 import re
+import textwrap
+from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from osmeter.bundle.writing import write_atomically
@@ -11,16 +14,22 @@ from osmeter.report.document import (
     Block,
     Bullets,
     Cell,
+    Code,
     Document,
     Gallery,
+    Nested,
     Paragraph,
+    Picture,
+    Span,
+    Spans,
     Table,
+    spaced,
 )
 from osmeter.report.style import render_picture
 
 _ENTITIES = {"<": "&lt;", ">": "&gt;", "&": "&amp;"}
 # Markup anywhere; what opens a list or underlines a heading; what turns an address into a link.
-_MARKUP = re.compile(r"[<>&\\`*_\[\]{}|#$~@]|^[-+=]|:(?=//)|(?<=www)\.")
+_MARKUP = re.compile(r"[<>&\\`*_\[\]{}|#$~@]|^[-+=]|!$|:(?=//)|(?<=www)\.")
 _NUMBERED = re.compile(r"^(\d+)([.)](?: |$))")
 
 
@@ -30,8 +39,46 @@ def escape(text: str) -> str:
     return _NUMBERED.sub(r"\1\\\2", escaped)
 
 
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in re.findall("`+", text))])
+
+
+def _span(span: Span) -> str:
+    """Maths is in GitHub's code-like forms, which other readers show as code and not as markup."""
+    match span.kind:
+        case "em" | "strong":
+            mark = "*" if span.kind == "em" else "**"
+            return mark + _words("", span.spans) + mark
+        case "link":
+            return f"[{_words('', span.spans)}](<{span.target}>)"
+        case "code":
+            fence, pad = _fence(span.text, 1), " " * ("`" in span.text)
+            return f"{fence}{pad}{span.text}{pad}{fence}"
+        case "maths":
+            return f"$`{span.text}`$"
+        case "display":
+            return f"\n```math\n{span.text}\n```\n"
+        case "break":
+            return "\\\n"
+    return spaced(span.text, escape)
+
+
+def _words(text: str, spans: Spans) -> str:
+    return "".join(map(_span, spans)).strip() if spans else escape(text)
+
+
+def _in_one_line(text: str, spans: Spans) -> str:
+    inline = tuple(replace(s, kind="maths") if s.kind == "display" else s for s in spans)
+    return re.sub(r"(?<!\\)\|", r"\\|", _words(text, inline).replace("\n", " "))
+
+
+def _caption(of: Picture | Table) -> str:
+    words = _in_one_line(of.caption, of.spans if isinstance(of, Picture) else ())
+    return f"**{of.number}.** {words}" if of.number else words
+
+
 def _cell(cell: Cell) -> str:
-    text = escape(cell.text)
+    text = _in_one_line(cell.text, cell.spans)
     text = f"**{text}**" if text and cell.tone in ("warning", "bad") else text
     return f"{text} ({escape(cell.aside)})" if cell.aside else text
 
@@ -41,7 +88,7 @@ def _table(table: Table) -> str:
         return "| " + " | ".join(cells + [""] * (len(table.columns) - len(cells))) + " |"
 
     lines = [
-        line([escape(column.title) for column in table.columns]),
+        line([_in_one_line(column.title, column.spans) for column in table.columns]),
         line(["--:" if column.numeric else ":--" for column in table.columns]),
     ]
     # A cell cannot span a row, so the notes follow the table.
@@ -50,28 +97,42 @@ def _table(table: Table) -> str:
         lines += [line([f"**{escape(row.group)}**"])] if row.group else []
         lines.append(line(list(map(_cell, row.cells))))
         notes += [f"- {_cell(row.cells[0])}: {escape(row.note)}"] if row.note else []
-    parts = [escape(table.caption), "\n".join(lines), "\n".join(notes)]
+    parts = [_caption(table), "\n".join(lines), "\n".join(notes)]
     if table.folded:
         parts = [f"<details><summary>Show {len(table.rows)} rows</summary>", *parts[1:]]
-        parts = [escape(table.caption), *parts, "</details>"]
+        parts = [_caption(table), *parts, "</details>"]
     return "\n\n".join(filter(None, parts))
 
 
 def _prose(paragraph: Paragraph) -> str:
     lead = f"**{escape(paragraph.lead)}** " if paragraph.lead else ""
-    return lead + escape(paragraph.text)
+    return (lead + _words(paragraph.text, paragraph.spans)).strip()
+
+
+def _nested(block: Nested) -> str:
+    items = ["\n\n".join(map(_block, item)) for item in block.items]
+    if block.marker == "quote":
+        return textwrap.indent(items[0], "> ", lambda _: True)
+    marks = ("- " if block.marker == "bullet" else f"{n}. " for n in count(block.start))
+    marked = zip(marks, items, strict=False)
+    return "\n".join(m + textwrap.indent(item, " " * len(m)).lstrip() for m, item in marked)
 
 
 def _block(block: Block) -> str:
     if isinstance(block, Paragraph):
         return _prose(block)
     if isinstance(block, Bullets):
-        return "\n".join(f"- {_prose(item)}" for item in block.items)
+        return _nested(Nested("bullet", [[item] for item in block.items]))
+    if isinstance(block, Nested):
+        return _nested(block)
+    if isinstance(block, Code):
+        return f"{_fence(block.text, 3)}\n{block.text}\n{_fence(block.text, 3)}"
     if isinstance(block, Banner):
         return f"> **{escape(block.headline)}.** {escape(block.text)}"
     if isinstance(block, Gallery):
-        captions = {picture.name: escape(picture.caption) for picture in block.pictures}
-        return "\n\n".join(f"![{c}](figures/{name}.svg)\n\n{c}" for name, c in captions.items())
+        return "\n\n".join(
+            f"![{escape(p.caption)}](figures/{p.name}.svg)\n\n{_caption(p)}" for p in block.pictures
+        )
     return _table(block)
 
 
@@ -79,12 +140,13 @@ def render_markdown(document: Document) -> str:
     parts = [f"# {escape(document.title)}", escape(", ".join(document.authors))]
     parts.append(escape(document.subtitle))
     for depth, section in document.walk():
-        parts += [f"{'#' * (depth + 1)} {escape(section.title)}", *map(_block, section.blocks)]
+        heading = section.title and f"{'#' * (depth + 1)} {escape(section.title)}"
+        parts += [heading, *map(_block, section.blocks)]
     return "\n\n".join(filter(None, parts)) + "\n"
 
 
 def write_document(document: Document, out_dir: Path) -> Path:
-    for picture in document.pictures():
+    for picture in document.pictures(details=False):
         figure = render_picture(picture, "svg")
         write_atomically(out_dir / "figures" / f"{picture.name}.svg", figure)
     path = out_dir / f"{FILE_STEM}.md"

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from osmeter.bundle.rows import SummaryRow
 from osmeter.params import Param, format_params
+from osmeter.report.document import Spans
 from osmeter.report.notes.model import Stated, UserPrediction
 from osmeter.report.results import Results, Unknown
 from osmeter.report.wording import quote, rough, rough_number
@@ -91,10 +92,14 @@ class Predicted(NamedTuple):
     total: float | None = None
     basis: str = ""
     own: bool = False
+    reason: Spans = ()  # the user's
 
     def digits(self, unit: str) -> int:
         """A time made of round guesses is good for two. The others may be ratings: 125 MB/s."""
         return 2 if unit == "ns" and not self.own else 3
+
+    def text(self, part: float | None, unit: str) -> str:
+        return "" if part is None else rough(part, unit, self.digits(unit)) if part else "0"
 
 
 def predicted(results: Results, row: SummaryRow) -> Predicted:
@@ -113,16 +118,30 @@ def predicted(results: Results, row: SummaryRow) -> Predicted:
         return Predicted(basis=f"No prediction: {missing}.")
     if default is None:
         return Predicted()
-    basis = f"Hardware: {default.hardware.formula}. Software: {default.software.formula}."
-    return Predicted(default.hardware.value, default.software.value, default.value, basis)
+    guess = Predicted(default.hardware.value, default.software.value, default.value)
+    terms = {"Hardware": default.hardware, "Software": default.software}
+    parts = [
+        f"{name}, {guess.text(term.value, row.unit)}: {term.formula}."
+        if NONE not in terms.values()
+        else f"All {name.lower()}: {term.formula}."
+        for name, term in terms.items()
+        if term != NONE
+    ]
+    return guess._replace(basis=" ".join(parts))
 
 
 def _own(results: Results, own: UserPrediction) -> Predicted:
     def value(figure: Stated | None) -> float | None:
+        if figure and figure.in_ticks:
+            if not results.counter_hz:
+                raise Unknown("it is in ticks, and the counter's rate was not measured")
+            return figure.value / results.counter_hz * 1e9
         if figure and figure.in_cycles:
             return Known(results).cycles(figure.value, "").value
         return figure.value if figure else None
 
     hardware, software, total = value(own.hardware), value(own.software), value(own.total)
     total = (hardware or 0) + (software or 0) if total is None else total
-    return Predicted(hardware, software, total, f"From the notes. {own.reason}".strip(), own=True)
+    guess = Predicted(hardware, software, total, own=True, reason=own.reason)
+    parts = {"Hardware": own.hardware, "Software": own.software}
+    return guess._replace(basis="".join(f"{k}: {v.text}. " for k, v in parts.items() if v))

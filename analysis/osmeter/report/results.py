@@ -1,16 +1,14 @@
 """One measured host's rows, as the report and each experiment's own modules look them up."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING
 
 from osmeter.bundle.machine import Machine
 from osmeter.bundle.manifest import Parameters
-from osmeter.bundle.rows import BOUND, CheckRow, Keyed, RowKey, SummaryRow
+from osmeter.bundle.rows import CheckRow, Keyed, RowKey, SummaryRow
 from osmeter.params import Param, Params, includes
-from osmeter.report.disturbances import is_disturbed
 from osmeter.report.labels import Labels
 from osmeter.report.notes.model import HostNotes
 
@@ -18,12 +16,16 @@ if TYPE_CHECKING:
     from osmeter.report.prediction import Known, Prediction
 
 Formula = Callable[[str, Params, "Known"], "Prediction | None"]
-ShownStatus = Literal["confirmed", "unconfirmed", "disturbed", "suspect", "skipped", "failed"]
-AUDIT = "audit."  # these checks are about other load on the machine, and confirm no row
 
 
 class Unknown(Exception):
     """Something that a prediction or an answer needs is not in the bundle. Says what."""
+
+
+def counter_hz(rows: list[SummaryRow]) -> float | None:
+    """The rate at which a host's time counter ticks, if that was found to be steady."""
+    rates = (r for r in rows if r.key[1:] == ("clock.rate", "clock=counter") and r.status == "ok")
+    return next((row.value for row in rates), None)
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,19 @@ class Results:
     notes: HostNotes = field(default_factory=HostNotes)
     server_notes: HostNotes = field(default_factory=HostNotes)
     suffix: str = ""  # tells this host's files and anchors from another's
+    left_out: frozenset[str] = frozenset()  # experiments that others may build on, but not shown
 
     @cached_property
     def all_rows(self) -> list[SummaryRow]:
         return [row for rows in self.by_experiment.values() for row in rows]
+
+    @cached_property
+    def shown_rows(self) -> list[SummaryRow]:
+        return [r for r in self.all_rows if (self.experiment_of(r) or "other") not in self.left_out]
+
+    @cached_property
+    def counter_hz(self) -> float | None:
+        return counter_hz(self.all_rows)
 
     def rows(self, metric: str, **params: Param | None) -> list[SummaryRow]:
         """Those that have a figure. None asks for a parameter to be absent."""
@@ -76,24 +87,19 @@ class Results:
     def _experiments(self) -> dict[RowKey, str]:
         return {row.key: name for name, rows in self.by_experiment.items() for row in rows}
 
+    def checks_of(self, row: SummaryRow) -> list[CheckRow]:
+        return self.checks.get(row.key, [])
+
     def crosschecks(self, row: SummaryRow) -> list[CheckRow]:
-        return [check for check in self.checks.get(row.key, []) if check.kind == "crosscheck"]
+        return [check for check in self.checks_of(row) if check.kind == "crosscheck"]
 
-    def shown_status(self, row: SummaryRow) -> ShownStatus:
-        """An `ok` row is confirmed once a counter or a tool has passed it, and no counter
-        leaves it in doubt. A tool that was too noisy to judge takes nothing away."""
-        if row.status != "ok":
-            return row.status
-        if is_disturbed(row):
-            return "disturbed"
-        checks = [c for c in self.checks.get(row.key, []) if not c.against.startswith(AUDIT)]
-        if any((c.kind, c.verdict) == ("evidence", "inconclusive") for c in checks):
-            return "unconfirmed"
-        proofs = (c for c in checks if not c.against.startswith(BOUND))
-        return "confirmed" if any(c.verdict == "pass" for c in proofs) else "unconfirmed"
-
-    def tally(self, rows: list[SummaryRow]) -> Counter[ShownStatus]:
-        return Counter(map(self.shown_status, rows))
+    def tool_figures(self, row: SummaryRow) -> dict[str, float]:
+        """Each tool's figure for the row's own quantity: those that a chart may draw on it."""
+        return {
+            check.against: check.theirs
+            for check in self.crosschecks(row)
+            if check.theirs and not self.labels.checked_as(row, check.against)
+        }
 
     def without(self, experiment: str) -> "Results":
         if experiment not in self._without:

@@ -51,7 +51,7 @@ _SETTINGS = {
     **{f"{axis}tick.major.size": 2.5 for axis in "xy"},
     **{f"{axis}tick.major.width": 0.6 for axis in "xy"},
 }
-_NO_DATES: dict[str, dict[str, Any]] = {
+NO_DATES: dict[str, dict[str, Any]] = {
     "svg": {"Date": None, "Creator": None, "Format": None, "Type": None},
     "pdf": {"CreationDate": None},
 }
@@ -84,16 +84,19 @@ def _without_collections() -> Iterator[None]:
 
 
 def render_picture(picture: Picture, file_format: Literal["svg", "pdf"]) -> bytes:
+    if not callable(picture.draw):
+        return picture.draw[file_format]
     with styled(), _without_collections():
         figure = draw_picture(picture)
         content = io.BytesIO()
-        figure.savefig(content, format=file_format, metadata=_NO_DATES[file_format])
+        figure.savefig(content, format=file_format, metadata=NO_DATES[file_format])
     return content.getvalue()
 
 
 def draw_picture(picture: Picture) -> Figure:
     figure = Figure(figsize=(picture.width_in, picture.height_in), dpi=_MEASURING_DPI)
     axes = figure.add_axes((0.15, 0.15, 0.8, 0.8))
-    picture.draw(axes)
+    if callable(picture.draw):
+        picture.draw(axes)
     fit_axes(figure, axes)
     return figure

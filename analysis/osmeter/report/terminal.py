@@ -1,60 +1,39 @@
 """The summary of a bundle that `osmeter show` and the end of a run print."""
 
-from collections import Counter
 from collections.abc import Iterator
 
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import CheckRow, RowKey, SummaryRow
 from osmeter.catalog.discovery import specs
-from osmeter.params import row_name
 from osmeter.report import wording
 from osmeter.report.console import print_sections
-from osmeter.report.disturbances import causes, is_disturbed
-from osmeter.report.document import (
-    Block,
-    Bullets,
-    Cell,
-    Column,
-    Paragraph,
-    Row,
-    Section,
-    Table,
-    Tone,
-)
+from osmeter.report.disturbances import causes
+from osmeter.report.document import Block, Bullets, Cell, Column, Paragraph, Row, Section, Table
 from osmeter.report.labels import Labels
+from osmeter.report.results import counter_hz
+from osmeter.report.status import status_cell, tally
 
-_TONES: dict[str, Tone] = {
-    "ok": "good",
-    "disturbed": "warning",
-    "suspect": "warning",
-    "skipped": "muted",
-    "failed": "bad",
-}
-_MARKS = {"pass": "agrees", "fail": "DISAGREES", "inconclusive": "unclear"}
 _COLUMNS = [
     Column("Operation"),
-    *(Column(title, numeric=True) for title in ("Median", "95% interval", "Cycles")),
+    *(Column(title, numeric=True) for title in ("Median", "95% interval", "Cycles", "Ticks")),
     Column("Status"),
     Column("Cross-check"),
 ]
 _Checks = dict[RowKey, list[CheckRow]]
 
 
-def _label(labels: Labels, row: SummaryRow) -> str:
-    return labels.headline(row) or row_name(row.metric, row.params)
+def _crosscheck(labels: Labels, row: SummaryRow, check: CheckRow) -> str:
+    quantity = labels.checked_as(row, check.against)
+    return f"{check.against}: {check.verdict}" + (f" ({quantity})" if quantity else "")
 
 
-def _status(row: SummaryRow) -> str:
-    return "disturbed" if row.status == "ok" and is_disturbed(row) else row.status
-
-
-def _row(label: str, row: SummaryRow, checks: list[CheckRow]) -> Row:
+def _row(labels: Labels, row: SummaryRow, checks: list[CheckRow], hz: float | None) -> Row:
     figures = wording.median_text(row), wording.interval_text(row), wording.median_cycles(row)
-    status = _status(row) + (", disturbed" if row.status != "ok" and is_disturbed(row) else "")
-    tools = ", ".join(f"{c.against} {_MARKS[c.verdict]}" for c in checks if c.verdict in _MARKS)
-    return Row(
-        [*map(Cell, (label, *figures)), Cell(status, tone=_TONES[_status(row)]), Cell(tools)]
-    )
+    cells = map(Cell, (labels.label(row), *figures, wording.median_ticks(row, hz)))
+    status = status_cell(row, checks)
+    words = Cell(", ".join(filter(None, (status.text, status.aside))), tone=status.tone)
+    ran = (c for c in checks if c.kind == "crosscheck" and c.verdict != "skipped")
+    return Row([*cells, words, Cell(", ".join(_crosscheck(labels, row, c) for c in ran))])
 
 
 def _remarks(
@@ -69,17 +48,20 @@ def _remarks(
         if note and (row.key in shown_keys or row.status in ("suspect", "failed")):
             reasons.append(f"{'note' if row.status == 'ok' else row.status}: {note}")
         if row.key in shown_keys:
-            unchecked = (c for c in checks.get(row.key, []) if c.verdict == "skipped")
+            tools = (check for check in checks.get(row.key, []) if check.kind == "crosscheck")
+            unchecked = (check for check in tools if check.verdict == "skipped")
             reasons += [f"no cross-check: {check.note}" for check in unchecked]
         for reason in reasons:
-            about.setdefault(reason, []).append(_label(labels, row))
+            about.setdefault(reason, []).append(labels.label(row))
     return [
         *(f"{wording.count(len(met), 'row')} disturbed: {cause}" for cause, met in causes(rows)),
         *(f"{wording.some(names)}: {reason}" for reason, names in about.items()),
     ]
 
 
-def _host_blocks(bundle: Bundle, host: str, checks: _Checks, every_row: bool) -> list[Block]:
+def _host_blocks(
+    bundle: Bundle, host: str, checks: _Checks, every_row: bool, ticks: bool
+) -> list[Block]:
     manifest, machine, labels = bundle.manifest, bundle.machine(host), Labels(specs())
     rows = [row for row in bundle.summary if row.host == host]
     shown = [row for row in rows if every_row or row.headline] or rows
@@ -87,15 +69,14 @@ def _host_blocks(bundle: Bundle, host: str, checks: _Checks, every_row: bool) ->
     facts = [machine.cpu.model, f"Linux {machine.kernel}"] if machine.kernel else []
     facts += [server and f"with {server}", f"profile {manifest.profile}"]
     facts.append(wording.labelled(manifest.started, manifest.label))
-    lines = [_row(_label(labels, row), row, checks.get(row.key, [])) for row in shown]
+    hz = counter_hz(rows) if ticks else None
+    lines = [_row(labels, row, checks.get(row.key, []), hz) for row in shown]
     table = Table("summary", f"{host}: {', '.join(filter(None, facts))}", _COLUMNS, lines)
-    counts = Counter(map(_status, rows))
-    tally = ", ".join(f"{counts[status]} {status}" for status in _TONES if counts[status])
     hint = "" if len(shown) == len(rows) else " `osmeter show --all` lists every one."
     return [
         table.without_empty_columns(),
         Bullets([*map(Paragraph, _remarks(labels, rows, shown, checks))]),
-        Paragraph(f"{len(rows)} rows: {tally or 'none'}.{hint}"),
+        Paragraph(f"{len(rows)} rows: {tally(rows) or 'none'}.{hint}"),
     ]
 
 
@@ -111,7 +92,7 @@ def _warnings(bundle: Bundle) -> Iterator[Section]:
         yield Section("", "", [Paragraph(text)])
 
 
-def print_summary(bundle: Bundle, every_row: bool = False) -> None:
+def print_summary(bundle: Bundle, every_row: bool = False, ticks: bool = False) -> None:
     if bundle.manifest.ab:
         from osmeter.report.ab import cost_section
 
@@ -119,7 +100,8 @@ def print_summary(bundle: Bundle, every_row: bool = False) -> None:
         return
     checks: _Checks = {}
     for check in bundle.checks:
-        if check.kind == "crosscheck":
-            checks.setdefault(check.key, []).append(check)
-    hosts = (_host_blocks(bundle, host, checks, every_row) for host in bundle.manifest.clients)
+        checks.setdefault(check.key, []).append(check)
+    hosts = (
+        _host_blocks(bundle, host, checks, every_row, ticks) for host in bundle.manifest.clients
+    )
     print_sections([*(Section("", "", blocks) for blocks in hosts), *_warnings(bundle)])

@@ -1,5 +1,7 @@
 """Rows and their figures in words, with no more digits than the interval supports."""
 
+import re
+
 from osmeter.bundle.rows import DISTURBED, SummaryRow
 from osmeter.params import Param, Params
 from osmeter.units import (
@@ -28,10 +30,19 @@ def own_note(row: SummaryRow) -> str:
     return row.note.partition(DISTURBED)[0].rstrip("; ")
 
 
+def without_advice(reason: str) -> str:
+    """Why something is missing, less the rest of the message, which says how to get it."""
+    return re.split(r"\. (?=[A-Z])|: (?=`|give |leave )|; (?=the notes )", reason)[0]
+
+
 def some(names: list[str]) -> str:
     """The first few names, and how many more there are."""
     more = len(names) - NAMES_SHOWN
     return "; ".join(names[:NAMES_SHOWN]) + (f" and {more:,} more" if more > 0 else "")
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, (", ".join(names[:-1]), *names[-1:])))
 
 
 def labelled(name: str, label: str | None) -> str:
@@ -68,7 +79,8 @@ def _spread(row: SummaryRow, scale: float) -> str:
         return ""
     decimals = supported_decimals((row.value or 0) * scale, *_ends(row, scale))
     # An outlying round widens the deviation but not the interval: two digits of it are enough.
-    decimals = min(decimals, supported_decimals(row.sd * scale, None, None) - 1 if row.sd else 9)
+    smaller = min(row.sd, abs(row.mean) or row.sd) * scale
+    decimals = min(decimals, supported_decimals(smaller, None, None) - 1 if row.sd else 9)
     mean, deviation = (format_number(part * scale, decimals) for part in (row.mean, row.sd))
     if not round(row.sd * scale, decimals):
         deviation = f"<{format_number(10.0**-decimals, decimals)}" if row.sd else "0"
@@ -111,6 +123,12 @@ def median_cycles(row: SummaryRow) -> str:
     return _like(row, row.value or 0, scale) if scale else ""
 
 
+def median_ticks(row: SummaryRow, counter_hz: float | None) -> str:
+    if not counter_hz or row.unit != "ns" or row.value is None:
+        return ""
+    return _like(row, row.value, counter_hz / 1e9)
+
+
 def interval_cycles(row: SummaryRow) -> str:
     scale = _cycles_per_ns(row)
     if not scale or row.cycles is None or row.low is None or row.high is None:
@@ -129,6 +147,11 @@ def rough_number(value: float, digits: int = 3) -> str:
     return _signed(text.rstrip("0").rstrip(".") if "." in text else text)
 
 
+def amount(value: float) -> str:
+    """A count is exact."""
+    return f"{value:,.0f}" if value == round(value) or value > 100 else rough_number(value)
+
+
 def rough(value: float, unit: str, digits: int = 3) -> str:
     factor, symbol = scale_for(value, unit)
     return f"{rough_number(value / factor, digits)} {symbol}"
@@ -140,17 +163,18 @@ def quote(row: SummaryRow) -> str:
 
 
 def ratio_text(top: SummaryRow, bottom: SummaryRow, scale: float = 1.0, digits: int = 4) -> str:
-    """One row over another, to the digits that both intervals leave."""
+    """One row over another, to the digits that both intervals leave, and two at least."""
     if not top.value or not bottom.value:
         return "an unknown number of"
     ratio = scale * top.value / bottom.value
-    if top.low is None or top.high is None or bottom.low is None or bottom.high is None:
-        return rough_number(ratio, 2)
-    if bottom.low <= 0:
-        return rough_number(ratio, 1)
-    low, high = scale * top.low / bottom.high, scale * top.high / bottom.low
-    most = supported_decimals(ratio, None, None) + digits - 3
-    return _signed(format_number(ratio, min(supported_decimals(ratio, low, high), most)))
+    decimals = two_digits = supported_decimals(ratio, None, None) - 1
+    if top.low and top.high and bottom.low and bottom.high and bottom.low > 0:
+        low, high = scale * top.low / bottom.high, scale * top.high / bottom.low
+        decimals = max(two_digits, min(supported_decimals(ratio, low, high), decimals + digits - 2))
+    # "1.0 times" would deny a difference that the two figures show.
+    if round(ratio, decimals) == 1 and round(ratio, 2) != 1 and not _overlap(top, bottom):
+        decimals = 2
+    return _signed(format_number(ratio, decimals))
 
 
 def in_cycles(row: SummaryRow) -> str:
@@ -161,6 +185,11 @@ def in_cycles(row: SummaryRow) -> str:
 
 def cycles_text(number: str) -> str:
     return number and f"{number} {'cycle' if number == '1' else 'cycles'}"
+
+
+def with_unit(row: SummaryRow, numbers: str) -> str:
+    """For an interval or a spread that has no column heading to give its unit."""
+    return numbers and f"{numbers} {scale_for(row.value or 0, row.unit).symbol}"
 
 
 def exact(value: float) -> SummaryRow:
@@ -178,4 +207,4 @@ def against(one: SummaryRow, other: SummaryRow, of_other: str) -> str:
     """Ends a sentence: `70 µs, 3.5 times the 21 µs of a thread.` Noise gets no ratio."""
     if _overlap(one, other):
         return f"{quote(one)}, against {quote(other)} for {of_other}. Their intervals overlap."
-    return f"{quote(one)}, {ratio_text(one, other)} times the {quote(other)} of {of_other}."
+    return f"{quote(one)}, {ratio_text(one, other, digits=3)} times the {quote(other)} of {of_other}."

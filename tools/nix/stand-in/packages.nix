@@ -54,8 +54,8 @@ let
     };
 
   pythonPackages = inertSet [
-    "ansible-core" "charset-normalizer" "defusedxml" "hatchling" "hypothesis" "jinja2" "matplotlib"
-    "msgspec" "numpy" "openpyxl" "pylatexenc" "pytest" "pytest-timeout" "pyyaml" "rich" "scipy"
+    "ansible-core" "charset-normalizer" "defusedxml" "hatchling" "hypothesis" "jinja2" "markdown-it-py"
+    "matplotlib" "msgspec" "numpy" "openpyxl" "pylatexenc" "pytest" "pytest-timeout" "pyyaml" "rich" "scipy"
     "typer" "typst"
   ] // {
     buildPythonPackage =

@@ -13,6 +13,9 @@ def command(
     every_row: Annotated[
         bool, typer.Option("--all", help="Show every row, not only the headline ones.")
     ] = False,
+    ticks: Annotated[
+        bool, typer.Option("--ticks", help="Give times in the counter's ticks, beside cycles.")
+    ] = False,
 ) -> None:
     """Print a bundle's summary table, and check its sums."""
     from osmeter.bundle.opening import open_bundle
@@ -22,5 +25,5 @@ def command(
 
     with open_bundle(bundle) as opened:
         adopt(opened.manifest)
-        print_summary(opened, every_row)
+        print_summary(opened, every_row, ticks)
         check_sums(opened.folder)

@@ -11,10 +11,24 @@ method: >-
 evidence: >-
   Each callee returns one more than the sum of its arguments, so the caller's total gives the number
   of calls that returned. It must equal the number timed.
+finding: the values returned show that every timed call happened, with its arguments
 metrics:
-  call.args: {title: Procedure call, unit: ns, absolute_margin: 0.35}
-  call.per_arg: {title: Cost of one more argument, unit: ns, absolute_margin: 0.1, of_several_series: true}
-  call.struct: {title: Call with a structure by value, unit: ns, absolute_margin: 0.35}
+  call.args:
+    title: Procedure call
+    unit: ns
+    absolute_margin: 0.35
+    label: "Call at -{opt}, arguments: {args}"
+  call.per_arg:
+    title: Cost of one more argument
+    unit: ns
+    absolute_margin: 0.1
+    of_several_series: true
+    label: "Each argument at -{opt}"
+  call.struct:
+    title: Call with a structure by value
+    unit: ns
+    absolute_margin: 0.35
+    label: "Call with a structure of {bytes}"
 headline:
   - metric: call.args
     params: {args: 0, opt: O2}

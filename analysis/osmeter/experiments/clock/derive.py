@@ -36,4 +36,5 @@ def _check_steady(figure: Figure, tolerance: float) -> None:
         theirs=first,
         tolerance=tolerance,
         otherwise=f"the core clock went from {first / 1e9:.2f} to {last / 1e9:.2f} GHz in the run",
+        remark=f"{first / 1e9:.2f} GHz in the first pass, and {last / 1e9:.2f} in the last",
     )

@@ -11,8 +11,9 @@ method: >-
 evidence: >-
   The CPU must declare its counter invariant. The core's clock in the last pass must be within
   tolerance of that in the first.
+finding: the core's clock held steady from the first pass to the last
 metrics:
-  clock.rate: {title: Clock rate, unit: Hz, better: neither}
+  clock.rate: {title: Clock rate, unit: Hz, better: neither, label: "Rate of the {clock}"}
 headline:
   - metric: clock.rate
     params: {clock: core}

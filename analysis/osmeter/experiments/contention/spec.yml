@@ -11,10 +11,15 @@ evidence: >-
   Every reader's timed span must lie within the time in which all were reading, and each must be on
   its own CPU at the end. The disk must deliver the bytes asked for, and each block must hold what
   was written. fio reads the same files with as many jobs, on the same CPUs.
+finding: all the readers overlapped on their own CPUs, and the disk delivered every block
 needs: [data_dir]
 skipped_without: {disk: {}, direct_reads: {}}
 metrics:
-  file.contention: {title: File read per block with other readers, unit: ns, margin: 0.25}
+  file.contention:
+    title: File read per block with other readers
+    unit: ns
+    margin: 0.25
+    label: "File read, {order}, {files} files, readers: {readers}"
 headline:
   - metric: file.contention
     params: {readers: 4, order: sequential, files: separate}

@@ -12,9 +12,14 @@ evidence: >-
   The second thread must have returned the line once for each time that the first sent it. Each must
   have run on its own CPU, and at the same time as the other: a round is left out if the
   kernel counts more than one context switch for every two round trips.
+finding: the line came back once for each time that it was sent, between threads on their own CPUs
 skipped_without: {two_cpus: {}}
 metrics:
-  core.latency: {title: Cache line from one CPU to another, unit: ns, margin: 0.10}
+  core.latency:
+    title: Cache line from one CPU to another
+    unit: ns
+    margin: 0.10
+    label: "From CPU {cpu} to CPU {other_cpu}"
 settable:
   - {key: most_pairs, least: 3, most: 496}
 one_series: true

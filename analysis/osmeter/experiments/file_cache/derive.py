@@ -63,6 +63,7 @@ def _curve(series: Series, measured: Measured, params: Params) -> Iterator[Figur
             counted=lambda s: asked_bytes(s) - s["device_read_bytes"],
             tolerance=measured.spec.tolerances["slow_reads"],
             otherwise="the share of slow reads does not match the share that the disk served",
+            of="bytes that no disk delivered",
         )
         figure.notes += _scope(point.samples[0])
         yield figure
@@ -117,6 +118,7 @@ def _expect_limit(figure: Figure, measured: Measured) -> None:
         counted=lambda s: s["memory_bytes"],
         tolerance=measured.spec.tolerances["memory_limit"],
         otherwise="the search did not find the limit that was set",
+        of="bytes of limit",
     )
 
 

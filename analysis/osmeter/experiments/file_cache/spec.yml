@@ -18,12 +18,18 @@ evidence: >-
   to the disk, and each block must hold what was written. The kernel's own count of the file's
   cached pages must agree with the size, and takes no part in finding it. The hog must be in RAM
   after each sample, and a search under a limit must find that limit.
+finding: >-
+  the disk was idle below the knee and busy above it, and the kernel's count of cached pages agreed
 needs: [data_dir]
 alone: true
 skipped_without: {disk: {}, memory_limit: {scope: limit}}
 metrics:
   file.cache.read: {title: File re-read per 4 KiB block, unit: ns, margin: 0.25}
-  file.cache.size: {title: File cache size, unit: B, better: higher}
+  file.cache.size:
+    title: File cache size
+    label: Size found by the {check} check, within {limit}
+    unit: B
+    better: higher
 headline:
   - metric: file.cache.size
     label: File cache size

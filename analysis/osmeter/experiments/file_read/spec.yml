@@ -12,10 +12,15 @@ method: >-
 evidence: >-
   The bytes that the process had the disk read must equal the bytes that it asked for, and each
   block must hold what was written. fio reads the same file in the same way on the same CPU.
+finding: the disk delivered the bytes asked for, and each block held what was written
 needs: [data_dir]
 skipped_without: {disk: {}, direct_reads: {}}
 metrics:
-  file.read: {title: File read per block, unit: ns, margin: 0.25}
+  file.read:
+    title: File read per block
+    unit: ns
+    margin: 0.25
+    label: "File read, {where}, {order}, in a file of {size}"
 headline:
   - metric: file.read
     params: {where: local, order: sequential, size: 268435456}

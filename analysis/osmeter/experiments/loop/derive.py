@@ -36,5 +36,6 @@ def derive(measured: Measured) -> Iterator[Figure]:
                 theirs=1,
                 tolerance=tolerance,
                 otherwise=f"time does not grow in line with the trip count (R² {explained:.2f})",
+                remark=f"a straight line explains {explained:.1%} of the variance",
             )
         yield figure

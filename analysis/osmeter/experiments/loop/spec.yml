@@ -9,8 +9,13 @@ method: >-
   unoptimised (O0), where the counter lives in memory, and optimised (O2), where a compiler barrier
   keeps the loop.
 evidence: The times must lie on a straight line.
+finding: time grew in a straight line with the trip count
 metrics:
-  loop.iteration: {title: One iteration of a loop, unit: ns, absolute_margin: 0.1}
+  loop.iteration:
+    title: One iteration of a loop
+    unit: ns
+    absolute_margin: 0.1
+    label: "Iteration at -{opt}"
 headline:
   - metric: loop.iteration
     params: {opt: O2}

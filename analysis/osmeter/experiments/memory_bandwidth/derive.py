@@ -54,6 +54,7 @@ def _bandwidth(series: Series, measured: Measured) -> Figure:
             theirs=cache,
             otherwise=f"a buffer of {format_size(size)} is too small to rule out the last cache "
             f"of {format_size(cache)}",
+            remark=f"a buffer of {format_size(size)}, and a last cache of {format_size(cache)}",
             # A guest is told the size of a cache that it gets only a share of.
             miss="inconclusive" if measured.machine.is_guest() else "fail",
         )

@@ -16,9 +16,15 @@ evidence: >-
   The sum of all that was read must be the known one, and 4,096 marked words in each share must hold
   what was written or copied. The buffer must be resident, no page may fault while timing, and no two
   threads may share a CPU. In the full profile likwid-bench runs its equivalent loops on the same CPU.
+finding: the checksums matched, and the buffer lay in RAM, well past the last cache
 metrics:
   memory.bandwidth: {title: Memory bandwidth, unit: B/s, better: higher}
-  memory.bandwidth.peak: {title: Peak memory bandwidth, unit: B/s, better: higher, of_several_series: true}
+  memory.bandwidth.peak:
+    title: Peak memory bandwidth
+    unit: B/s
+    better: higher
+    of_several_series: true
+    label: "Peak {op} bandwidth, threads: {threads}"
 headline:
   - metric: memory.bandwidth.peak
     params: {op: read, threads: 1}

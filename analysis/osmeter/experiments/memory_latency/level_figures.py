@@ -120,6 +120,7 @@ def _check_size(figure: Figure, crossing: Crossing | None, setting: Setting, spe
         theirs=reported,
         tolerance=tolerance,
         otherwise=f"the kernel reports {format_size(reported)}{why}",
+        remark=f"found {format_size(found)}; the kernel reports {format_size(reported)}",
         miss="inconclusive" if excused or setting.few_rounds else "fail",
     )
 
@@ -148,5 +149,6 @@ def _check_level(level: Level, latency: Figure, size: Figure, end: int, setting:
             theirs=last_cache,
             otherwise=f"the sweep ends at {format_size(end)}, not well past the "
             f"last cache's {format_size(last_cache)}",
+            remark=f"a sweep to {format_size(end)}, and a last cache of {format_size(last_cache)}",
             miss="inconclusive" if setting.guest else "fail",
         )

@@ -25,22 +25,30 @@ def _name_levels(chart: Curves, results: Results, sizes: list[int]) -> None:
 
 def plots(results: Results) -> Iterator[Chart]:
     by_pages = grouped(results.rows("memory.latency", pattern="random"), "pages")
+    longest = max(by_pages.values(), key=len, default=[])
+    by_stride = grouped(results.rows("memory.latency", pattern="stride"), "stride")
+    strides = [rows for rows in by_stride.values() if rows[1:]]
     caption = (
-        "Latency of dependent loads in random order. The levels and their sizes are found from "
-        "the curve; the prediction steps at the sizes that the kernel reports."
+        f"Latency of dependent loads, in random order{' and at fixed strides' * bool(strides)}. "
+        "The levels and their sizes are found from the random curve; the prediction steps at the "
+        "sizes that the kernel reports."
     )
     levels = Curves(results, "memory-latency", caption, "size", _SIZE, _TIME)
-    longest = max(by_pages.values(), key=len, default=[])
-    for pages, rows in by_pages.items():
-        levels.add(f"{pages} pages", rows, predict=rows is longest)
+    levels.add("random", longest)
+    for rows in strides:
+        levels.add(f"stride {param_text('stride', rows[0].params['stride'])}", rows)
     if longest:
         _name_levels(levels, results, [int(row.params["size"]) for row in longest])
     yield levels
 
     caption = "Latency by stride. The prefetcher hides the levels from a short, fixed stride."
-    strides = Curves(results, "memory-latency-strides", caption, "size", _SIZE, _TIME)
-    for rows in grouped(results.rows("memory.latency", pattern="stride"), "stride").values():
-        strides.add(f"stride {param_text('stride', rows[0].params['stride'])}", rows)
-    if not strides.is_empty():
-        strides.add("random", longest, predict=False)
-    yield strides
+    alone = Curves(results, "memory-latency-strides", caption, "size", _SIZE, _TIME)
+    for rows in strides:
+        alone.add(f"stride {param_text('stride', rows[0].params['stride'])}", rows)
+    yield alone
+
+    caption = "Latency in random order, by the size of a page. Base pages add the TLB's misses."
+    pages = Curves(results, "memory-latency-pages", caption, "size", _SIZE, _TIME)
+    for name, rows in by_pages.items() if len(by_pages) > 1 else ():
+        pages.add(f"{name} pages", rows, predict=False)
+    yield pages

@@ -23,7 +23,7 @@ def _prefetcher(results: Results) -> str:
     random = {r.params["size"]: r for r in walks(pattern="random")}
     strided = [r for r in walks(pattern="stride") if r.params["size"] in random]
     if not strided:
-        raise Unknown("that takes huge pages and a fixed stride, which is part of the full profile")
+        raise Unknown("that takes huge pages and a sweep at a fixed stride")
     easiest = max(strided, key=lambda row: (row.params["size"], -int(row.params["stride"])))
     size, stride = (param_text(key, easiest.params[key]) for key in ("size", "stride"))
     return (

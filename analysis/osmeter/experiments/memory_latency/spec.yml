@@ -18,10 +18,18 @@ evidence: >-
   The cycle must be as long as the buffer has lines, times the laps. The kernel must report the page
   size that was asked for, and no page fault while timing. The sizes found are set against the
   kernel's.
+finding: each cycle covered its buffer, on pages of the size asked for, with no fault while timing
 metrics:
   memory.latency: {title: Load latency, unit: ns}
   memory.level.latency: {title: Latency of a level, unit: ns, of_several_series: true}
-  memory.level.size: {title: Size of a cache level, unit: B, better: higher, margin: 0.42, grid: memory.latency, of_several_series: true}
+  memory.level.size:
+    title: Size of a cache level
+    unit: B
+    better: higher
+    margin: 0.42
+    grid: memory.latency
+    of_several_series: true
+    label: "{level} size"
 headline:
   - metric: memory.level.latency
     params: {level: L1}
@@ -61,13 +69,15 @@ profiles:
       - {pattern: random, pages: base, size: 1MiB, ms: 1, warm_ms: 1}
       - {pattern: stride, pages: huge, stride: 128, size: 1MiB, ms: 1, warm_ms: 1}
   quick:
-    seconds: 6
+    seconds: 7.5
     visit_seconds: 5.5
     series:
       - {pattern: random, pages: huge, size: {from: 4KiB, to: 64MiB, per_doubling: 2}, ms: 4, warm_ms: 20, per_pass: 2}
       - {pattern: random, pages: huge, size: [128MiB, 256MiB], ms: 10, warm_ms: 2, per_pass: 2}
       - {pattern: random, pages: huge, size: [512MiB, 1GiB, 2GiB, 4GiB], ms: 10, warm_ms: 2, up_to: 4, per_pass: 2}
       - {pattern: random, pages: base, size: {from: 16KiB, to: 32MiB}, ms: 2, warm_ms: 5, per_pass: 2}
+      - {pattern: stride, pages: huge, stride: [32, 128, 1024, 8192],
+         size: [16KiB, 64KiB, 256KiB, 1MiB, 4MiB, 16MiB, 64MiB, 256MiB], ms: 1, warm_ms: 3, per_pass: 2}
   full:
     seconds: 110
     visit_seconds: 30

@@ -3,7 +3,7 @@
 from osmeter.report import costs
 from osmeter.report.prediction import Known
 from osmeter.report.results import Results
-from osmeter.report.wording import exact, quote, ratio_text
+from osmeter.report.wording import against, exact, quote, ratio_text
 
 
 def _against_the_link(results: Results) -> str:
@@ -15,10 +15,7 @@ def _against_the_link(results: Results) -> str:
 
 def _loopback_or_remote(results: Results) -> str:
     local, remote = (results.row("net.bandwidth.peak", path=p) for p in ("loopback", "remote"))
-    return (
-        f"Loopback peaks at {quote(local)}, {ratio_text(local, remote)} times the {quote(remote)} "
-        "of the path to the server."
-    )
+    return f"Loopback peaks at {against(local, remote, 'the path to the server')}"
 
 
 QUESTIONS = {

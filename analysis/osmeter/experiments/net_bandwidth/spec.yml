@@ -14,14 +14,27 @@ evidence: >-
   lost and sent again, and the figure may not exceed the link's speed. iperf3 sends one stream with the same
   payload between the same CPUs and addresses, by turns with ours, and its receiver's figure is
   compared.
+finding: >-
+  all that was sent arrived, by the receiving kernel's count too, with few segments sent again
 needs: [peer]
 skipped_without:
   server: {path: remote}
   second_port: {path: remote, tool: iperf3}
   server_iperf3: {path: remote, tool: iperf3}
 metrics:
-  net.bandwidth: {title: TCP bandwidth, unit: B/s, better: higher, margin: 0.25}
-  net.bandwidth.peak: {title: Peak TCP bandwidth, unit: B/s, better: higher, margin: 0.25, of_several_series: true}
+  net.bandwidth:
+    title: TCP bandwidth
+    unit: B/s
+    better: higher
+    margin: 0.25
+    label: "TCP stream, {path}, {direction}, in writes of {payload}"
+  net.bandwidth.peak:
+    title: Peak TCP bandwidth
+    unit: B/s
+    better: higher
+    margin: 0.25
+    of_several_series: true
+    checked_as: {iperf3: stream with plain reads}
 headline:
   - metric: net.bandwidth.peak
     params: {path: loopback}

@@ -46,4 +46,5 @@ def _check_ports(figure: Figure, most: float) -> None:
         tolerance=most,
         otherwise=f"closed connections held {held:,.0f} of {ports:,.0f} ports, so connect() had "
         "to search for one; wait a minute, or widen net.ipv4.ip_local_port_range",
+        remark=f"closed connections held at most {held:,.0f} of {ports:,.0f} ports",
     )

@@ -11,12 +11,13 @@ evidence: >-
   The client's kernel must count an active open, and the server's a passive open, for each
   connection. One failed connection fails the series. Their number is capped, and those waiting to
   expire must hold less than half of the ports, beyond which connect() has to search for one.
+finding: the kernel at each end counted every connection, and ports never ran short
 needs: [peer]
 skipped_without: {server: {path: remote}, second_port: {path: remote}}
 metrics:
   net.setup: {title: Connection setup, unit: ns, margin: 0.25}
   net.teardown: {title: Connection teardown, unit: ns, margin: 0.25}
-  net.close: {title: Local close alone, unit: ns, margin: 0.25}
+  net.close: {title: Local close alone, unit: ns, margin: 0.25, label: "Local close alone, {path}"}
 headline:
   - metric: net.setup
     params: {path: loopback}

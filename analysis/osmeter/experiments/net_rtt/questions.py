@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from osmeter.report.results import Results, Unknown
-from osmeter.report.wording import against, quote, ratio_text
+from osmeter.report.wording import against
 
 
 def _on(results: Results, path: str, where: str) -> str:
@@ -21,8 +21,8 @@ def _tcp_or_ping(results: Results) -> str:
 def _loopback_or_remote(results: Results) -> str:
     remote, local = (results.row("net.rtt", path=p, proto="tcp") for p in ("remote", "loopback"))
     return (
-        f"A TCP round trip to the server takes {quote(remote)}, {ratio_text(remote, local)} times "
-        f"the {quote(local)} of loopback, which has the same software and no link."
+        f"A TCP round trip to the server takes {against(remote, local, 'loopback')} "
+        "Loopback has the same software and no link."
     )
 
 

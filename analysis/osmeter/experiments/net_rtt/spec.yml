@@ -12,14 +12,25 @@ evidence: >-
   Each message is numbered, and every reply must match it byte for byte. For TCP, the kernel's count
   of bytes received must agree. ping -U times ICMP from user space to user space on the same CPU,
   with the same size and pace, by turns with our own echoes; its mean is compared with our mean.
+finding: every reply matched its message, byte for byte
 needs: [peer]
 skipped_without:
   server: {path: remote}
   icmp: {proto: icmp}
   server_icmp: {path: remote, proto: icmp}
 metrics:
-  net.rtt: {title: Round trip, unit: ns, margin: 0.25}
-  net.rtt.p99: {title: "Round trip, 99th percentile", unit: ns, margin: 0.25}
+  net.rtt:
+    title: Round trip
+    unit: ns
+    margin: 0.25
+    label: "Round trip, {proto}, {path}, {bytes}"
+    checked_as: {ping: mean at ping's pace}
+  net.rtt.p99:
+    title: "Round trip, 99th percentile"
+    unit: ns
+    margin: 0.25
+    label: "99th percentile, {proto}, {path}, {bytes}"
+    checked_as: {ping: mean at ping's pace}
 headline:
   - metric: net.rtt
     params: {path: loopback, proto: tcp, bytes: 56}

@@ -12,11 +12,17 @@ evidence: >-
   The kernel must count one fault of the named kind for each touch. For major faults the disk must
   deliver one page for each, and each page must hold what was written. fio faults in the same file
   with its mmap engine.
+finding: >-
+  the kernel counted one fault for each touch, and the disk delivered a page for each major one
 needs: [data_dir]
 skipped_without: {disk: {kind: major}}
 metrics:
   page_fault: {title: Page fault, unit: ns, margin: 0.25}
-  page_fault.per_byte: {title: Major page fault per byte, unit: ns, margin: 0.25}
+  page_fault.per_byte:
+    title: Major page fault per byte
+    unit: ns
+    margin: 0.25
+    checked_as: {fio: whole major fault}
 headline:
   - metric: page_fault
     params: {kind: major}

@@ -8,18 +8,28 @@ method: >-
   evicts the file from its own cache (cold) or reads all of it (warm). A cold random walk takes one
   block from every third page of the server's, so that no read brings in another's. The network
   penalty is the cold remote time less the time of the same reads made on the server itself, through
-  its cache and with its readahead, as the NFS server makes them. A mount that the user names is
+  its cache and with its readahead, as the NFS server makes them. An existing mount may be
   measured in place of NFS, warm only, since nothing can empty that server's cache.
 evidence: >-
   The client's kernel must count one READ request for each block, and each block must hold what was
   written. When cold, none of the file may be in the server's cache beforehand and the server's disk
   must deliver the bytes; when warm, all of it must be there. fio reads the same file over the same
   mount.
+finding: each block took one request to the server, whose cache was as cold or warm as claimed
 needs: [data_dir, peer, nfs]
 skipped_without: {mount: {}, cold_server: {server_cache: cold}}
 metrics:
-  file.read: {title: File read per block, unit: ns, margin: 0.25}
-  file.penalty: {title: Network penalty per block, unit: ns, margin: 0.25}
+  file.read:
+    title: File read per block
+    unit: ns
+    margin: 0.25
+    label: "File read, {where}, {order}, {size}, {server_cache} server"
+  file.penalty:
+    title: Network penalty per block
+    unit: ns
+    margin: 0.25
+    label: "Network penalty, {order}"
+    checked_as: {fio: whole remote read}
 headline:
   - metric: file.read
     params: {where: remote, order: sequential, size: 67108864, server_cache: cold}

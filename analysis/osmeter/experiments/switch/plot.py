@@ -9,11 +9,13 @@ from osmeter.report.results import Results
 
 
 def plots(results: Results) -> Iterator[Chart]:
-    caption = "One switch, by its cause, and the raw round trip through two pipes."
-    switches = Dots(results, "context-switches", caption, Axis("Time", "ns"))
+    caption = "One context switch, by what causes it."
+    switches = Dots(results, "context-switches", caption, Axis("Time per switch", "ns"))
     for kind, rows in grouped(results.rows("context_switch"), "kind").items():
-        causes = named(rows, "method")
-        for trip in results.rows("switch.round_trip", kind=kind):
-            causes["round trip"] = trip
-        switches.add(kind, causes)
+        switches.add(kind, named(rows, "method"))
     yield switches
+
+    caption = "A round trip through two pipes: two switches, two writes and two reads."
+    trips = Dots(results, "pipe-round-trips", caption, Axis("Time per round trip", "ns"))
+    trips.add("measured", named(results.rows("switch.round_trip"), "kind"))
+    yield trips

@@ -12,9 +12,14 @@ evidence: >-
   The kernel must count two switches for each round trip, and both tasks must be on the same CPU.
   perf bench times the same pipes there. Its partner's start is timed separately and subtracted, and the
   rest is brought to two switches by the kernel's count of them.
+finding: the kernel counted two switches for each round trip, with both tasks on one CPU
 metrics:
-  context_switch: {title: Context switch, unit: ns}
-  switch.round_trip: {title: Pipe round trip, unit: ns}
+  context_switch:
+    title: Context switch
+    unit: ns
+    label: "Switch of {kind}, by {method}"
+    checked_as: {perf: pipe round trip}
+  switch.round_trip: {title: Pipe round trip, unit: ns, label: "Pipe round trip (two switches), {kind}"}
 headline:
   - metric: context_switch
     params: {kind: process, method: pipe}

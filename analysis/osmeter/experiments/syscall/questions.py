@@ -1,7 +1,7 @@
 """A system call against a procedure call, and against its own first use."""
 
 from osmeter.report.results import Results
-from osmeter.report.wording import against, quote, ratio_text
+from osmeter.report.wording import against
 
 
 def _against_a_procedure(results: Results) -> str:
@@ -12,7 +12,7 @@ def _against_a_procedure(results: Results) -> str:
 
 def _first(results: Results) -> str:
     first, warm = (results.row("syscall", call="getppid", state=s) for s in ("first", "warm"))
-    return f"The first getppid takes {quote(first)}, {ratio_text(first, warm)} times a warm one."
+    return f"The first getppid takes {against(first, warm, 'a warm one')}"
 
 
 QUESTIONS = {

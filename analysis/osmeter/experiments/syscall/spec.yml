@@ -10,8 +10,9 @@ method: >-
 evidence: >-
   A traced copy of the process runs the same loop, and the kernel must report one entry to the named
   call for each iteration. perf bench times getppid on the same CPU.
+finding: under tracing, the kernel reported one entry for each call
 metrics:
-  syscall: {title: System call, unit: ns}
+  syscall: {title: System call, unit: ns, label: "{call}, {state} call"}
 rows:
   - metric: syscall
     params: [call, state]

@@ -6,15 +6,16 @@ method: >-
   One task is created at a time, on the creator's CPU: a process by fork, a thread by pthread_create,
   and a small static program by posix_spawn. The new task's first act is to read the clock. Each
   creation is timed until the call returns, until the task first runs, and until it has been reaped;
-  a round's figure is the median. The C library is musl, linked statically, unless the manifest
-  names the system's toolchain. A large or dynamically linked process costs more.
+  a round's figure is the median. The C library is musl, linked statically, unless the system's
+  own compiler was chosen. A large or dynamically linked process costs more.
 evidence: >-
   Every new task must leave its reading of the clock, and the kernel's count of tasks created must
   rise by as many. hyperfine times two commands on the same CPU, which start the same program
   three and eleven times; the difference leaves out hyperfine's own launcher. It
   is held against the time until reaped.
+finding: every new task ran, and the kernel counted its creation
 metrics:
-  task.create: {title: Task creation, unit: ns}
+  task.create: {title: Task creation, unit: ns, label: "New {kind}, until {until}"}
 headline:
   - metric: task.create
     params: {kind: process, until: started}

@@ -7,9 +7,14 @@ method: >-
   is read between fences, so that reads cannot overlap. The resolution is the smallest step seen
   between two reads, which for a fine clock is bounded by the cost of one read.
 evidence: No reading may be earlier than the one before it.
+finding: no clock ever ran backwards
 metrics:
-  timer.read: {title: Cost of reading a clock, unit: ns}
-  timer.resolution: {title: Smallest step of a clock, unit: ns, absolute_margin: 5}
+  timer.read: {title: Cost of reading a clock, unit: ns, label: "Reading {clock}"}
+  timer.resolution:
+    title: Smallest step of a clock
+    unit: ns
+    absolute_margin: 5
+    label: "Smallest step of {clock}"
 rows:
   - metric: timer.read
     params: [clock]

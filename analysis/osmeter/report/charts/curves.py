@@ -20,6 +20,7 @@ from osmeter.report.style import GREY, INK, series_style
 _TOP = ("data", "axes fraction")
 _DOTTED = (0, (1, 1.4))
 _LIMIT_DASHES = ((0, (7, 2)), (0, (6, 1.5, 1, 1.5, 1, 1.5)), (0, (2.5, 2.5)))
+_FEWEST_POINTS = 3
 _CROWDED_POINTS = 30
 _DODGE_IN = 0.016
 _EDGE_POINTS = 6.5
@@ -49,9 +50,8 @@ class Curves:
         for at, row in placed:
             if predict and (total := predicted(self.results, row).total) is not None:
                 guesses.append((float(at), total))
-            for check in self.results.crosschecks(row):
-                if check.theirs:
-                    self._tools.setdefault(check.against, []).append((at, check.theirs))
+            for tool, figure in self.results.tool_figures(row).items():
+                self._tools.setdefault(tool, []).append((at, figure))
         if points:
             self._curves.append((label, points, guesses))
 
@@ -69,6 +69,10 @@ class Curves:
 
     def is_empty(self) -> bool:
         return not self._curves
+
+    def is_sweep(self) -> bool:
+        """Whether it shows a shape that a short table would not."""
+        return any(len(points) >= _FEWEST_POINTS for _, points, _ in self._curves)
 
     def picture(self) -> Picture:
         return Picture(self.name, self.caption, self._draw)

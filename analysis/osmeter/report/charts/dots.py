@@ -17,6 +17,7 @@ _LINE_IN = 0.17
 _SERIES_IN = 0.07
 _AXIS_IN = 0.55
 _NAME_CHARACTERS = 22
+_MOST_IN_A_TABLE = 12
 
 
 @dataclass
@@ -34,6 +35,9 @@ class Dots:
 
     def is_empty(self) -> bool:
         return not self._series
+
+    def is_sweep(self) -> bool:
+        return len(self._names()) > _MOST_IN_A_TABLE
 
     def picture(self) -> Picture:
         line_in = _LINE_IN + _SERIES_IN * len(self._series)
@@ -54,9 +58,8 @@ class Dots:
             for point, row in zip(series, rows.values(), strict=True):
                 if (total := predicted(self.results, row).total) is not None:
                     guesses.append((total, point.at))
-                for check in self.results.crosschecks(row):
-                    if check.theirs:
-                        tools.setdefault(check.against, []).append((check.theirs, point.at))
+                for tool, figure in self.results.tool_figures(row).items():
+                    tools.setdefault(tool, []).append((figure, point.at))
         others = {PREDICTED: guesses, **tools}
         for label, places in others.items():
             if places:

@@ -1,97 +1,159 @@
-"""What stands behind an experiment's rows: the counters, the independent tools, the audit."""
+"""What stands behind an experiment's rows, as tables or as one sentence."""
 
+import re
 from collections import Counter
+from collections.abc import Mapping
 
-from osmeter.bundle.rows import CheckRow, SummaryRow, Verdict
+from osmeter.bundle.rows import BOUND, CheckRow, SummaryRow, Verdict
 from osmeter.report import wording
-from osmeter.report.disturbances import causes
-from osmeter.report.document import Block, Cell, Column, Paragraph, Row, Table, Tone
+from osmeter.report.document import (
+    Block,
+    Cell,
+    Column,
+    Paragraph,
+    Row,
+    Span,
+    Table,
+    marked_up,
+)
 from osmeter.report.labels import Labels
-from osmeter.report.results import AUDIT, Results
+from osmeter.report.results import Results
+from osmeter.report.status import AUDIT, VERDICT_TONES
 
-# From the worst to the best.
-_TONES: dict[Verdict, Tone] = {
-    "fail": "bad",
-    "inconclusive": "warning",
-    "skipped": "muted",
-    "pass": "good",
+_OUTCOMES: dict[Verdict, tuple[str, str]] = {  # of one, and of several
+    "pass": ("passed", "passed"),
+    "fail": ("failed", "failed"),
+    "inconclusive": ("was inconclusive", "were inconclusive"),
+    "skipped": ("was skipped", "were skipped"),
 }
-_NEAR = 0.8
+# Before the third analysis, these had no note to say that they are not counters.
+_NOT_COUNTERS = re.compile(
+    rf"{BOUND}|steady_clock|linear_fit|past_last_cache|kernel_cache_size|time_wait|link_speed"
+)
 _Checked = tuple[SummaryRow, CheckRow]
 
 
-def _counted(value: float | None) -> str:
-    if value is None:
-        return ""
-    return f"{value:,.0f}" if value == round(value) else wording.rough_number(value)
+def _by_name(results: Results, rows: list[SummaryRow], kind: str) -> dict[str, list[_Checked]]:
+    """For each counter or tool, its worst check first, and otherwise a headline row's."""
+    found: dict[str, list[_Checked]] = {}
+    for row in rows:
+        for check in results.checks_of(row):
+            if check.kind == kind and not check.against.startswith(AUDIT):
+                found.setdefault(check.against, []).append((row, check))
+    order = list(VERDICT_TONES)
+    for checked in found.values():
+        checked.sort(key=lambda pair: (order.index(pair[1].verdict), not pair[0].headline))
+    return found
 
 
-def _sides(row: SummaryRow, check: CheckRow) -> list[str]:
-    """Counts are exact. Where the row's own figure is checked, it keeps its unit and its digits."""
-    ours, value = check.ours or 0, row.value or 0
-    if row.unit != "ns" and ours != check.theirs and _NEAR * value < ours < value / _NEAR:
-        return [wording.alongside(row, side) for side in (check.ours, check.theirs)]
-    return [_counted(side) for side in (check.ours, check.theirs)]
-
-
-def _is_bound(check: CheckRow) -> bool:
-    """Two figures can be far apart and pass only if one is a limit on the other."""
-    if check.verdict != "pass" or check.ours is None or check.theirs is None:
-        return False
-    return abs(check.ours - check.theirs) > (check.tolerance or 0) * max(check.ours, check.theirs)
+def _finding(check: CheckRow) -> str:
+    """A counter's `ours` is the claim, or the limit, and its `theirs` is the count."""
+    if check.note or check.ours is None or check.theirs is None:
+        return check.note
+    ours, theirs = map(wording.amount, (check.ours, check.theirs))
+    if _NOT_COUNTERS.match(check.against):
+        return f"found {ours}, against {theirs}"
+    if ours == theirs:
+        return f"counted {theirs}, as expected"
+    gap, allowed = check.theirs - check.ours, (check.tolerance or 0) * check.ours
+    limit = "at least " if gap > allowed else "at most " if -gap > allowed else ""
+    return f"counted {theirs}, expected {limit}{ours}"
 
 
 def _evidence_row(labels: Labels, against: str, checked: list[_Checked]) -> Row:
-    """One line for a counter, showing its worst row, or else its first headline row."""
-    order = list(_TONES)
-    row, check = min(checked, key=lambda pair: (order.index(pair[1].verdict), not pair[0].headline))
-    verdicts = Counter(check.verdict for _, check in checked)
-    cells = [
-        Cell(against.replace("_", " "), labels.label(row)),
-        *map(Cell, _sides(row, check)),
-        Cell(f"{verdicts['pass']:,} of {len(checked):,}"),
-        Cell(check.verdict, "as a limit" if _is_bound(check) else "", _TONES[check.verdict]),
-    ]
-    return Row(cells, check.note)
+    row, check = checked[0]
+    passed = sum(each.verdict == "pass" for _, each in checked)
+    return Row(
+        [
+            Cell(against.replace("_", " "), labels.label(row)),
+            Cell(_finding(check)),
+            Cell(f"{passed:,} of {len(checked):,}"),
+            Cell(check.verdict, tone=VERDICT_TONES[check.verdict]),
+        ]
+    )
+
+
+def _quantity(labels: Labels, row: SummaryRow, check: CheckRow) -> Cell:
+    other = labels.checked_as(row, check.against)
+    if not other:
+        return Cell(labels.label(row))
+    return Cell(other[0].upper() + other[1:], f"for “{labels.label(row)}”")
 
 
 def _crosscheck_row(labels: Labels, row: SummaryRow, check: CheckRow) -> Row:
     cells = [
-        Cell(labels.label(row)),
+        _quantity(labels, row, check),
         Cell(check.against),
         Cell(wording.alongside(row, check.ours)),
         Cell(wording.alongside(row, check.theirs)),
         Cell("" if check.tolerance is None else f"{check.tolerance:.0%}"),
-        Cell(check.verdict, tone=_TONES[check.verdict]),
+        Cell(check.verdict, tone=VERDICT_TONES[check.verdict]),
     ]
     return Row(cells, check.note)
 
 
-def check_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -> list[Block]:
-    evidence: dict[str, list[_Checked]] = {}
-    crosschecks = []
-    for row in rows:
-        for check in results.checks.get(row.key, []):
-            if check.kind == "crosscheck":
-                crosschecks.append(_crosscheck_row(results.labels, row, check))
-            elif not check.against.startswith(AUDIT):
-                evidence.setdefault(check.against, []).append((row, check))
+def check_tables(results: Results, rows: list[SummaryRow], name: str, of: str) -> list[Block]:
     blocks: list[Block] = []
-    if evidence:
-        numbers = [Column(t, numeric=True) for t in ("Ours", "Checked against", "Rows that pass")]
-        columns = [Column("Evidence"), *numbers, Column("Verdict")]
-        caption = f"{of}: evidence. The counts are for the row named, over all its rounds."
+    if evidence := _by_name(results, rows, "evidence"):
+        columns = [Column("Evidence"), Column("Found"), Column("Rows that pass", numeric=True)]
+        caption = f"{of}: evidence, for the row named. A count is the total of all its rounds."
         lines = [_evidence_row(results.labels, *entry) for entry in evidence.items()]
-        blocks.append(Table(f"{name}-evidence", caption, columns, lines))
-    if crosschecks:
-        numbers = [Column(title, numeric=True) for title in ("Ours", "Theirs", "Tolerance")]
-        columns = [Column("Operation"), Column("Tool"), *numbers, Column("Verdict")]
+        blocks.append(Table(f"{name}-evidence", caption, [*columns, Column("Verdict")], lines))
+    pairs = ((row, check) for row in rows for check in results.crosschecks(row))
+    if lines := [_crosscheck_row(results.labels, *pair) for pair in pairs]:
+        numbers = [Column(t, numeric=True) for t in ("Ours, beside it", "The tool's", "Tolerance")]
+        columns = [Column("Quantity compared"), Column("Tool"), *numbers, Column("Verdict")]
         caption = (
-            f"{of}: against an independent tool, run alternately. The figures are each side's "
-            "medians. The ratio is the median over the pairs, so it may not be their quotient."
+            f"{of}: against an independent tool. Ours is measured again, by turns with it, so it "
+            "may differ from the row's figure. The ratio is the median over the pairs."
         )
-        blocks.append(Table(f"{name}-crosscheck", caption, columns, crosschecks))
-    if found := causes(rows):
-        text = f"While this ran, {'; '.join(cause.text for cause in found)}."
-        blocks.append(Paragraph(text, "Disturbed.", "warning"))
+        blocks.append(Table(f"{name}-crosscheck", caption, columns, lines))
     return blocks
+
+
+def _counters_clause(results: Results, rows: list[SummaryRow], finding: str) -> str:
+    def worst(own: list[SummaryRow]) -> dict[str, Verdict]:
+        named = _by_name(results, own, "evidence").items()
+        return {name: found[0][1].verdict for name, found in named if not name.startswith(BOUND)}
+
+    every = worst(rows)
+    main = worst([row for row in rows if row.headline]) or every
+    if finding and set(main.values()) == {"pass"} and "fail" not in every.values():
+        return finding
+    clauses = []
+    for verdict, outcome in _OUTCOMES.items():
+        if names := [name.replace("_", " ") for name in every if every[name] == verdict]:
+            many = bool(names[1:])
+            clauses.append(f"the check{'s' * many} of {wording.listed(names)} {outcome[many]}")
+    return "; ".join(clauses) or "no counter bears on these figures"
+
+
+def _tool_clause(labels: Labels, checked: list[_Checked], cited: Span | str) -> list[str | Span]:
+    # A row that is derived from another repeats its check.
+    distinct = {(check.ours, check.theirs): check.verdict for _, check in checked}
+    tally = Counter(distinct.values())
+    row, check = next((pair for pair in checked if pair[1].theirs), checked[0])
+    opening, outcome = "the cross-check", f" {_OUTCOMES[check.verdict][0]}"
+    if len(distinct) > 1 and len(tally) == 1:
+        opening = f"{'both' if len(distinct) == 2 else f'all {len(distinct)}'} cross-checks"
+        outcome = f" {_OUTCOMES[check.verdict][1]}"
+    elif len(distinct) > 1:
+        parts = [f"{tally[v]} {words[tally[v] > 1]}" for v, words in _OUTCOMES.items() if tally[v]]
+        opening, outcome = f"of {len(distinct)} cross-checks", f", {wording.listed(parts)}"
+    if check.theirs:
+        quantity = labels.checked_as(row, check.against) or labels.label(row)
+        ours, theirs = (wording.alongside(row, side) for side in (check.ours, check.theirs))
+        outcome += f" ({quantity}: {theirs}, against our {ours} beside it)"
+    return [f"; {opening} with {check.against}", cited, outcome]
+
+
+def evidence_sentence(
+    results: Results, rows: list[SummaryRow], finding: str, cited: Mapping[str, Span]
+) -> Paragraph:
+    """`finding` is what it means that all the evidence passed."""
+    measured = [row for row in rows if row.value is not None]
+    first = _counters_clause(results, measured, finding)
+    parts: list[str | Span] = [first[0].upper() + first[1:]]
+    for tool, checked in _by_name(results, measured, "crosscheck").items():
+        parts += _tool_clause(results.labels, checked, cited.get(tool, ""))
+    return marked_up(*parts, ".", lead="Evidence.")

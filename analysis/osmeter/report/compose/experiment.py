@@ -1,73 +1,181 @@
-"""One experiment's section."""
+"""One experiment's section: as a paper has it, or with everything."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
-from osmeter.report.compose.checks import check_blocks
-from osmeter.report.compose.measurements import measurement_blocks, prediction_table
-from osmeter.report.compose.prose import paragraphs
+from osmeter.bundle.rows import SummaryRow
+from osmeter.report.charts.default import Chart
+from osmeter.report.compose.checks import check_tables, evidence_sentence
+from osmeter.report.compose.measurements import audit_tables, paper_table
+from osmeter.report.compose.predictions import prediction_prose, prediction_table, result_sentences
+from osmeter.report.compose.prose import led
+from osmeter.report.compose.references import citations
+from osmeter.report.compose.verdict import reasons
 from osmeter.report.data import Experiment, ReportData
-from osmeter.report.document import Block, Gallery, Paragraph, Section
+from osmeter.report.document import (
+    Block,
+    Gallery,
+    Paragraph,
+    Picture,
+    Section,
+    Span,
+    Table,
+    marked_up,
+)
 from osmeter.report.results import Results, Unknown
 
+_PAPER_REASONS = 3  # for each status
+_Findings = tuple[list[Block], list[Block]]  # what is shown, and what is folded under it
 
-def _answers(experiment: Experiment, results: Results) -> list[Block]:
-    blocks: list[Block] = []
-    for question, answer in experiment.questions.items():
-        try:
-            blocks.append(Paragraph(answer(results), question))
-        except Unknown as missing:
-            blocks.append(Paragraph(f"This run cannot say: {missing}.", question, "muted"))
+
+@dataclass(frozen=True)
+class _Subject:
+    """One host's rows of one experiment, or of those that this osmeter does not have."""
+
+    data: ReportData
+    results: Results
+    experiment: Experiment | None
+
+    @property
+    def rows(self) -> list[SummaryRow]:
+        return self.results.by_experiment.get(
+            self.experiment.spec.name if self.experiment else "", []
+        )
+
+    @property
+    def naming(self) -> tuple[str, str]:
+        """The stem of its tables' names, and how their captions begin."""
+        spec, results = self.experiment and self.experiment.spec, self.results
+        name, title = (spec.name, spec.title) if spec else ("other", "Other measurements")
+        where = f" on {results.machine.host}" if results.suffix else ""
+        return name.replace("_", "-") + results.suffix, title + where
+
+    def charts(self) -> list[Chart]:
+        charts = self.experiment.plots(self.results) if self.experiment else []
+        return [chart for chart in charts if not chart.is_empty()]
+
+    def gallery(self, charts: list[Chart]) -> Gallery:
+        suffix, host = self.results.suffix, self.results.machine.host
+        where, pictures = f" On {host}." if suffix else "", (chart.picture() for chart in charts)
+        return Gallery(
+            [replace(p, name=p.name + suffix, caption=p.caption + where) for p in pictures]
+        )
+
+    def answers(self) -> tuple[list[tuple[str, str]], list[Paragraph]]:
+        """The questions that the run answers, and why it cannot answer the others."""
+        answered, gaps = [], []
+        for question, answer in self.experiment.questions.items() if self.experiment else ():
+            try:
+                answered.append((question, answer(self.results)))
+            except Unknown as missing:
+                gaps.append(Paragraph(f"This run cannot say: {missing}.", question, "muted"))
+        return answered, gaps
+
+    def doubts(self, paper: bool) -> list[Block]:
+        found = reasons([self.results], self.rows, _PAPER_REASONS if paper else None, not paper)
+        return [replace(paragraph, link="") for paragraph in found]
+
+    def tables(self, short: bool = True) -> list[Block]:
+        about = self.results, self.rows, *self.naming
+        return [*prediction_table(*about), *audit_tables(*about, short), *check_tables(*about)]
+
+
+def _is_present_method(data: ReportData, experiment: Experiment) -> bool:
+    spec = experiment.spec
+    return data.manifest.method_versions.get(spec.name, spec.method_version) == spec.method_version
+
+
+def _audit(subject: _Subject) -> _Findings:
+    charts, (answered, gaps) = subject.charts(), subject.answers()
+    shown = [
+        *prediction_prose(subject.results, subject.rows, advice=True),
+        *([subject.gallery(charts)] if charts else []),
+        *(Paragraph(answer, question) for question, answer in answered),
+        *gaps,
+        *subject.tables(),
+        *subject.doubts(paper=False),
+    ]
+    return shown, []
+
+
+def _paper(subject: _Subject) -> _Findings:
+    """Its one exhibit is the first chart if that shows a shape, and otherwise a table."""
+    results, rows, experiment = subject.results, subject.rows, subject.experiment
+    charts, (answered, gaps) = subject.charts(), subject.answers()
+    exhibit: Gallery | Table = paper_table(results, rows, *subject.naming)
+    if charts and charts[0].is_sweep():
+        exhibit = subject.gallery([charts.pop(0)])
+    target: Picture | Table = exhibit if isinstance(exhibit, Table) else exhibit.pictures[0]
+    tabled = target is exhibit
+    present = experiment and _is_present_method(subject.data, experiment)
+    finding = experiment.spec.finding if experiment and present else ""
+    discussion = [
+        part
+        for question, answer in answered
+        for part in (Span("", "em", (Span(question),)), f" {answer} ")
+    ]
+    shown = [
+        *prediction_prose(results, rows, advice=False),
+        marked_up(
+            Span("", "pointer", target=target.anchor),
+            " gives the measurements." if tabled else " shows the measurements.",
+            *result_sentences(results, rows, tabled),
+            lead="Results.",
+        ),
+        exhibit,
+        *subject.doubts(paper=True),
+        evidence_sentence(results, rows, finding, citations(subject.data)),
+        *([marked_up(*discussion, lead="Discussion.")] if discussion else []),
+    ]
+    advice = [doubt for doubt in subject.doubts(paper=False) if doubt not in shown]
+    gallery = [subject.gallery(charts)] if charts else []
+    return shown, [*gallery, *subject.tables(short=not tabled), *gaps, *advice]
+
+
+def _findings(subject: _Subject, paper: bool) -> _Findings:
+    if not subject.rows:
+        return [Paragraph("The bundle has no rows for this experiment.", tone="muted")], []
+    if all(row.value is None for row in subject.rows):
+        return subject.doubts(paper), []
+    return _paper(subject) if paper else _audit(subject)
+
+
+def _method(data: ReportData, experiment: Experiment) -> list[Block]:
+    spec = experiment.spec
+    if own := data.notes.methods.get(spec.name):
+        return led(own, "Method.")
+    blocks: list[Block] = [Paragraph(spec.method, "Method.")]
+    if not _is_present_method(data, experiment):
+        used = data.manifest.method_versions[spec.name]
+        text = f"The text above is of version {spec.method_version}; this run used version {used}."
+        blocks.append(Paragraph(text, "The method has changed.", "warning"))
     return blocks
 
 
-def _gallery(experiment: Experiment, results: Results) -> list[Block]:
-    pictures = [chart.picture() for chart in experiment.plots(results) if not chart.is_empty()]
-    where = f" On {results.machine.host}." if results.suffix else ""
-    named = [replace(p, name=p.name + results.suffix, caption=p.caption + where) for p in pictures]
-    return [Gallery(named)] if named else []
-
-
-def _findings(experiment: Experiment, results: Results) -> list[Block]:
-    spec = experiment.spec
-    rows = results.by_experiment.get(spec.name, [])
-    if not rows:
-        return [Paragraph("The bundle has no rows for this experiment.", tone="muted")]
-    name = spec.name.replace("_", "-") + results.suffix
-    of = f"{spec.title} on {results.machine.host}" if results.suffix else spec.title
-    measurements = measurement_blocks(results, rows, name, of)
-    if all(row.value is None for row in rows):
-        return measurements
-    return [
-        *_gallery(experiment, results),
-        *_answers(experiment, results),
-        *prediction_table(results, rows, name, of),
-        *measurements,
-        *check_blocks(results, rows, name, of),
+def experiment_section(data: ReportData, experiment: Experiment, paper: bool) -> Section:
+    spec, anchor = experiment.spec, f"experiment-{experiment.spec.name}"
+    opening, required = _method(data, experiment), Paragraph(spec.evidence, "What is checked.")
+    folded: list[Block] = []
+    (folded if paper else opening).append(required)
+    own = data.notes.discussion.get(spec.name, [])
+    found = [_findings(_Subject(data, results, experiment), paper) for results in data.hosts]
+    if len(found) == 1:
+        shown, details = found[0]
+        goes_on = isinstance(shown[-1], Paragraph) and shown[-1].lead == "Discussion."
+        blocks = [*opening, *shown, *(own if goes_on else led(own, "Discussion."))]
+        return Section(spec.title, anchor, blocks, details=folded + details)
+    each = [
+        Section(results.machine.host, anchor + results.suffix, shown, details=folded + details)
+        for results, (shown, details) in zip(data.hosts, found, strict=True)
     ]
+    return Section(spec.title, anchor, [*opening, *led(own, "Discussion.")], each)
 
 
-def experiment_section(data: ReportData, experiment: Experiment) -> Section:
-    spec, hosts = experiment.spec, data.hosts
-    blocks: list[Block] = [Paragraph(spec.method, "Method."), Paragraph(spec.evidence, "Evidence.")]
-    used = data.manifest.method_versions.get(spec.name, spec.method_version)
-    if used != spec.method_version:
-        text = f"The text above is of version {spec.method_version}; this run used version {used}."
-        blocks.append(Paragraph(text, "The method has changed.", "warning"))
-    anchor = f"experiment-{spec.name}"
-    discussion = paragraphs(data.notes.discussion.get(spec.name, ""), "Discussion.")
-    if len(hosts) == 1:
-        return Section(spec.title, anchor, [*blocks, *_findings(experiment, hosts[0]), *discussion])
-    each = [Section(r.machine.host, anchor + r.suffix, _findings(experiment, r)) for r in hosts]
-    return Section(spec.title, anchor, [*blocks, *discussion], each)
-
-
-def unknown_section(hosts: list[Results]) -> list[Section]:
-    """Rows of experiments that this osmeter does not have, as from a newer one."""
-    blocks: list[Block] = []
-    for results in hosts:
-        rows, name = results.by_experiment.get("", []), f"other{results.suffix}"
-        of = f"Other rows of {results.machine.host}"
-        blocks += [*measurement_blocks(results, rows, name, of)]
-        blocks += [*check_blocks(results, rows, name, of)]
-    text = "This version of osmeter does not know the experiments that made these rows."
-    return [Section("Other rows", "other", [Paragraph(text), *blocks])] if blocks else []
+def other_section(data: ReportData, paper: bool) -> Section:
+    """Rows of experiments that this osmeter does not have: a newer one's, or someone's own."""
+    subjects = [_Subject(data, results, None) for results in data.hosts]
+    found = [_findings(subject, paper) for subject in subjects if subject.rows]
+    blocks, details = ([block for each in found for block in each[part]] for part in (0, 1))
+    text = "The experiments that made these rows are not described in this copy of osmeter."
+    return Section(
+        "Other measurements", "other", blocks and [Paragraph(text), *blocks], [], details
+    )

@@ -129,22 +129,27 @@ def _cells(machine: Machine, notes: HostNotes, manifest: Manifest) -> _Cells:
     return cells
 
 
-def _description(described: list[_Cells], heads: list[Column], name: str) -> Table:
+def _description(described: list[_Cells], heads: list[Column], name: str, brief: bool) -> Table:
     places = list(dict.fromkeys(place for cells in described for place in cells))
+    unknown = [
+        p for p in places if brief and all(c.get(p, _UNKNOWN) is _UNKNOWN for c in described)
+    ]
+    places = [place for place in places if place not in unknown]
     rows = []
     for group in dict.fromkeys(group for group, _ in places):
         for number, place in enumerate(place for place in places if place[0] == group):
             cells = [Cell(place[1]), *(cells.get(place, _UNKNOWN) for cells in described)]
             rows.append(Row(cells, group="" if number else group))
-    caption = "Hardware and system, as each host reported them."
+    caption = "Hardware and system, as reported by the machine."
+    caption += f" Not reported: {'; '.join(title for _, title in unknown)}." if unknown else ""
     return Table(name, caption, [Column("Property"), *heads], rows)
 
 
-def _tuning(machine: Machine, name: str) -> Block:
+def _tuning(machine: Machine, name: str, brief: bool) -> Block:
     if not any(setting.asked or setting.found for setting in machine.tuning):
         return Paragraph(f"No tuning is recorded for {machine.host}.", "Tuning.")
     rows = []
-    for setting in machine.tuning:
+    for setting in (each for each in machine.tuning if each.asked or each.found or not brief):
         state = Cell("yes", tone="good")
         if not setting.controlled:
             state = Cell("no", tone="warning" if setting.asked else "muted")
@@ -162,16 +167,18 @@ def _kernel(machine: Machine, name: str) -> list[Block]:
     return [Table(name, caption, [Column("Item"), Column("State")], rows, True)] if rows else []
 
 
-def machine_blocks(results: Results, manifest: Manifest) -> list[Block]:
-    """For a measured host and its server."""
+def machine_blocks(
+    results: Results, manifest: Manifest, brief: bool = False, tuning: bool = True
+) -> list[Block]:
+    """For a measured host and its server. `brief` gives no line to what is unknown."""
     pair = [(results.machine, results.notes)]
     heads = [Column(results.machine.host)]
     if results.server:
         pair.append((results.server, results.server_notes))
         heads = [Column(f"{m.host} ({role})") for (m, _), role in zip(pair, _ROLES, strict=True)]
     described = [_cells(machine, notes, manifest) for machine, notes in pair]
-    blocks: list[Block] = [_description(described, heads, f"machine{results.suffix}")]
+    blocks: list[Block] = [_description(described, heads, f"machine{results.suffix}", brief)]
     for (machine, _), role in zip(pair, _ROLES, strict=False):
-        blocks.append(_tuning(machine, f"tuning-{role}{results.suffix}"))
+        blocks += [_tuning(machine, f"tuning-{role}{results.suffix}", brief)] * tuning
         blocks += _kernel(machine, f"kernel-{role}{results.suffix}")
     return blocks

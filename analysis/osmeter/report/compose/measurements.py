@@ -1,94 +1,108 @@
-"""An experiment's tables of predictions and of measurements."""
+"""Tables of rows: the course's, beside the predictions, and the full one."""
+
+from collections import Counter
+from dataclasses import replace
 
 from osmeter.bundle.rows import SummaryRow
 from osmeter.derive.stats.interval import FEWEST_ROUNDS
 from osmeter.params import format_params
 from osmeter.report import wording
-from osmeter.report.compose.verdict import TONES, reason_text
-from osmeter.report.disturbances import is_disturbed
-from osmeter.report.document import Block, Bullets, Cell, Column, Paragraph, Row, Table
+from osmeter.report.document import Cell, Column, Row, Table
 from osmeter.report.prediction import predicted
-from osmeter.report.results import Results, ShownStatus
+from osmeter.report.results import Results
+from osmeter.report.status import status_cell
 
 _SHORT_TABLE_ROWS = 12
+_PARTS = ("Base hardware", "Software overhead")
 
 
-def status_cell(results: Results, row: SummaryRow) -> Cell:
-    status = results.shown_status(row)
-    also = "disturbed" if status != "disturbed" and is_disturbed(row) else ""
-    return Cell(status, also, TONES[status])
+def numeric(*titles: str, minor: bool = False) -> list[Column]:
+    return [Column(title, numeric=True, minor=minor) for title in titles]
 
 
-def _name_cell(results: Results, row: SummaryRow) -> Cell:
-    return Cell(results.labels.title(row), wording.params_text(row.params))
+def name_cells(results: Results, rows: list[SummaryRow]) -> list[Cell]:
+    """Among others of its metric, a headline row says which it is."""
+    labels, others = results.labels, Counter(row.metric for row in rows if not row.headline)
+    which = (labels.worded(row) or wording.params_text(row.params) for row in rows)
+    return [
+        Cell(labels.label(row), text if labels.headline(row) and others[row.metric] else "")
+        for row, text in zip(rows, which, strict=True)
+    ]
 
 
-def _median_cell(row: SummaryRow) -> Cell:
-    return Cell(wording.median_text(row), wording.cycles_text(wording.median_cycles(row)))
+def median_cell(results: Results, row: SummaryRow) -> Cell:
+    ticks = wording.median_ticks(row, results.counter_hz)
+    counts = wording.cycles_text(wording.median_cycles(row)), ticks and f"{ticks} ticks"
+    return Cell(wording.median_text(row), ", ".join(filter(None, counts)))
 
 
-def _numeric(*titles: str) -> list[Column]:
-    return [Column(title, numeric=True) for title in titles]
-
-
-def _prediction_row(results: Results, row: SummaryRow) -> Row | None:
-    guess = predicted(results, row)
-    if not guess.basis:
-        return None
-    digits = guess.digits(row.unit)
-
-    def cell(value: float | None) -> Cell:
-        if not value:
-            return Cell("" if value is None else "0")
-        cycles = value * results.core_hz / 1e9 if results.core_hz and row.unit == "ns" else None
-        aside = wording.cycles_text(wording.rough_number(cycles, digits)) if cycles else ""
-        return Cell(wording.rough(value, row.unit, digits), aside)
-
-    ratio = ""
-    if guess.total and row.value:
-        ratio = f"{wording.ratio_text(row, wording.exact(guess.total), digits=2)} ×"
-    parts = [cell(guess.hardware), cell(guess.software), cell(guess.total)]
-    return Row([_name_cell(results, row), *parts, _median_cell(row), Cell(ratio)], guess.basis)
-
-
-def prediction_table(results: Results, rows: list[SummaryRow], name: str, of: str) -> list[Block]:
-    """For the headline rows, and those that the user predicted. Figures draw in the others."""
-    chosen = [row for row in rows if row.headline or row.key[1:] in results.notes.predictions]
-    lines = [_prediction_row(results, row) for row in chosen or rows[:_SHORT_TABLE_ROWS]]
-    titles = ("Base hardware", "Software overhead", "Predicted", "Measured", "Measured ÷ predicted")
-    columns = [Column("Operation"), *_numeric(*titles)]
-    table = Table(f"{name}-predicted", f"{of}: predictions.", columns, list(filter(None, lines)))
-    return [table.without_empty_columns()] if table.rows else []
-
-
-def _measured_table(
-    results: Results, rows: list[SummaryRow], name: str, caption: str, folded: bool = False
+def course_table(
+    results: Results, rows: list[SummaryRow], name: str, caption: str, parts: bool = True
 ) -> Table:
-    notes = [wording.own_note(row) if folded or row.status == "ok" else "" for row in rows]
-    if len(rows) > 1 and notes[0] and len(set(notes)) == 1:
-        caption, notes = f"{caption} Every row: {wording.sentence(notes[0])}", [""] * len(rows)
-    lines = []
-    for row, note in zip(rows, notes, strict=True):
+    """Each row's prediction, with or without its two `parts`, and its measurement."""
+    lines, any_own = [], False
+    for row, named in zip(rows, name_cells(results, rows), strict=True):
+        guess = predicted(results, row)
+        any_own |= guess.own
+        hardware, software, total = (guess.text(part, row.unit) for part in guess[:3])
+        details = wording.interval_text(row), wording.spread_text(row), wording.median_cycles(row)
         cells = [
-            _name_cell(results, row),
-            _median_cell(row),
+            named,
+            *(Cell(text if parts else "", tone="muted") for text in (hardware, software)),
+            Cell(total + (" †" if guess.own else "")),
+            Cell(wording.median_text(row)),
+            *(Cell(text, tone="muted") for text in details),
+            Cell(wording.median_ticks(row, results.counter_hz), tone="muted"),
+            status_cell(row, results.checks_of(row)),
+        ]
+        lines.append(Row(cells))
+    columns = [
+        Column("Operation"),
+        *numeric(*_PARTS, minor=True),
+        *numeric("Predicted", "Measured"),
+        *numeric("95% interval", "Mean ± SD", "Cycles", "Ticks", minor=True),
+        Column("Status"),
+    ]
+    if any(row.sd is not None for row in rows):
+        caption += " The interval, mean and SD are in the measurement's unit."
+    caption += " † The authors' own prediction." if any_own else ""
+    return Table(name, caption, columns, lines).without_empty_columns()
+
+
+def _with_notes(table: Table, rows: list[SummaryRow]) -> Table:
+    """Why a row is not ok is said after its table, unless that is folded away."""
+    notes = [wording.own_note(row) if table.folded or row.status == "ok" else "" for row in rows]
+    if len(rows) > 1 and notes[0] and len(set(notes)) == 1:
+        return replace(table, caption=f"{table.caption} Every row: {wording.sentence(notes[0])}")
+    lines = [replace(line, note=note) for line, note in zip(table.rows, notes, strict=True)]
+    return replace(table, rows=lines)
+
+
+def _full_table(
+    results: Results, rows: list[SummaryRow], name: str, caption: str, folded: bool
+) -> Table:
+    lines = []
+    for row, named in zip(rows, name_cells(results, rows), strict=True):
+        cells = [
+            named,
+            median_cell(results, row),
             Cell(wording.interval_text(row), wording.interval_cycles(row)),
             Cell(wording.spread_text(row), wording.spread_cycles(row)),
             Cell(str(row.rounds or "")),
-            status_cell(results, row),
+            status_cell(row, results.checks_of(row)),
         ]
-        lines.append(Row(cells, note))
-    numbers = _numeric("Median", "95% interval", "Mean ± SD", "Rounds")
+        lines.append(Row(cells))
     if any(row.low is None for row in rows):
         caption += f" An interval needs {FEWEST_ROUNDS} rounds."
-    columns = [Column("Operation"), *numbers, Column("Status")]
-    return Table(name, caption, columns, lines, folded).without_empty_columns()
+    numbers = numeric("Median", "95% interval", "Mean ± SD", "Rounds")
+    table = Table(name, caption, [Column("Operation"), *numbers, Column("Status")], lines, folded)
+    return _with_notes(table.without_empty_columns(), rows)
 
 
-def _in_order(rows: list[SummaryRow]) -> list[SummaryRow]:
+def _measured(rows: list[SummaryRow]) -> list[SummaryRow]:
     """Rows that differ only in a number are put together, with that number rising."""
     kinds: dict[str, dict[str, list[SummaryRow]]] = {}
-    for row in rows:
+    for row in (row for row in rows if row.value is not None):
         words = format_params({k: v if isinstance(v, str) else "" for k, v in row.params.items()})
         kinds.setdefault(row.metric, {}).setdefault(words, []).append(row)
     groups = (group for by_words in kinds.values() for group in by_words.values())
@@ -97,33 +111,33 @@ def _in_order(rows: list[SummaryRow]) -> list[SummaryRow]:
     ]
 
 
-def _reasons(results: Results, rows: list[SummaryRow]) -> list[Paragraph]:
-    about: dict[tuple[ShownStatus, str], list[SummaryRow]] = {}
-    for row in rows:
-        if row.status != "ok":
-            about.setdefault((row.status, wording.own_note(row)), []).append(row)
-    return [
-        Paragraph(
-            reason_text(results.labels, group, note),
-            f"{status.capitalize()}:",
-            TONES[status],
-        )
-        for (status, note), group in about.items()
-    ]
+def _few(results: Results, rows: list[SummaryRow]) -> list[SummaryRow]:
+    if len(rows) <= _SHORT_TABLE_ROWS:
+        return rows
+    chosen = [row for row in rows if row.headline or row.key[1:] in results.notes.predictions]
+    return chosen or rows[:_SHORT_TABLE_ROWS]
 
 
-def measurement_blocks(results: Results, rows: list[SummaryRow], name: str, of: str) -> list[Block]:
-    """A short table, the reason for each gap, and all the rows folded away if there are many."""
-    measured = _in_order([row for row in rows if row.value is not None])
-    shown = measured
-    if len(measured) > _SHORT_TABLE_ROWS:
-        shown = [row for row in measured if row.headline] or measured[:_SHORT_TABLE_ROWS]
-    blocks: list[Block] = []
-    if shown:
-        blocks.append(_measured_table(results, shown, f"{name}-measured", f"{of}: measurements."))
-    if len(shown) < len(measured):
-        caption = f"{of}: all {len(measured):,} measurements."
-        blocks.append(_measured_table(results, measured, f"{name}-all", caption, folded=True))
-    if reasons := _reasons(results, rows):
-        blocks.append(Bullets(reasons))
-    return blocks
+def paper_table(results: Results, rows: list[SummaryRow], name: str, of: str) -> Table:
+    measured = _measured(rows)
+    few = _few(results, measured)
+    caption = f"{of}." if few == measured else f"{of}: {len(few)} of {len(measured):,} rows."
+    table = course_table(results, few, f"{name}-measured", caption, parts=False)
+    if all((line.cells[-1].text, line.cells[-1].aside) == ("ok", "") for line in table.rows):
+        lines = [Row(line.cells[:-1]) for line in table.rows]
+        table = replace(table, columns=table.columns[:-1], rows=lines)
+    return _with_notes(table, few)
+
+
+def audit_tables(
+    results: Results, rows: list[SummaryRow], name: str, of: str, short: bool = True
+) -> list[Table]:
+    """A `short` table, and all the rows if that is not all."""
+    measured = _measured(rows)
+    few = _few(results, measured) if short else []
+    tables = [_full_table(results, few, f"{name}-measured", f"{of}: measurements.", False)]
+    if len(few) < len(measured):
+        caption = f"{of}: all {wording.count(len(measured), 'measurement')}."
+        folded = len(measured) > _SHORT_TABLE_ROWS
+        tables.append(_full_table(results, measured, f"{name}-all", caption, folded))
+    return [table for table in tables if table.rows]

@@ -1,11 +1,17 @@
-"""The user's own prose, as paragraphs."""
+"""The user's own prose, in its places."""
 
-import re
+from dataclasses import replace
 
-from osmeter.report.document import Block, Paragraph
+from osmeter.report.document import Block, Paragraph, Section
+from osmeter.report.notes.model import Notes
 
 
-def paragraphs(text: str, lead: str = "") -> list[Block]:
-    """An empty line starts a new paragraph. `lead` opens the first."""
-    parts = filter(None, (" ".join(part.split()) for part in re.split(r"\n\s*\n", text)))
-    return [Paragraph(part, "" if number else lead) for number, part in enumerate(parts)]
+def led(blocks: list[Block], lead: str) -> list[Block]:
+    """`lead` opens the first paragraph, or stands over whatever else comes first."""
+    if blocks and isinstance(blocks[0], Paragraph):
+        return [replace(blocks[0], lead=lead), *blocks[1:]]
+    return [Paragraph("", lead), *blocks] if blocks else []
+
+
+def own_section(notes: Notes, name: str) -> Section:
+    return Section(name.capitalize(), name, notes.discussion.get(name, []))

@@ -4,30 +4,28 @@ from osmeter.bundle.manifest import Manifest
 from osmeter.report.document import Block, Cell, Column, Paragraph, Row, Section, Table
 from osmeter.report.wording import count, rough
 
-_STATISTICS = (
-    "A figure is the median of its rounds. The 95% interval is made from their order alone, so it "
-    "assumes no distribution, and it needs six rounds. Where there are many, it allows for "
-    "neighbours meeting the same noise. The mean and standard deviation are across "
-    "rounds. Cycles are time multiplied by the core clock measured alongside, not counter ticks. "
-    "A figure's last digit is the first that its interval leaves uncertain."
+STATISTICS = (
+    "A figure is the median of its rounds, and the mean and standard deviation (SD) are across "
+    "them. The 95% interval is made from their order alone, so it assumes no distribution. Cycles "
+    "are time multiplied by the core clock measured alongside. Ticks are those of the CPU's time "
+    "counter, whose rate is fixed."
+)
+_DIGITS = (
+    "An interval needs six rounds; where there are many, it allows for neighbours meeting the same "
+    "noise. A figure ends at the first digit that its interval leaves uncertain, or at its second."
 )
 _STATUSES = (
-    "Confirmed: a counter or an independent tool supports the row, and none contradicts it. "
-    "Unconfirmed: none could, or a counter was inconclusive. Suspect: a check failed, so the "
-    "figure may not be what its name says. Skipped: it cannot be measured here. Failed: it was not "
-    "finished. Disturbed: half or more of its rounds were hit by other work, a pause or "
-    "throttling, so the figure may be far off."
+    "Ok: no check failed. It is marked if no counter or tool supports it, or if a counter was "
+    "inconclusive. Suspect: a check failed, so the figure may not be what its name says. Skipped: "
+    "it cannot be measured here. Failed: it was not finished. Disturbed: half or more of its "
+    "rounds were hit by other work, a pause or throttling, so the figure may be far off."
 )
 _PREDICTIONS = (
     "A default prediction is a formula over the machine's description, round figures for typical "
     "hardware, and the measurements of other experiments. It never uses its own experiment. For a "
     "rate or a size, the hardware sets a limit and the overhead is the part of it that is lost."
 )
-_CHARTS = (
-    "A bar through a point is its 95% interval, and may be smaller than the point. "
-    "A dotted line or a hollow diamond is a prediction, and a ring is an independent "
-    "tool's figure. A cross marks a suspect row."
-)
+CHARTS = "In a figure, the bar through a point is its 95% interval, and may be hidden by the point."
 
 
 def _facts(manifest: Manifest) -> dict[str, str | None]:
@@ -72,10 +70,10 @@ def provenance_section(manifest: Manifest) -> Section:
         for title, text in _facts(manifest).items()
     ]
     blocks: list[Block] = [
-        Paragraph(f"{rounds} {_STATISTICS}", "Statistics."),
+        Paragraph(f"{rounds} {STATISTICS} {_DIGITS}", "Statistics."),
         Paragraph(_STATUSES, "Status."),
         Paragraph(_PREDICTIONS, "Predictions."),
-        Paragraph(_CHARTS, "Figures."),
+        Paragraph(CHARTS, "Figures."),
         Table("build", "The build and the run.", [Column("Item"), Column("Value")], rows),
     ]
     return Section("About this run", "about", blocks)

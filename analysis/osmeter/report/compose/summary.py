@@ -1,34 +1,22 @@
 """The course's summary table: each headline row, predicted and measured."""
 
+import math
+from dataclasses import replace
+
 from osmeter.bundle.rows import SummaryRow
 from osmeter.catalog.spec import Spec
 from osmeter.report import wording
-from osmeter.report.compose.measurements import status_cell
-from osmeter.report.compose.verdict import TONES
+from osmeter.report.compose.measurements import course_table
+from osmeter.report.compose.predictions import against_prediction, miss
 from osmeter.report.data import ReportData
 from osmeter.report.disturbances import is_disturbed
-from osmeter.report.document import Block, Cell, Column, Row, Section, Table
-from osmeter.report.prediction import predicted
+from osmeter.report.document import Block, Cell, Column, Paragraph, Row, Section, Table
+from osmeter.report.notes.model import AREAS
 from osmeter.report.results import Results
+from osmeter.report.status import TONES
 
-AREAS = {
-    "cpu": "CPU and system services",
-    "memory": "Memory",
-    "network": "Network",
-    "files": "File system",
-}
 _SIDE_BY_SIDE = 4  # hosts in one table
-_COLUMNS = [
-    Column("Operation"),
-    Column("Base hardware", numeric=True, minor=True),
-    Column("Software overhead", numeric=True, minor=True),
-    Column("Predicted", numeric=True),
-    Column("Measured", numeric=True),
-    Column("95% interval", numeric=True, minor=True),
-    Column("Mean ± SD", numeric=True, minor=True),
-    Column("Cycles", numeric=True, minor=True),
-    Column("Status"),
-]
+_FURTHEST = 3
 
 
 def _headline_rows(specs: list[Spec], results: Results) -> list[tuple[str, str, SummaryRow]]:
@@ -47,35 +35,41 @@ def _headline_rows(specs: list[Spec], results: Results) -> list[tuple[str, str, 
     ]
 
 
-def _summary(specs: list[Spec], results: Results, of: str) -> Table:
-    rows, any_own = [], False
-    for group, experiment, row in _headline_rows(specs, results):
-        guess = predicted(results, row)
-        any_own |= guess.own
-        digits = guess.digits(row.unit)
-        hardware, software, total = (
-            "" if part is None else wording.rough(part, row.unit, digits) if part else "0"
-            for part in guess[:3]
+def _accuracy(results: Results, rows: list[SummaryRow]) -> list[Block]:
+    misses = [
+        (abs(math.log2(miss(results, row) or 1)), row)
+        for row in rows
+        if row.status == "ok" and against_prediction(results, row)
+    ]
+    far = [row for off, row in sorted(misses, key=lambda pair: -pair[0]) if off > 1]
+    text = (
+        f"Of {wording.count(len(misses), 'measurement')} with a prediction, "
+        f"{len(misses) - len(far)} came within a factor of two of it."
+    )
+    named = [f"{results.labels.label(r)} ({against_prediction(results, r)})" for r in far]
+    text += f" Furthest off: {'; '.join(named[:_FURTHEST])}." if far else ""
+    if far and results.machine.is_guest():
+        text += " The default predictions allow nothing for this machine's virtualization."
+    return [Paragraph(text)] if misses else []
+
+
+def _summary(specs: list[Spec], results: Results, paper: bool) -> list[Block]:
+    listed = _headline_rows(specs, results)
+    rows, where = (
+        [row for _, _, row in listed],
+        f" on {results.machine.host}" * bool(results.suffix),
+    )
+    caption = f"Predicted and measured costs{where}. “Measured” is the median of the rounds."
+    table = course_table(results, rows, f"summary{results.suffix}", caption)
+    lines = [
+        Row(
+            [replace(line.cells[0], link=f"experiment-{experiment}"), *line.cells[1:]],
+            "" if paper or row.value is None else wording.own_note(row),
+            group,
         )
-        cells = [
-            Cell(results.labels.label(row), link=f"experiment-{experiment}"),
-            Cell(hardware, tone="muted"),
-            Cell(software, tone="muted"),
-            Cell(total + (" †" if guess.own else "")),
-            Cell(wording.median_text(row)),
-            Cell(wording.interval_text(row), tone="muted"),
-            Cell(wording.spread_text(row), tone="muted"),
-            Cell(wording.median_cycles(row), tone="muted"),
-            status_cell(results, row),
-        ]
-        rows.append(Row(cells, "" if row.value is None else wording.own_note(row), group))
-    caption = f"Predicted and measured costs{of}."
-    if any(row.sd is not None for row in results.all_rows):
-        caption += (
-            " “Measured” is the median of the rounds; its interval, mean and SD share its unit."
-        )
-    caption += " † From the notes." if any_own else ""
-    return Table(f"summary{results.suffix}", caption, _COLUMNS, rows).without_empty_columns()
+        for line, (group, experiment, row) in zip(table.rows, listed, strict=True)
+    ]
+    return [*_accuracy(results, rows) * paper, replace(table, rows=lines)] if lines else []
 
 
 def _host_cell(row: SummaryRow) -> Cell:
@@ -98,22 +92,12 @@ def _side_by_side(specs: list[Spec], hosts: list[Results], number: int) -> Table
     return Table(f"hosts-{number}", "Each host's median, side by side.", columns, rows)
 
 
-def summary_section(data: ReportData) -> Section:
+def summary_section(data: ReportData, paper: bool) -> Section:
     hosts, specs = data.hosts, [experiment.spec for experiment in data.experiments]
-
-    def filled(tables: list[Table]) -> list[Block]:
-        return [table for table in tables if table.rows]
-
+    own = data.notes.discussion.get("summary", [])
     if len(hosts) == 1:
-        return Section("Summary", "summary", filled([_summary(specs, hosts[0], "")]))
+        return Section("Summary", "summary", [*_summary(specs, hosts[0], paper), *own])
     groups = [hosts[start : start + _SIDE_BY_SIDE] for start in range(0, len(hosts), _SIDE_BY_SIDE)]
-    each = [
-        Section(
-            r.machine.host,
-            f"summary{r.suffix}",
-            filled([_summary(specs, r, f" on {r.machine.host}")]),
-        )
-        for r in hosts
-    ]
-    overview = [_side_by_side(specs, group, number) for number, group in enumerate(groups, 1)]
-    return Section("Summary", "summary", filled(overview), each)
+    each = [Section(r.machine.host, f"summary{r.suffix}", _summary(specs, r, paper)) for r in hosts]
+    overview = (_side_by_side(specs, group, number) for number, group in enumerate(groups, 1))
+    return Section("Summary", "summary", [*(table for table in overview if table.rows), *own], each)

@@ -2,9 +2,10 @@
 
 import difflib
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import TypeVar
 
 import yaml
 
@@ -24,6 +25,8 @@ _OTHER_ADVICE = (
 )
 _FIXED_SPACES = re.compile("[\u00a0\u2007\u202f\u3000]")  # as pasted from a page or a document
 _CUT_SHORT = re.compile(r" +(#\d\S*)")
+_LAID_OUT = re.compile(r"^ *(?:```|\|)", re.MULTILINE)  # Markdown's code and tables
+Read = TypeVar("Read")
 
 
 def plain_name(text: str) -> str:
@@ -38,8 +41,20 @@ class Entry:
     line: int
     node: yaml.Node | None
 
+    @property
+    def place(self) -> str:
+        return printable(f"{self.path}, line {self.line}")
+
     def error(self, text: str) -> BadInput:
-        return BadInput(printable(f"{self.path}, line {self.line}: {text}"))
+        return BadInput(f"{self.place}: {printable(text)}")
+
+    @property
+    def _is_literal(self) -> bool:
+        return isinstance(self.node, yaml.ScalarNode) and self.node.style == "|"
+
+    def at_line(self, number: int) -> "Entry":
+        """The same entry, placed at a line of its text, where that can be told."""
+        return replace(self, line=self.line + 1 + number) if self._is_literal else self
 
     @property
     def is_text(self) -> bool:
@@ -79,15 +94,18 @@ class Entry:
 
     def paragraphs(self) -> str:
         """The text, with an empty line between paragraphs whichever way YAML folded it."""
-        literal = isinstance(self.node, yaml.ScalarNode) and self.node.style == "|"
-        return self.text() if literal else self.text().replace("\n", "\n\n")
+        text = self.text()
+        return text if self._is_literal or _LAID_OUT.search(text) else text.replace("\n", "\n\n")
 
     def texts(self) -> list[str]:
-        """A list of texts, or a single one."""
+        return [item.text() for item in self.items()]
+
+    def items(self) -> list["Entry"]:
+        """Those of a list, or this one if it is no list."""
         if not isinstance(self.node, yaml.SequenceNode):
-            return [self.text()]
+            return [self]
         items = (Entry(self.path, self.name, n.start_mark.line + 1, n) for n in self.node.value)
-        return [item.text() for item in items if not item.is_empty]
+        return [item for item in items if not item.is_empty]
 
     def entries(self, example: str) -> list["Entry"]:
         """Those under this one that have a value."""
@@ -142,6 +160,28 @@ class _Loader(yaml.BaseLoader):
 
 
 def load(path: Path) -> Entry:
+    return read_yaml(path, lambda root: root)
+
+
+def read_yaml(path: Path, read: Callable[[Entry], Read]) -> Read:
+    """YAML has no tabs. Among spaces, one is as wide as the user's editor showed it: that is the
+    width at which the file makes sense."""
+    text, errors = _text(path), []
+    widths = (2, 4, 8) if re.search("^ +[^ #]", text, re.MULTILINE) else (4, 2, 8)
+    for spaced in dict.fromkeys(text.expandtabs(width) for width in widths):
+        try:
+            return read(_parse(path, spaced))
+        except BadInput as error:
+            errors.append(error)
+    # The width that got furthest found the real mistake.
+    raise max(errors, key=lambda e: ("not YAML" not in str(e), _line_of(e)))
+
+
+def _line_of(error: BadInput) -> int:
+    return int(found[1]) if (found := re.search(r", line (\d+): ", str(error))) else 0
+
+
+def _text(path: Path) -> str:
     if not path.exists():
         raise BadInput(
             f"{path} does not exist. `osmeter report` without --notes writes a template to fill in."
@@ -152,7 +192,10 @@ def load(path: Path) -> Entry:
         content = file.read(MAX_BYTES + 1)
     if len(content) > MAX_BYTES:
         raise BadInput(f"{path} is larger than the limit of {MAX_BYTES // 1024} KiB for notes.")
-    text = _FIXED_SPACES.sub(" ", decode(content, path)).expandtabs()
+    return _FIXED_SPACES.sub(" ", decode(content, path))
+
+
+def _parse(path: Path, text: str) -> Entry:
     try:
         return Entry(path, "The notes", 1, yaml.compose(text, Loader=_Loader))
     except yaml.MarkedYAMLError as error:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from osmeter.report.document import Block, Spans
+
 
 class HardwareField(NamedTuple):
     title: str
@@ -36,6 +38,7 @@ class Stated(NamedTuple):
     text: str
     value: float = 0.0  # in the base unit of its dimension
     in_cycles: bool = False
+    in_ticks: bool = False  # those cycles are the counter's
 
 
 @dataclass(frozen=True)
@@ -45,7 +48,7 @@ class UserPrediction:
     hardware: Stated | None = None
     software: Stated | None = None
     total: Stated | None = None
-    reason: str = ""
+    reason: Spans = ()
 
 
 @dataclass(frozen=True)
@@ -54,12 +57,34 @@ class HostNotes:
     predictions: dict[tuple[str, str], UserPrediction] = field(default_factory=dict)  # by row name
 
 
+class Contribution(NamedTuple):
+    work: Spans
+    hours: float | None
+
+
 @dataclass(frozen=True)
 class Notes:
     title: str = ""
     authors: list[str] = field(default_factory=list)
-    discussion: dict[str, str] = field(default_factory=dict)  # by experiment, or by PROSE's names
+    contributions: dict[str, Contribution] = field(default_factory=dict)  # by person
+    hours: float | None = None  # of all together
+    # By experiment, or by PROSE's names.
+    discussion: dict[str, list[Block]] = field(default_factory=dict)
+    methods: dict[str, list[Block]] = field(default_factory=dict)
+    left_out: frozenset[str] = frozenset()  # experiments, and OPTIONAL's names
+    references: dict[str, Spans] = field(default_factory=dict)  # by key
     hosts: dict[str, HostNotes] = field(default_factory=dict)
+    # Where the file points at each figure and table, and what it has that was not set as markup.
+    pointers: dict[str, str] = field(default_factory=dict, compare=False)
+    warnings: list[str] = field(default_factory=list, compare=False)
 
 
-PROSE = ("introduction", "machine", "conclusion")
+PROSE = ("abstract", "introduction", "machine", "summary", "conclusion")
+OPTIONAL = ("introduction", "machine", "tuning", "summary", "other")
+GENERAL_METHOD = "general"
+AREAS = {
+    "cpu": "CPU and system services",
+    "memory": "Memory",
+    "network": "Network",
+    "files": "File system",
+}

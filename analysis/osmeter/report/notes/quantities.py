@@ -18,6 +18,7 @@ _EXAMPLES = {
     "rpm": ("a spindle speed", "7200 rpm"),
     "bits": ("a width", "64 bits"),
     "count": ("a number", "2"),
+    "hours": ("a number of hours", "12", "7.5 h"),
 }
 # Dimensions that no measurement has. Data sheets give a memory's transfers as megahertz.
 _FACTORS: dict[str, dict[str, float]] = {
@@ -25,6 +26,7 @@ _FACTORS: dict[str, dict[str, float]] = {
     "rpm": {"rpm": 1, "krpm": 1e3, "k rpm": 1e3, "k": 1e3, "": 1},
     "bits": {"bit": 1, "bits": 1, "byte": 8, "bytes": 8, "": 1},
     "count": {"channel": 1, "channels": 1, "": 1},
+    "hours": dict.fromkeys(("", "h", "hr", "hrs", "hour", "hours"), 1),
     "ratio": {"x": 1, "×": 1, "times": 1, "": 1},
 }
 _QUANTITY = re.compile(
@@ -33,6 +35,7 @@ _QUANTITY = re.compile(
     re.IGNORECASE,
 )
 _ETHERNET = re.compile(r"(?<=[GM])bE$", re.IGNORECASE)
+_TICKS = re.compile("tsc|tick", re.IGNORECASE)
 _LONGEST = 60
 _LARGEST = 1e18
 _SMALLEST = 1e-9
@@ -72,4 +75,5 @@ def read_quantity(text: str, dimension: str) -> Stated:
     value = Convention("." if "," not in numeral else None).value(numeral)
     if value is None or not (value == 0 or _SMALLEST < value * factor < _LARGEST):
         raise BadInput(f"'{plain}' is not a usable number. {advice}")
-    return Stated(plain, (-value if found["sign"] in ("-", "−") else value) * factor, in_cycles)
+    value *= -factor if found["sign"] in ("-", "−") else factor
+    return Stated(plain, value, in_cycles, in_cycles and bool(_TICKS.search(unit)))

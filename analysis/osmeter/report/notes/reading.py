@@ -1,17 +1,35 @@
 """Reads a notes file for a bundle. A mistake is reported with its line and a suggestion."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from osmeter.bundle.opening import Bundle
 from osmeter.catalog.discovery import headlines, metric_of, specs
 from osmeter.errors import BadInput
 from osmeter.params import parse_params, row_name
+from osmeter.report.document import Block
 from osmeter.report.labels import Labels
-from osmeter.report.notes.entries import Entry, load
-from osmeter.report.notes.model import HARDWARE, PROSE, HostNotes, Notes, Stated, UserPrediction
+from osmeter.report.notes.entries import Entry, read_yaml
+from osmeter.report.notes.model import (
+    AREAS,
+    GENERAL_METHOD,
+    HARDWARE,
+    OPTIONAL,
+    PROSE,
+    Contribution,
+    HostNotes,
+    Notes,
+    Stated,
+    UserPrediction,
+)
+from osmeter.report.notes.prose import Prose
 from osmeter.report.notes.quantities import read_quantity
 
-_TOP = ("title", "authors", "hardware", "predictions", "discussion", "hosts")
+_TOP = (
+    *("title", "authors", "contributions", "hours", "hardware", "predictions", "methods"),
+    *("discussion", "leave_out", "references", "hosts"),
+)
+_TOP_ALIASES = {"author": "authors", "method": "methods", "omit": "leave_out"}
 _PARTS = ("hardware", "software", "total", "reason")
 _PART_ALIASES = {
     "base": "hardware",
@@ -67,16 +85,20 @@ def _row_names(bundle: Bundle) -> dict[str, str]:
     labels = Labels(specs())
     for measured in {row.key[1:]: row for row in bundle.summary}.values():
         if metric_of(measured.metric, measured.params):
-            for name in (labels.label(measured), row_name(measured.metric, measured.params)):
-                names.setdefault(name, row_name(measured.metric, measured.params))
+            own = row_name(measured.metric, measured.params)
+            titled = labels.with_params(measured)
+            # Earlier reports had the block's size in a title.
+            earlier = titled.replace("per block", "per 4 KiB block")
+            for name in (labels.label(measured), titled, earlier, own):
+                names.setdefault(name, own)
     return names
 
 
-def _prediction(entry: Entry, unit: str) -> UserPrediction:
+def _prediction(entry: Entry, unit: str, prose: Prose) -> UserPrediction:
     parts = {"total": entry}
     if not entry.is_text:
         parts = entry.fields(_PARTS, "part of a prediction", "hardware: 100 cycles", _PART_ALIASES)
-    reason = parts.pop("reason").text() if "reason" in parts else ""
+    reason = prose.line(parts.pop("reason")) if "reason" in parts else ()
     if "total" in parts and len(parts) > 1:
         raise parts["total"].error("give hardware and software, or their total, but not both.")
     if reason and not parts:
@@ -96,7 +118,9 @@ def _prediction(entry: Entry, unit: str) -> UserPrediction:
     return UserPrediction(hardware, software, total, reason)
 
 
-def _predictions(parent: Entry, names: dict[str, str]) -> dict[tuple[str, str], UserPrediction]:
+def _predictions(
+    parent: Entry, names: dict[str, str], prose: Prose
+) -> dict[tuple[str, str], UserPrediction]:
     predictions = {}
     seen: dict[str, Entry] = {}
     choices = "Name a row as the report does, or as 'METRIC PARAMS' from summary.csv."
@@ -104,7 +128,7 @@ def _predictions(parent: Entry, names: dict[str, str]) -> dict[tuple[str, str], 
         row = entry.choose(names, "operation", choices)
         name, _, params = row.partition(" ")
         metric = metric_of(name, parse_params(params))
-        prediction = _prediction(entry, metric.unit if metric else "ns")
+        prediction = _prediction(entry, metric.unit if metric else "ns", prose)
         if prediction != UserPrediction():
             if row in seen:
                 raise entry.repeats(seen[row])
@@ -112,44 +136,85 @@ def _predictions(parent: Entry, names: dict[str, str]) -> dict[tuple[str, str], 
     return predictions
 
 
-def _host_notes(fields: dict[str, Entry], names: dict[str, str]) -> HostNotes:
+def _host_notes(fields: dict[str, Entry], names: dict[str, str], prose: Prose) -> HostNotes:
     return HostNotes(
         _hardware(fields["hardware"]) if "hardware" in fields else {},
-        _predictions(fields["predictions"], names) if "predictions" in fields else {},
+        _predictions(fields["predictions"], names, prose) if "predictions" in fields else {},
     )
 
 
-def _hosts(top: dict[str, Entry], bundle: Bundle) -> dict[str, HostNotes]:
+def _hosts(top: dict[str, Entry], bundle: Bundle, prose: Prose) -> dict[str, HostNotes]:
     """What the top of the file says holds for every measured host, unless `hosts` overrides it."""
     names, clients = _row_names(bundle), bundle.manifest.clients
-    hosts = dict.fromkeys(clients, _host_notes(top, names))
+    hosts = dict.fromkeys(clients, _host_notes(top, names, prose))
     known = dict.fromkeys([*clients, *filter(None, clients.values())])
     own = top["hosts"].fields(known, "host", "NAME: ...") if "hosts" in top else {}
     for host, entry in own.items():
         fields = entry.fields(("hardware", "predictions"), "part of a host", "hardware: ...")
-        shared, notes = hosts.get(host, HostNotes()), _host_notes(fields, names)
+        shared, notes = hosts.get(host, HostNotes()), _host_notes(fields, names, prose)
         hosts[host] = HostNotes(
             shared.hardware | notes.hardware, shared.predictions | notes.predictions
         )
     return hosts
 
 
-def _discussion(parent: Entry) -> dict[str, str]:
+def _sections(parent: Entry, others: tuple[str, ...], prose: Prose) -> dict[str, list[Block]]:
+    """Text with no name over it is the last of `others`."""
     if parent.is_text:
-        return {"conclusion": parent.paragraphs()}
+        return {others[-1]: prose.blocks(parent)}
     titles = {spec.title: name for name, spec in specs().items()}
-    fields = parent.fields([*PROSE, *specs()], "section", "syscall: Our words.", titles)
-    return {name: entry.paragraphs() for name, entry in fields.items()}
+    fields = parent.fields([*others, *specs()], "section", "syscall: Our words.", titles)
+    return {name: prose.blocks(entry) for name, entry in fields.items()}
 
 
-def read_notes(path: Path, bundle: Bundle) -> Notes:
-    root = load(path)
+def _left_out(parent: Entry) -> frozenset[str]:
+    names = {name: name for name in (*OPTIONAL, *AREAS, *specs())}
+    choices = f"Valid choices: {', '.join(names)}."
+    names |= {spec.title: name for name, spec in specs().items()}
+    names |= {title: area for area, title in AREAS.items()}
+    chosen = {
+        replace(item, name=text.strip()).choose(names, "section", choices)
+        for item in parent.items()
+        for text in ([item.text()] if item.text() in names else item.text().split(","))
+    }
+    return frozenset(chosen | {name for name, spec in specs().items() if spec.section in chosen})
+
+
+def _hours(entry: Entry) -> float:
+    if (hours := _quantity(entry, "hours").value) <= 0:
+        raise entry.error("hours must be above zero.")
+    return hours
+
+
+def _contribution(entry: Entry, prose: Prose) -> Contribution:
+    parts = {"work": entry}
+    if not entry.is_text:
+        parts = entry.fields(("work", "hours"), "part of a contribution", "hours: 12")
+    work = prose.line(parts["work"]) if "work" in parts else ()
+    return Contribution(work, _hours(parts["hours"]) if "hours" in parts else None)
+
+
+def _notes(root: Entry, bundle: Bundle) -> Notes:
     if root.is_empty:
         return Notes()
-    top = root.fields(_TOP, "part of the notes", "title: Our report", {"author": "authors"})
+    top = root.fields(_TOP, "part of the notes", "title: Our report", _TOP_ALIASES)
+    cited = top["references"].entries("KEY: Author. Title. Year.") if "references" in top else []
+    people = top["contributions"].entries("NAME: What they did") if "contributions" in top else []
+    prose = Prose({entry.name: str(number) for number, entry in enumerate(cited, 1)})
     return Notes(
         title=top["title"].text() if "title" in top else "",
         authors=top["authors"].texts() if "authors" in top else [],
-        discussion=_discussion(top["discussion"]) if "discussion" in top else {},
-        hosts=_hosts(top, bundle),
+        contributions={entry.name: _contribution(entry, prose) for entry in people},
+        hours=_hours(top["hours"]) if "hours" in top else None,
+        discussion=_sections(top["discussion"], PROSE, prose) if "discussion" in top else {},
+        methods=_sections(top["methods"], (GENERAL_METHOD,), prose) if "methods" in top else {},
+        left_out=_left_out(top["leave_out"]) if "leave_out" in top else frozenset(),
+        references={entry.name: prose.line(entry) for entry in cited},
+        hosts=_hosts(top, bundle, prose),
+        pointers=prose.pointers,
+        warnings=prose.warnings,
     )
+
+
+def read_notes(path: Path, bundle: Bundle) -> Notes:
+    return read_yaml(path, lambda root: _notes(root, bundle))

@@ -6,7 +6,7 @@ from pathlib import Path
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.writing import write_atomically
 from osmeter.catalog.discovery import specs
-from osmeter.report.notes.model import HARDWARE
+from osmeter.report.notes.model import HARDWARE, PROSE
 
 _OPENING = """\
 # Your part of the report. Fill in what you like; what is left empty keeps its default. Then:
@@ -16,6 +16,18 @@ _OPENING = """\
 title:
 authors:  # [First Author, Second Author]
 
+# Who did what, and the hours that it took.
+contributions:
+#  First Author: {work: The CPU and memory sections., hours: 12}
+hours:  # of all together, if that is not their sum
+
+# Experiments, areas (cpu, memory, network, files), machine, tuning or summary.
+leave_out:  # [core_latency, network]
+
+# Cite one as [@ostep].
+references:
+#  ostep: 'R. and A. Arpaci-Dusseau. *Operating Systems: Three Easy Pieces*.'
+
 # Figures from data sheets. They go in the machine table and into the default predictions.
 hardware:"""
 _PREDICTIONS = """
@@ -24,9 +36,15 @@ _PREDICTIONS = """
 # One figure after the name, as in 'System call: 150 ns', is a total.
 predictions:"""
 _DISCUSSION = """
-# Plain text, indented under its name. An empty line starts a new paragraph.
+# Markdown, indented under its name: *emphasis*, `code`, lists, tables, $T = a + b$,
+# ![A caption](a-file-beside-these-notes.png), [@ostep] and [@fig:memory-latency].
 discussion:"""
 _HOSTS = """
+# Your own text in place of an experiment's method, or of the general one.
+methods:
+#  syscall: |
+#    We call `getppid` in a loop.
+
 # The hardware and predictions above hold for every measured host. For one host, or a server:
 # hosts:
 #   {host}:
@@ -47,7 +65,7 @@ def template_text(bundle: Bundle) -> str:
         name = json.dumps(headline.label) if ":" in headline.label else headline.label
         lines += [f"  {name}:", "    hardware:", "    software:", "    reason:"]
     lines.append(_DISCUSSION)
-    sections = ["introduction", "machine", *(spec.name for spec in ran), "conclusion"]
+    sections = [*PROSE[:-2], *(spec.name for spec in ran), *PROSE[-2:]]
     lines += [f"  {name}: |\n" for name in sections]
     host = next((server or client for client, server in manifest.clients.items()), "NAME")
     return "\n".join(lines) + _HOSTS.format(host=json.dumps(host))

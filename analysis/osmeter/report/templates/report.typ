@@ -22,12 +22,26 @@
     .replace(quantity, found => found.captures.join("\u{a0}"))
 )
 
-#let prose(paragraph) = if paragraph.lead == "" {
-  toned(loose(paragraph.text), paragraph.tone)
-} else {
-  strong(toned(paragraph.lead, paragraph.tone))
-  " "
-  loose(paragraph.text)
+#let formula(span) = image(span.svg, height: span.height_em * 1em, alt: span.text)
+#let inline(spans) = for span in spans {
+  if span.kind == "em" { emph(inline(span.spans)) }
+  else if span.kind == "strong" { strong(inline(span.spans)) }
+  else if span.kind == "code" { raw(span.text) }
+  else if span.kind == "link" { link(span.target, text(fill: rgb("#0b62a4"), inline(span.spans))) }
+  else if span.kind == "break" { linebreak() }
+  else if span.kind == "maths" { box(baseline: span.depth_em * 1em, formula(span)) }
+  else if span.kind == "display" { align(center, formula(span)) }
+  else { loose(span.text) }
+}
+#let words-of(data, plain) = if data.at("spans", default: ()) == () { loose(plain) } else { inline(data.spans) }
+
+#let prose(paragraph) = {
+  let words = words-of(paragraph, paragraph.text)
+  if paragraph.lead == "" { toned(words, paragraph.tone) } else {
+    strong(toned(paragraph.lead, paragraph.tone))
+    " "
+    words
+  }
 }
 
 #let fitted(words) = layout(room => {
@@ -37,7 +51,7 @@
 
 #let cell-content(cell) = {
   let line(words) = if words.contains(regex("\S{16,}")) { fitted(words) } else { words }
-  let first = toned(line(cell.text), cell.tone)
+  let first = toned(if cell.spans == () { line(cell.text) } else { inline(cell.spans) }, cell.tone)
   stack(
     spacing: 0.5em,
     if cell.link == "" { first } else { link(label(cell.link), first) },
@@ -45,10 +59,11 @@
   )
 }
 
-#let caption(kind, words) = {
-  counter(kind).step()
+#let caption(data) = {
   set par(justify: false)
-  text(size: 9pt)[#strong[#kind #context counter(kind).display().] #loose(words)]
+  set text(size: 9pt)
+  if data.number != "" { strong(data.number + ". ") }
+  words-of(data, data.caption)
 }
 
 #let show-table(data) = {
@@ -66,9 +81,9 @@
     }
   }
   let gap = report.gap_em * 0.5em
-  block(breakable: data.rows.len() > 6, above: 1.3em, below: 1.4em, {
-    block(sticky: true, below: 0.6em, caption("Table", data.caption))
-    set text(size: 8.4pt, number-width: "tabular")
+  block(breakable: data.rows.len() > 12 or data.rows.any(row => row.note.len() > 400), above: 1.3em, below: 1.4em, {
+    if data.caption != "" { block(sticky: true, below: 0.6em, caption(data)) }
+    set text(size: 504pt / data.width_em, number-width: "tabular")
     set par(justify: false, leading: 0.45em)
     table(
       columns: data.shares.map(share => share * (100% - 2 * gap * width) + 2 * gap),
@@ -77,7 +92,7 @@
       stroke: none,
       table.header(
         table.hline(stroke: 0.8pt),
-        ..data.columns.map(column => strong(fitted(column.title))),
+        ..data.columns.map(column => strong(if column.spans == () { fitted(column.title) } else { inline(column.spans) })),
         table.hline(stroke: 0.5pt),
       ),
       ..cells,
@@ -87,25 +102,37 @@
 }
 
 #let show-picture(picture) = block(breakable: false, width: 100%, {
-  image(picture.name + ".svg", width: 100%, alt: picture.caption)
+  image(picture.draw, width: 100%, alt: picture.caption)
   v(0.4em, weak: true)
-  caption("Figure", picture.caption)
+  caption(picture)
 })
 
-#let show-block(data) = if data.kind == "Paragraph" {
-  par(prose(data))
-} else if data.kind == "Bullets" {
+#let show-block(data) = if data.type == "Paragraph" {
+  // A lead alone, or one run of bold, is a heading.
+  block(width: 100%, sticky: data.text == "" or data.spans.map(span => span.kind) == ("strong",), prose(data))
+} else if data.type == "Bullets" {
   list(..data.items.map(prose))
-} else if data.kind == "Banner" {
+} else if data.type == "Nested" {
+  let items = data.items.map(item => {
+    set block(spacing: 0.65em)
+    [#item.map(show-block).join()]
+  })
+  if data.marker == "bullet" { list(..items) }
+  else if data.marker == "quote" { pad(x: 1.5em, items.first()) }
+  else { enum(start: data.start, numbering: if data.marker == "number" { "1." } else { "[1]" }, ..items) }
+} else if data.type == "Code" {
+  block(width: 100%, inset: 6pt, radius: 2pt, fill: luma(246), raw(data.text, block: true))
+} else if data.type == "Banner" {
   block(width: 100%, inset: 9pt, radius: 3pt, fill: inks.at(data.tone).lighten(92%), {
     text(size: 12.5pt, strong(toned(data.headline, data.tone)))
     linebreak()
     data.text
   })
-} else if data.kind == "Gallery" {
-  for pair in data.pictures.chunks(2) {
-    let columns = (48%,) * pair.len()
-    align(center, grid(columns: columns, column-gutter: 4%, align: left, ..pair.map(show-picture)))
+} else if data.type == "Gallery" {
+  for pair in data.pictures.zip(data.shares).chunks(2) {
+    let columns = pair.map(((_, share)) => share * 100%)
+    let pictures = pair.map(((picture, _)) => show-picture(picture))
+    align(center, grid(columns: columns, column-gutter: 4%, align: left, ..pictures))
   }
 } else {
   show-table(data)
@@ -118,7 +145,7 @@
   block(text(fill: grey, loose(report.subtitle)))
 })
 
-#for section in report.sections {
-  [#heading(level: section.depth, loose(section.title)) #label(section.anchor)]
+#for (depth, section) in report.sections {
+  if section.title != "" [#heading(level: depth, loose(section.title)) #label(section.anchor)]
   for data in section.blocks { show-block(data) }
 }

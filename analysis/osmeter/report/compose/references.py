@@ -1,0 +1,44 @@
+"""The references: the user's own, then the works that the default text cites."""
+
+from osmeter.catalog.tools import tools
+from osmeter.report.data import ReportData
+from osmeter.report.document import Nested, Section, Span, Spans, marked_up
+
+_LMBENCH = (
+    Span("Larry McVoy and Carl Staelin. lmbench: Portable tools for performance analysis. In "),
+    Span("", "em", (Span("Proceedings of the USENIX 1996 Annual Technical Conference"),)),
+    Span(", San Diego, 1996."),
+)
+
+
+def _tool(data: ReportData, name: str) -> Spans:
+    versions = {found.get(name) for found in data.manifest.tool_versions.values()}
+    title = Span(" ".join([name, *sorted(filter(None, versions))]) + ". ")
+    address = tools()[name].homepage if name in tools() else None
+    return (title, Span("", "link", (Span(address),), address)) if address else (title,)
+
+
+def _entries(data: ReportData) -> dict[str, Spans]:
+    """An entry of the user's takes the place of a default one with the same key."""
+    manifest = data.manifest
+    commit = f", commit {manifest.source_commit[:12]}" if manifest.source_commit else ""
+    checks = (c for own in data.hosts for row in own.shown_rows for c in own.crosschecks(row))
+    used = dict.fromkeys(check.against for check in checks if check.verdict != "skipped")
+    defaults = {
+        "lmbench": _LMBENCH,
+        "osmeter": (Span(f"osmeter {manifest.version}{commit}."),),
+        **{name: _tool(data, name) for name in used},
+    }
+    return data.notes.references | defaults | data.notes.references
+
+
+def citations(data: ReportData) -> dict[str, Span]:
+    return {
+        key: Span(f" [{number}]", "pointer", target=f"reference-{number}")
+        for number, key in enumerate(_entries(data), 1)
+    }
+
+
+def references_section(data: ReportData) -> Section:
+    entries = Nested("reference", [[marked_up(*spans)] for spans in _entries(data).values()])
+    return Section("References", "references", [entries])
