@@ -175,4 +175,4 @@ def test_the_sweep_reaches_four_times_a_large_last_cache(last_mib):
 def test_without_huge_pages_the_whole_curve_uses_base_pages(memory):
     series = fit_series("memory_latency", "quick", server(**memory))
     assert {s["pages"] for s in series} == {"base"}
-    assert len({s["size"] for s in series}) == len(series) > 30
+    assert len({(s["size"], s.get("stride")) for s in series}) == len(series) > 30

@@ -3,7 +3,13 @@
 from pathlib import Path
 
 from osmeter.bundle.writing import write_atomically
-from osmeter.report.column_widths import GAP_EM, LINE_EM, column_shares, picture_shares, table_width_em
+from osmeter.report.column_widths import (
+    GAP_EM,
+    LINE_EM,
+    column_shares,
+    picture_shares,
+    table_width_em,
+)
 from osmeter.report.document import (
     FILE_STEM,
     Banner,

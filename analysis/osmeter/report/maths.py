@@ -27,8 +27,15 @@ _SIGN, _FONT, _ACCENT, _OTHER = (
     {f"\\{name}" for name in names.split()} for names in (_SIGNS, _FONTS, _ACCENTS, _OTHERS)
 )
 _SPELLINGS = {
-    r"\le": r"\leq ", r"\ge": r"\geq ", r"\ne": r"\neq ", r"\tfrac": r"\frac",
-    "%": r"\%", "~": r"\ ", "'": r"{{}^{\prime}}", "µ": r"\mu ", "μ": r"\mu ",
+    r"\le": r"\leq ",
+    r"\ge": r"\geq ",
+    r"\ne": r"\neq ",
+    r"\tfrac": r"\frac",
+    "%": r"\%",
+    "~": r"\ ",
+    "'": r"{{}^{\prime}}",
+    "µ": r"\mu ",
+    "μ": r"\mu ",
 }
 _TEXT = re.compile(r"\\(?:text|textrm|mbox) ?\{((?:[\w .,:;/()+=%-]|\\[%_])+)\}")
 _TOKEN = re.compile(rf"{_TEXT.pattern}|\\[A-Za-z]+|\\.|.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import CheckRow, RowKey, SummaryRow
 from osmeter.catalog.discovery import specs
+from osmeter.params import row_name
 from osmeter.report import wording
 from osmeter.report.console import print_sections
 from osmeter.report.disturbances import causes
@@ -22,6 +23,10 @@ _COLUMNS = [
 _Checks = dict[RowKey, list[CheckRow]]
 
 
+def _label(labels: Labels, row: SummaryRow) -> str:
+    return labels.headline(row) or row_name(row.metric, row.params)
+
+
 def _crosscheck(labels: Labels, row: SummaryRow, check: CheckRow) -> str:
     quantity = labels.checked_as(row, check.against)
     return f"{check.against}: {check.verdict}" + (f" ({quantity})" if quantity else "")
@@ -29,7 +34,7 @@ def _crosscheck(labels: Labels, row: SummaryRow, check: CheckRow) -> str:
 
 def _row(labels: Labels, row: SummaryRow, checks: list[CheckRow], hz: float | None) -> Row:
     figures = wording.median_text(row), wording.interval_text(row), wording.median_cycles(row)
-    cells = map(Cell, (labels.label(row), *figures, wording.median_ticks(row, hz)))
+    cells = map(Cell, (_label(labels, row), *figures, wording.median_ticks(row, hz)))
     status = status_cell(row, checks)
     words = Cell(", ".join(filter(None, (status.text, status.aside))), tone=status.tone)
     ran = (c for c in checks if c.kind == "crosscheck" and c.verdict != "skipped")
@@ -52,7 +57,7 @@ def _remarks(
             unchecked = (check for check in tools if check.verdict == "skipped")
             reasons += [f"no cross-check: {check.note}" for check in unchecked]
         for reason in reasons:
-            about.setdefault(reason, []).append(labels.label(row))
+            about.setdefault(reason, []).append(_label(labels, row))
     return [
         *(f"{wording.count(len(met), 'row')} disturbed: {cause}" for cause, met in causes(rows)),
         *(f"{wording.some(names)}: {reason}" for reason, names in about.items()),

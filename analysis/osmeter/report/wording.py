@@ -207,4 +207,6 @@ def against(one: SummaryRow, other: SummaryRow, of_other: str) -> str:
     """Ends a sentence: `70 µs, 3.5 times the 21 µs of a thread.` Noise gets no ratio."""
     if _overlap(one, other):
         return f"{quote(one)}, against {quote(other)} for {of_other}. Their intervals overlap."
-    return f"{quote(one)}, {ratio_text(one, other, digits=3)} times the {quote(other)} of {of_other}."
+    return (
+        f"{quote(one)}, {ratio_text(one, other, digits=3)} times the {quote(other)} of {of_other}."
+    )

@@ -121,7 +121,7 @@ def test_a_limit_of_the_runs_own_never_gives_the_headline():
     assert (headline.status, headline.value) == ("skipped", None)
     assert "--profile full --only file_cache" in headline.note
     label = Labels(specs()).label(known_row(result))
-    assert label == "File cache size (check=known-answer, limit=40 MiB)"
+    assert label == "Size found by the known-answer check, within 40 MiB"
     assert all(r.params["check"] == "known-answer" for r in result.rows() if r.value)
 
 
