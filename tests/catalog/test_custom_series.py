@@ -62,9 +62,10 @@ def test_the_usual_block_size_leaves_no_mark_and_another_reaches_fio(series, nam
 
 
 def test_what_the_profile_lacks_is_taken_from_another_where_it_fits(series):
+    assert set(values(series("contention: {files: shared}"), "files")) == {("shared",)}
     found = series("memory_latency: {stride: 16KiB}")
     assert set(values(found, "pattern", "stride")) == {("stride", 16 * KIB)}
-    assert values(found, "size")[0] == (32 * KIB,)
+    assert values(found, "size")[0] == (64 * KIB,)
 
 
 def test_a_value_goes_only_to_the_series_that_can_take_it(series):
