@@ -20,7 +20,9 @@ Address address_parse(const char *name, const char *text) {
         bad_usage("%s: this host has no interface '%s'", name, interface);
     free(host);
 
-    if (address_same_host(&address, &(Address){.v6.sin6_family = address.any.sa_family}))
+    Address any = {.v6 = {0}};
+    any.any.sa_family = address.any.sa_family;
+    if (address_same_host(&address, &any))
         bad_usage("%s must be one host's address, and '%s' stands for any", name, text);
     return address;
 }

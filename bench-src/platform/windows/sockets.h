@@ -7,7 +7,9 @@
 #define MSG_NOSIGNAL 0
 #define MSG_DONTWAIT 0x10000
 #define SHUT_WR SD_SEND
+#ifndef IF_NAMESIZE
 #define IF_NAMESIZE 16
+#endif
 
 #define pollfd windows_pollfd
 typedef size_t nfds_t;

@@ -9,7 +9,7 @@
 long call_number(enum Call call) {
     if (call == GETPID || call == GETCWD)
         skip("Windows answers that call without entering the kernel");
-    return call;
+    return (long)call;
 }
 
 // A handle has 32 significant bits.
