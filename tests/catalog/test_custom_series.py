@@ -141,6 +141,7 @@ def test_what_a_spec_does_not_allow_is_refused_with_the_cause(read, text, cause)
     [
         b"\xef\xbb\xbffile_read:\r\n  order: random\r\n\r\n  block: 65536\r\n",
         "# mine\nfile_read: [{order: random, block: 64 KiB}]".encode("utf-16"),
+        "file_read:\u00a0{order: random, block: 64\u00a0KiB}",
         "File_Read: {series: [{Order: RANDOM, BLOCK: 64k}]}",
         '{"file_read": {"order": ["random"], "block": 65536}}',
     ],

@@ -105,3 +105,15 @@ def test_the_disk_delivers_blocks_of_the_size_asked_for_and_fio_reads_the_same(b
     for path in result.out.glob("*.fio.txt"):
         (options,) = {job["job options"]["bs"] for job in json.loads(path.read_text())["jobs"]}
         assert options == "65536"
+
+
+@pytest.mark.parametrize(
+    ("asked", "has_levels"),
+    [
+        ({"size": {"from": "4KiB", "to": "1MiB"}}, True),
+        ({"size": {"from": "1MiB", "to": "1GiB"}}, False),
+        ({"stride": 64}, False),
+    ],
+)
+def test_levels_are_sought_only_in_a_random_curve_that_starts_in_l1(asked, has_levels):
+    assert any("level=" in name for name in rows_of("memory_latency", **asked)) == has_levels

@@ -1,14 +1,18 @@
 import importlib.metadata
 import os
 import re
+import shutil
 import subprocess
 import sysconfig
 import venv
 import zipfile
 
+import pytest
+
 from osmeter.build.compile import build_binary
 from osmeter.build.provenance import project_sha256, read_lock_revision, read_source
 from osmeter.bundle.opening import open_bundle
+from osmeter.locations import project_root
 
 
 def test_the_wheel_has_every_file_of_the_package_and_all_that_a_run_reads(wheel, repository):
@@ -30,21 +34,42 @@ def test_the_editable_install_has_no_copy_of_them():
     assert not any("project" in file.parts for file in importlib.metadata.files("osmeter"))
 
 
-def test_an_unpacked_wheel_measures_with_the_checkouts_binary_and_knows_its_commit(
-    wheel, repository, commit, tmp_path
-):
+@pytest.fixture
+def site(wheel, tmp_path):
     venv.create(tmp_path / "environment", symlinks=True)
     (site,) = tmp_path.glob("environment/lib/*/site-packages")
     zipfile.ZipFile(wheel).extractall(site)
     (site / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
-    osmeter = [tmp_path / "environment/bin/python", "-m", "osmeter"]
-    done = subprocess.run(
-        [*osmeter, "run", "--profile", "smoke", "--only", "syscall"],
-        cwd=tmp_path,
-        capture_output=True,
-        text=True,
-    )
+    return site
+
+
+def osmeter(folder, *arguments):
+    command = [folder / "environment/bin/python", "-m", "osmeter", *arguments]
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+@pytest.mark.slow
+def test_a_wheel_runs_a_users_experiment_with_its_python_and_stays_clean(site, tmp_path):
+    example = project_root() / "tests/released/example"
+    folder = shutil.copytree(example, tmp_path / "own" / "old")
+    (folder / "NAME.c").write_text((example / "NAME.c").read_text().replace("NAME", "old"))
+    osmeter(tmp_path, "new", "own/fresh")
+    osmeter(tmp_path, "run", "--profile", "smoke", "--experiments", "own")
+    with open_bundle(tmp_path / "results/latest") as bundle:
+        assert {row.metric for row in bundle.summary if row.value} == {"my.metric", "fresh.time"}
+        assert (list(bundle.manifest.user_experiments), bundle.manifest.source_dirty) == (
+            ["old", "fresh"],
+            False,
+        )
+    assert "to take the interrupt" in (tmp_path / "results/latest/report/index.html").read_text()
+
+
+def test_an_unpacked_wheel_measures_with_the_checkouts_binary_and_knows_its_commit(
+    site, repository, commit, tmp_path
+):
+    done = osmeter(tmp_path, "run", "--profile", "smoke", "--only", "syscall")
     assert "\x1b" not in done.stdout + done.stderr  # plain, since this is no terminal
     with open_bundle(tmp_path / "results/latest") as bundle:
         manifest = bundle.manifest

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -47,7 +48,8 @@ def read_series_file(path: Path) -> dict[str, Request]:
     if path.stat().st_size > _MOST_FILE_BYTES:
         raise BadInput(f"{path} is over the limit of 64 KiB. Use lists and sweeps.")
     try:
-        return read_requests(yaml.load(decode(path.read_bytes(), "It"), Loader=_Loader))
+        text = unicodedata.normalize("NFKC", decode(path.read_bytes(), "It"))  # for pasted spaces
+        return read_requests(yaml.load(text, Loader=_Loader))
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise BadInput(f"{path}{line}: {error.problem}. It is YAML, like `{_EXAMPLE}`.") from None

@@ -1,5 +1,6 @@
 """The latency curves, and the levels in the finest random one."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ from osmeter.derive.measured import Measured, Sample, Series
 from osmeter.derive.stats.interval import FEWEST_ROUNDS
 from osmeter.experiments.memory_latency.level_figures import Setting, level_figures
 
+_WITHIN_L1_BYTES = 16 * 1024
 _WITH_TLB = "measured on base pages, so TLB misses are part of it"
 
 
@@ -56,6 +58,8 @@ def derive(measured: Measured) -> Iterator[Figure]:
     random = [point for point in points if point.params["pattern"] == "random"]
     huge = [point for point in random if point.params["pages"] == "huge"]
     curve = {int(point.params["size"]): point for point in huge or random}
+    if measured.series_digest and min(curve, default=math.inf) > _WITHIN_L1_BYTES:
+        return  # a user's curve that starts past L1 would give its first plateau that name
     setting = Setting(
         caches=measured.machine.real_cache_sizes(),
         guest=measured.machine.is_guest(),

@@ -65,6 +65,17 @@ def test_the_penalty_is_the_cold_remote_time_less_the_servers_own():
     assert result.row("file.penalty", order="random").value == pytest.approx(remote - local)
 
 
+def test_the_client_the_server_and_fio_read_blocks_of_the_size_asked_for(bench, server):
+    large = [
+        each | {"block": 65536, "ms": 5} for each in (COLD, ON_SERVER, {"tool": "fio", **COLD})
+    ]
+    result = bench.run("remote_read", large, **server)
+    assert {(s["block_bytes"], s["wrong_blocks"]) for s in result.samples()} == {(65536, 0)}
+    assert result.verdicts("server_device_bytes") == {"pass"}
+    for (job,) in fio_jobs(result):
+        assert job["read"]["io_bytes"] == 65536 * job["read"]["total_ios"] > 0
+
+
 def test_no_cold_random_read_brings_in_the_block_of_another(bench, server, export):
     size = 4 * MIB
     (sample,) = bench.run(
