@@ -44,17 +44,20 @@ static inline uint64_t next_line(Permutation *permutation) {
 }
 
 // Links one lap onto `at`, through the given word of each line. Returns its last pointer.
-static void **link_lap(void **at, void **words, uint64_t lines, uint64_t *linked) {
+static void **link_lap(void **at, void **words, uint64_t lines, Cycle *cycle) {
     Permutation permutation = new_permutation(lines), ahead = permutation;
     for (int i = 0; i < BUILD_AHEAD; i++)
         next_line(&ahead);
     uint64_t first = next_line(&permutation), line = first, steps = 0;
+    uint64_t spacing = lines / (2 * WAYPOINTS) + 1, placed = cycle->linked ? WAYPOINTS : 0;
     do {
         __builtin_prefetch(words + next_line(&ahead) * MOST_LAPS, 1);
         at = *at = words + line * MOST_LAPS;
+        if (placed < WAYPOINTS && steps == placed * spacing)
+            cycle->waypoints[placed++] = at;
         line = next_line(&permutation);
     } while (++steps <= lines && line != first);
-    *linked += steps;
+    cycle->linked += steps;
     return at;
 }
 
@@ -64,7 +67,15 @@ Cycle link_randomly(char *buffer, uint64_t lines) {
     Cycle cycle = {.laps = laps > MOST_LAPS ? MOST_LAPS : laps ? laps : 1};
     void *first = buffer, **at = &first;
     for (uint64_t lap = 0; lap < cycle.laps; lap++)
-        at = link_lap(at, (void **)buffer + lap, lines, &cycle.linked);
+        at = link_lap(at, (void **)buffer + lap, lines, &cycle);
     cycle.first = *at = first;
     return cycle;
+}
+
+void chase(void *position, uint64_t loads) {
+    void **at = *(void ***)position;
+#pragma GCC unroll 16
+    for (uint64_t i = 0; i < loads; i++)
+        at = *(void *volatile *)at;
+    *(void ***)position = at;
 }

@@ -76,6 +76,22 @@ def _bandwidth():
     yield "page_fault.per_byte", {}, 95e3 / 4096
 
 
+def _memory_limits():
+    for level, entries, ns in ("L1", 64, 2.3), ("L2", 2048, 14):
+        yield "memory.tlb", {"level": level}, ns
+        yield "memory.tlb.reach", {"level": level}, entries * 4 * KIB
+    for entries, layout in product((16, 128, 1024, 16384), ("base", "huge", "packed")):
+        missing = 2.3 * (entries > 64) + 12 * (entries > 2048)
+        walk = {"entries": entries, "layout": layout}
+        yield "memory.tlb.latency", walk, 1.4 + missing * (layout == "base")
+    for count in (1, 2, 8, 64):
+        yield "memory.parallelism", {"chains": count}, min(count, 14)
+        yield "memory.latency.loaded", {"threads": count}, 82 + 3 * count
+        yield "memory.latency.loaded.bandwidth", {"threads": count}, 4e9 * count**0.8
+    for cpu, memory in product((0, 1), (0, 1, 4)):
+        yield "memory.numa", {"cpu_node": cpu, "memory_node": memory}, 82 + 60 * abs(cpu - memory)
+
+
 def _network():
     for path, trip, peak in (("loopback", 14e3, 4.1e9), ("remote", 120e3, 114e6)):
         for proto, size in [*product(["tcp"], (56, KIB, 16 * KIB)), ("icmp", 56)]:
@@ -147,7 +163,7 @@ def _kernel():
 def invented_rows():
     """(metric, params, typical value). A headline row that is not listed here gets 100."""
     listed = [*_cpu(), *_services(), *_memory(), *_bandwidth(), *_network(), *_files()]
-    listed += [*_files_and_messages(), *_lateness(), *_kernel()]
+    listed += [*_files_and_messages(), *_lateness(), *_kernel(), *_memory_limits()]
     rows = {}
     for metric, params, value in [*listed, *((h.metric, h.params, 100) for h in headlines())]:
         if spec_of(metric, params):

@@ -47,6 +47,7 @@ BoundKind = Literal[
     "clock",
     "cycles",  # an operation takes `amount` cycles or more, or a cycle moves `amount` bytes or less
     "dram",
+    "ceiling",  # a ratio is `amount` or less
     "memory_bus",
     "memory_size",
     "link_speed",  # a time is that of `amount` bytes or more

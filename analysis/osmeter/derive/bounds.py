@@ -141,6 +141,7 @@ _LIMITS: dict[BoundKind, Callable[[_Case], _Limit | str]] = {
     "clock": _clock,
     "cycles": _cycles,
     "dram": _dram,
+    "ceiling": lambda case: _Limit(case.amount, "its method cannot give more"),
     "memory_bus": _memory_bus,
     "memory_size": _memory_size,
     "link_speed": _link_speed,

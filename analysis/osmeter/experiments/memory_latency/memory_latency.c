@@ -12,12 +12,7 @@ static Cycle link_by_stride(char *buffer, uint64_t slots, uint64_t stride) {
 }
 
 static void walk(void *position, uint64_t turns) {
-    void **at = *(void ***)position;
-    for (uint64_t turn = 0; turn < turns; turn++)
-#pragma GCC unroll 16
-        for (int i = 0; i < LOADS_PER_TURN; i++)
-            at = *(void *volatile *)at;
-    *(void ***)position = at;
+    chase(position, turns * LOADS_PER_TURN);
 }
 
 // Follows the pointers themselves, round the cycle and for `loads` at least, if there is time.

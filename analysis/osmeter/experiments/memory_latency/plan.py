@@ -22,7 +22,7 @@ _USUAL_L1_BYTES, _USUAL_L2_BYTES = 32 * 2**10, 2**20
 _FEWEST_HUGE_PAGES = 16  # in the host's memory; of fewer, hardly one is free and whole
 
 
-def _has_huge_pages(facts: Facts) -> Number:
+def has_huge_pages(facts: Facts) -> Number:
     # One table's worth: 512 MiB where pages are 64 KiB.
     huge_bytes = facts.page_bytes * facts.page_bytes // 8
     fit_in = known_or(facts.total_bytes, 2**40) >= _FEWEST_HUGE_PAGES * huge_bytes
@@ -30,7 +30,7 @@ def _has_huge_pages(facts: Facts) -> Number:
 
 
 def adapt(series: list[Candidate], facts: Facts) -> list[Candidate]:
-    huge = _has_huge_pages(facts)
+    huge = has_huge_pages(facts)
     as_written = [only_if(huge, params) for params in series]
     on_base_pages = [only_if(negate(huge), params | {"pages": "base"}) for params in series]
     return _sweep(as_written, facts) + _sweep(on_base_pages, facts)

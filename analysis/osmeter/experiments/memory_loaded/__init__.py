@@ -1,0 +1,1 @@
+"""RAM latency while other CPUs stream."""

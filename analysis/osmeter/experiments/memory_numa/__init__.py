@@ -1,0 +1,1 @@
+"""RAM latency between each pair of NUMA nodes."""

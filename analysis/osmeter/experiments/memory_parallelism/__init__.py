@@ -1,0 +1,1 @@
+"""How many loads one core keeps in flight."""

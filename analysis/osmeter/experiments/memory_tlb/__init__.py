@@ -1,0 +1,1 @@
+"""The reach of each TLB level, and what a miss costs."""
