@@ -67,6 +67,8 @@ void fail_errno(const char *format, ...) {
 void bad_usage(const char *format, ...) {
     char reason[REASON_BYTES];
     FORMAT_INTO(reason, format);
+    if (sample_series() && series_is(settings(), "keep_going", "1"))
+        end("failed", reason, EXIT_FAILED);
     end(NULL, reason, EXIT_USAGE);
 }
 

@@ -16,7 +16,8 @@ ENDS_WITH_MESSAGE void fail(const char *format, ...);
 ENDS_WITH_MESSAGE void fail_errno(const char *format, ...);
 // What fail_errno() adds to an I/O error or a timeout from now on; NULL for nothing.
 void blame_io_errors_on(const char *cause);
-// A wrong command line, plan or parameter. It ends the whole run with status 2.
+// A wrong command line, plan or parameter. It ends the whole run with status 2, but with the
+// setting keep_going=1 a series' wrong parameter fails only that series.
 ENDS_WITH_MESSAGE void bad_usage(const char *format, ...);
 // For a peer: each of these then hands its line to `send`. NULL ends that.
 void send_problems_by(void (*send)(const char *line));

@@ -17,7 +17,8 @@ static const double WARM_SHARE = 0.9; // of the clock after the longest warm-up
 // Lets an idle core speed up. Under some governors that takes longer than a visit lasts, so the
 // first round finds the warm clock, and the others wait for it.
 static void warm_up(SharedState *shared) {
-    uint64_t stop_ns = monotonic_ns() + (plan_has_visits() ? LONGEST_WARM_UP_NS : 0);
+    bool waits = series_number_or(settings(), "visits", 0) > 0;
+    uint64_t stop_ns = monotonic_ns() + (waits ? LONGEST_WARM_UP_NS : 0);
     double hz;
     do
         hz = core_clock_hz(WARM_UP_NS);
@@ -37,8 +38,6 @@ static void write_core_clock(uint64_t round) {
 // A lone round of a few milliseconds can slip between a busy loop's turns, or lose half its time to
 // a task that runs once. So it stays on its CPU until the two can be told apart.
 static void watch_a_while(uint64_t round, uint64_t began_ns) {
-    if (series_is(settings(), "watch", "0")) // it is one of many after all
-        return;
     load_begin();
     uint64_t from_ns = monotonic_ns(), waited_before_ns = waited_for_cpu_ns(), now_ns;
     while ((now_ns = monotonic_ns()) - began_ns < LONGEST_WATCH_NS) {

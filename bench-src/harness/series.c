@@ -99,5 +99,5 @@ uint64_t series_budget_ns(const Series *series) {
 }
 
 bool plan_has_visits(void) {
-    return series_number_or(settings(), "visits", 0) > 0;
+    return series_number_or(settings(), "visits", 0) > 0 || series_is(settings(), "is_visit", "1");
 }

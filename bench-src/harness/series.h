@@ -38,7 +38,8 @@ unsigned series_choice(const Series *series, const char *key, const char *const 
 // The time to spend on the series in one round: its `ms`, 10 by default.
 uint64_t series_budget_ns(const Series *series);
 
-// Whether the plan measures some series often and briefly: see schedule.h.
+// Whether the plan measures some series often and briefly (see schedule.h), or is itself one of
+// many such visits, as its setting is_visit=1 says.
 bool plan_has_visits(void);
 
 uint64_t parse_number(const char *name, const char *text);

@@ -28,7 +28,7 @@ def block(host, binary, tmp_path):
     def take(kind, value="", order="ABBA"):
         step = {"number": 1, "file_name": "f", "order": order}
         step |= {"seconds": 60, "limit_s": 60, "lease_s": 60, "fewest_pairs": 0}
-        plans = {"syscall": plan_text({"experiment": "syscall", "watch": 0}, [SERIES])}
+        plans = {"syscall": plan_text({"experiment": "syscall", "is_visit": 1}, [SERIES])}
         change = {"kind": kind, "value": value, "folder": "", "kernel_a": ""}
         result = alternate.main(task, {}, change, step, plans, [])
         return result.get("refused") or base64.b64decode(result["files"][0][1])

@@ -43,6 +43,16 @@ def test_visits_hold_only_the_series_that_ask_for_them_and_lie_between_the_round
     assert [r["round"] for r in records if r["type"] == "audit"] == list(range(21, 33))
 
 
+@pytest.mark.parametrize(("keep_going", "status", "samples"), [(1, 3, 2), (0, 2, None)])
+def test_a_wrong_parameter_need_not_cost_the_other_series(binary, keep_going, status, samples):
+    wrong, settings = {**SWEPT, "opt": "O7"}, {"rounds": 2, "keep_going": keep_going}
+    done = run(binary, ({"experiment": "call", **settings}, [VISITED, wrong]))
+    (records,) = outputs(done)
+    kept = len(rounds_of(records, VISITED)) if records[-1]["type"] == "end" else None
+    assert (done.returncode, kept) == (status, samples)
+    assert "O7" in done.stdout + done.stderr
+
+
 def test_per_pass_counts_rounds_and_not_visits(bench):
     result = bench.run("call", [VISITED, {**SWEPT, "per_pass": 2}], rounds=3, visits=9)
     assert len(result.samples(args=1)) == 2

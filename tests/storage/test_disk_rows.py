@@ -91,8 +91,9 @@ def test_brief_visits_use_up_the_burst_that_an_idle_volume_allows(bench, experim
     with cloud_volume(bench.folder, reads_per_s=1000) as disk:
         visits = bench.run(experiment, series, visits=4, spread_ms=6000, data_dir=disk)
         unwary = bench.run(experiment, series, rounds=3, spread_ms=9000, data_dir=disk)
-    row = visits.row(metric_of(experiment))
-    assert (row.status, row.value) == ("ok", pytest.approx(throttled_ns, rel=0.25))
+        of_ab = bench.run(experiment, series, is_visit=1, spread_ms=3000, data_dir=disk)
+    for row in (visits.row(metric_of(experiment)), of_ab.row(metric_of(experiment))):
+        assert (row.status, row.value) == ("ok", pytest.approx(throttled_ns, rel=0.25))
     assert min(s["elapsed_ns"] / s["count"] for s in unwary.samples()) < 0.75 * throttled_ns
 
 

@@ -181,6 +181,7 @@ def pass_deadline_s(passes: Sequence[ExperimentPass]) -> int:
 def interleaved_text(passes: Sequence[ExperimentPass], spread_s: float = 0) -> str:
     """One file of plans, whose rounds the binary takes by turns."""
     whole: Params = {"pass_deadline_s": pass_deadline_s(passes), "spread_ms": round(spread_s * 1e3)}
+    whole["keep_going"] = 1
     return "".join(plan_text(each.settings | whole, each.series) for each in passes)
 
 

@@ -108,7 +108,7 @@ def lay_out(run: Run, ab: AB, manifest: Manifest, view: View, name: str) -> dict
             "experiment": experiment,
             "seed": manifest.seed,
             "deadline_s": deadline_s,
-            "watch": 0,
+            "is_visit": 1,
         }
         plans[experiment], limit_s = plan_text(settings, series), max(limit_s, 2 * deadline_s)
     run.hosts[name].change["kernel_a"] = view.result(name, "change").get("kernel", "")
