@@ -11,8 +11,14 @@ help: ## List these targets
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' Makefile | expand -t 12
 
 run: setup ## Measure this machine and write a bundle with its report (PROFILE=smoke|quick|full)
+ifeq ($(shell uname -s) $(INVENTORY),Darwin inventory)
+	@$(BIN)/osmeter kit --profile '$(PROFILE)' -o build/osmeter-kit
+	@rm -f build/kit.jsonl; build/osmeter-kit --out build/kit.jsonl; status=$$?; \
+		$(BIN)/osmeter import build/kit.jsonl && exit $$status
+else
 	@scripts/packages.sh run || echo "osmeter: going on; cross-checks by those tools will be skipped."
 	@$(BIN)/osmeter run --profile '$(PROFILE)' -i '$(INVENTORY)'
+endif
 
 setup: ## Make .venv, with osmeter and ansible-playbook in it
 	@scripts/setup.sh

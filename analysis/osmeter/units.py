@@ -12,7 +12,7 @@ class Scale(NamedTuple):
     symbol: str
 
 
-_SCALES: dict[str, tuple[Scale, ...]] = {
+SCALES: dict[str, tuple[Scale, ...]] = {
     "ns": (Scale(1, "ns"), Scale(1e3, "µs"), Scale(1e6, "ms"), Scale(1e9, "s")),
     "B/s": (Scale(1, "B/s"), Scale(1e3, "kB/s"), Scale(1e6, "MB/s"), Scale(1e9, "GB/s")),
     "B": tuple(Scale(1024**n, name) for n, name in enumerate(("B", "KiB", "MiB", "GiB", "TiB"))),
@@ -30,7 +30,7 @@ _DURATION = re.compile(
 
 def scale_for(value: float, unit: str) -> Scale:
     """The largest scale in which `value` is at least 1."""
-    scales = _SCALES[unit]
+    scales = SCALES[unit]
     return next((s for s in reversed(scales) if abs(value) >= s.factor), scales[0])
 
 
@@ -99,7 +99,7 @@ def parse_size(text: str) -> int | None:
     match = _SIZE.fullmatch(text)
     if match is None:
         return None
-    return round(float(match[1]) * next(s.factor for s in _SCALES["B"] if s.symbol == match[2]))
+    return round(float(match[1]) * next(s.factor for s in SCALES["B"] if s.symbol == match[2]))
 
 
 def parse_duration(text: str) -> float | None:

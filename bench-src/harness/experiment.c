@@ -42,3 +42,10 @@ const Experiment *experiment_named(const char *name) {
     }
     bad_usage("unknown experiment '%s'. Valid choices: %s", name, valid);
 }
+
+const Command *command_named(const char *name) {
+    const Command *command = first_command;
+    while (command && strcmp(command->name, name) != 0)
+        command = command->next;
+    return command;
+}

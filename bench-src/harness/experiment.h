@@ -33,6 +33,7 @@ const Command *commands(void);
 
 // Ends the program with the valid choices if there is no such experiment.
 const Experiment *experiment_named(const char *name);
+const Command *command_named(const char *name); // or NULL
 
 #define EXPERIMENT(id, ...)                                                                        \
     __attribute__((constructor)) static void register_experiment_##id(void) {                      \

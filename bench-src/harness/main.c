@@ -7,9 +7,10 @@
 
 int main(int argc, char **argv) {
     const char *name = argc > 1 ? argv[1] : "";
-    for (const Command *command = commands(); command; command = command->next)
-        if (strcmp(command->name, name) == 0)
-            return command->run(argc - 1, argv + 1);
+    if (command_named(name))
+        return command_named(name)->run(argc - 1, argv + 1);
+    if (command_named("kit")) // only a kit has it
+        return command_named("kit")->run(argc, argv);
 
     bool asked = strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0;
     FILE *stream = asked ? stdout : stderr;

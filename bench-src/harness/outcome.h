@@ -19,7 +19,7 @@ void blame_io_errors_on(const char *cause);
 // A wrong command line, plan or parameter. It ends the whole run with status 2, but with the
 // setting keep_going=1 a series' wrong parameter fails only that series.
 ENDS_WITH_MESSAGE void bad_usage(const char *format, ...);
-// For a peer: each of these then hands its line to `send`. NULL ends that.
+// For a peer or a kit: each of these then hands its line to `send`. NULL ends that.
 void send_problems_by(void (*send)(const char *line));
 
 // For a call that returns a negative number and sets errno. Yields the call's result.

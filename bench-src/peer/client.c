@@ -27,7 +27,9 @@ static Peer connect_to(Address address, Address local, pid_t process) {
 Peer peer_connect(void) {
     const char *server = series_text_or(settings(), "peer_address", NULL);
     if (!server)
-        skip("there is no server. To name one, put a second host in the inventory's server group");
+        skip("%s", series_text_or(settings(), "peer_problem",
+                                  "there is no server. To name one, put a second host in the "
+                                  "inventory's server group"));
     Address address = address_parse("peer_address", server);
     Address local = address_parse("local_address", series_text(settings(), "local_address"));
     if (address.any.sa_family != local.any.sa_family)

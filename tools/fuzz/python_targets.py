@@ -20,6 +20,7 @@ PYTHON_TARGETS = (
     "raw",
     *_BUNDLE_FILES,
     "archive",
+    "kit",
 )
 
 
@@ -32,6 +33,10 @@ def make_target(name: str, scratch: Path) -> Target:
         if name == "xlsx":
             return file_targets.workbook(scratch)
         return file_targets.tool(name) if name in _TOOLS else file_targets.text_table(name, scratch)
+    if name == "kit":
+        from tools.fuzz.kit_target import kit
+
+        return kit(scratch)
     from tools.fuzz import bundle_targets
 
     if name in _BUNDLE_FILES:

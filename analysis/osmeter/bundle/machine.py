@@ -117,6 +117,10 @@ class Machine(Struct, kw_only=True):
     tuning: list[Setting] = field(default_factory=list)
     tools: dict[str, str] = field(default_factory=dict)  # installed tool: its version
 
+    def release(self) -> str | None:
+        """Such as Linux 6.12, or macOS 15.1."""
+        return (self.kernel and f"Linux {self.kernel}") if self.kernel_name == "Linux" else self.os
+
     def is_guest(self) -> bool:
         """Of a hypervisor or a container."""
         return self.virtualization not in (None, "none")

@@ -12,9 +12,9 @@ FORMAT = 1
 LONGEST_LABEL = 80  # characters
 
 
-def timestamp() -> str:
-    """Now, as the manifest writes times."""
-    return datetime.now(timezone.utc).strftime("%Y-%m-%dT%H:%M:%SZ")
+def timestamp(moment: datetime | None = None) -> str:
+    """Now, or that moment in UTC, as the manifest writes times."""
+    return (moment or datetime.now(timezone.utc)).strftime("%Y-%m-%dT%H:%M:%SZ")
 
 
 class ExtraPasses(Struct):

@@ -146,6 +146,22 @@ class Settable(Struct, kw_only=True, forbid_unknown_fields=True):
     replaces: list[str] = field(default_factory=list)  # keys by which plan.py would change it
 
 
+class Median(Struct, kw_only=True, forbid_unknown_fields=True):
+    """For a kit's table: how derive.py gets a row from a sample, as (value - less) / per * times.
+
+    Without a label it stands for each headline row of the metric that has the params. With one it
+    is a line of its own, from the first series that has them. A spec's `rows` need none.
+    """
+
+    metric: str
+    params: Params = field(default_factory=dict)
+    label: str = ""
+    value: str = "ns"
+    less: str | None = None
+    per: str | None = None
+    times: float = 1
+
+
 class Budget(Struct, kw_only=True, forbid_unknown_fields=True):
     seconds: float  # for the rounds of all passes together, on an ordinary machine
     visit_seconds: float = 0  # besides, for rounds of only the series that have `often: 1`
@@ -173,6 +189,7 @@ class Spec(Struct, kw_only=True, forbid_unknown_fields=True):
     metrics: dict[str, Metric]
     rows: list[Row] = field(default_factory=list)  # a derive.py takes their place, or adds to them
     headline: list[Headline] = field(default_factory=list)
+    medians: list[Median] = field(default_factory=list)
     bounds: list[Bound] = field(default_factory=list)  # each headline row has one or more
     tolerances: dict[str, float] = field(default_factory=dict)  # by counter or tool
     settable: list[Settable] = field(default_factory=list)

@@ -44,7 +44,7 @@ def create_app() -> typer.Typer:
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=module.name)
         else:
-            app.command(module.name)(command)
+            app.command(module.name.removesuffix("_"))(command)  # import is a keyword
     return app
 
 

@@ -21,7 +21,7 @@ def write_tables(folder: Path, tables: Tables) -> None:
     write_atomically(folder / "checks.csv", format_rows(CheckRow, tables.checks))
 
 
-def seal(folder: Path, problems: Sequence[str] = ()) -> Manifest:
+def seal(folder: Path, problems: Sequence[str] = (), finished: str | None = None) -> Manifest:
     """`problems` are those that only the controller saw, such as a lost host."""
     bundle = Bundle(folder)
     analysis = analyse(bundle)
@@ -30,7 +30,7 @@ def seal(folder: Path, problems: Sequence[str] = ()) -> Manifest:
     manifest.problems = list(dict.fromkeys([*problems, *analysis.problems]))
     manifest.complete = not manifest.problems
     manifest.analysis_version = ANALYSIS_VERSION
-    manifest.finished = timestamp()
+    manifest.finished = finished or timestamp()
     manifest.measuring_s = round(max(analysis.measuring_s.values(), default=0.0), 2)
     write_manifest(folder, manifest)
     write_sums(folder)

@@ -10,6 +10,7 @@ from osmeter.report import wording
 from osmeter.report.console import print_sections
 from osmeter.report.disturbances import causes
 from osmeter.report.document import Block, Bullets, Cell, Column, Paragraph, Row, Section, Table
+from osmeter.report.kit import kit_remarks
 from osmeter.report.labels import Labels
 from osmeter.report.results import counter_hz
 from osmeter.report.status import status_cell, tally
@@ -71,7 +72,7 @@ def _host_blocks(
     rows = [row for row in bundle.summary if row.host == host]
     shown = [row for row in rows if every_row or row.headline] or rows
     server = manifest.clients[host]
-    facts = [machine.cpu.model, f"Linux {machine.kernel}"] if machine.kernel else []
+    facts = [machine.cpu.model, machine.release()] if machine.kernel else []
     facts += [server and f"with {server}", f"profile {manifest.profile}"]
     facts.append(wording.labelled(manifest.started, manifest.label))
     hz = counter_hz(rows) if ticks else None
@@ -89,6 +90,8 @@ def _warnings(bundle: Bundle) -> Iterator[Section]:
     for host, machine in bundle.machines.items():
         if failed := [Paragraph(text, tone="warning") for text in machine.failed_tuning()]:
             yield Section(f"Tuning failed on {host}", "", [Bullets(failed)])
+    for text in kit_remarks(bundle.manifest, bundle.machines.values()):
+        yield Section("", "", [Paragraph(text)])
     if bundle.manifest.profile == "smoke":
         text = "A smoke run only shows that everything works. Do not quote its figures."
         yield Section("", "", [Paragraph(text)])

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 import secrets
+from collections.abc import Callable
 from pathlib import Path
 
 import msgspec
@@ -78,23 +79,30 @@ def record_edits(folder: Path) -> list[str]:
     return edited * (not manifest.complete)
 
 
-def _new_bundle(run: Run) -> Path:
-    results = Path(run.results_dir)
+def new_folder(results: Path, started: str, host: str) -> Path:
     results.mkdir(parents=True, exist_ok=True)
-    started = run.holder.since.replace("-", "").replace(":", "")
-    name = f"{started}-{host_folder_name(next(iter(run.clients)))}"
+    name = f"{started.replace('-', '').replace(':', '')}-{host_folder_name(host)}"
     for folder in (results / (name if n == 1 else f"{name}-{n}") for n in itertools.count(1)):
         with contextlib.suppress(FileExistsError):
             folder.mkdir()
             break
-    write_manifest(folder, _manifest(run))
-    link = results / f".latest-{run.holder.run_id}"
+    return folder
+
+
+def link_latest(folder: Path, warn: Callable[[str], None] = say) -> None:
+    link, latest = folder.with_name(f".latest-{secrets.token_hex(6)}"), folder.with_name("latest")
     try:
         link.symlink_to(folder.name)
-        link.replace(results / "latest")
+        link.replace(latest)
     except OSError as error:  # a folder of that name, or a file system without links
         link.unlink(missing_ok=True)
-        say(f"Warning: {results / 'latest'} cannot link to this run: {error.strerror}.")
+        warn(f"Warning: {latest} cannot link to this run: {error.strerror}.")
+
+
+def _new_bundle(run: Run) -> Path:
+    folder = new_folder(Path(run.results_dir), run.holder.since, next(iter(run.clients)))
+    write_manifest(folder, _manifest(run))
+    link_latest(folder)
     return folder
 
 

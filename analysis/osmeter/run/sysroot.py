@@ -1,7 +1,9 @@
-"""What a run would choose on the machine that a copy of /sys and /proc describes."""
+"""What a run would find and choose on the machine that a copy of /sys and /proc describes."""
 
+import posixpath
 import sys
 from pathlib import Path
+from typing import Any
 
 from msgspec import Struct
 
@@ -13,6 +15,10 @@ sys.path.append(str(project_root() / "plugins/module_utils"))
 
 from osmeter_host.cpu_list import CPU_ROOT, format_list
 from osmeter_host.describe.cpu import describe_cpu
+from osmeter_host.describe.link import describe_interface, describe_link
+from osmeter_host.describe.machine import COPIED_PATHS as COPIED_PATHS
+from osmeter_host.describe.machine import NOTED_PATHS as NOTED_PATHS
+from osmeter_host.describe.machine import describe_machine
 from osmeter_host.host import Host
 from osmeter_host.journal.entries import Journal
 from osmeter_host.request import Request
@@ -36,9 +42,34 @@ class Choice(Struct, kw_only=True):
     kernel_args: list[str]  # those that a run would add
 
 
+def inside(root: Path, name: str) -> Path:
+    """Where the name leads if that folder is the root."""
+    return root / posixpath.normpath(f"/{name}").lstrip("/")
+
+
 class _Copy(Host):
+    """The folder may be anyone's, so no name in it leads out of it, and nothing in it is run."""
+
+    def path(self, name: str) -> Path:
+        return inside(self.root, name)
+
+    def glob(self, pattern: str) -> list[str]:
+        return super().glob(posixpath.normpath(f"/{pattern}"))
+
     def which(self, program: str) -> None:
-        """The folder may be anyone's, so nothing in it is run."""
+        return None
+
+
+def describe_copy(
+    root: Path, cpus: list[int], data_dir: str, address: str, interface: str
+) -> dict[str, Any]:
+    """As a run describes a host. The `address`, if there is one, is that of the `interface`."""
+    host = _Copy(root)
+    link = {} if address else describe_link(host, "")
+    if interface:
+        link = describe_interface(host, interface, address)
+    machine = describe_machine(host, Request(data_dir=data_dir), cpus, link)
+    return machine if online_cpus(host) else machine | {"tuning": []}
 
 
 def _open(folder: Path) -> Host:

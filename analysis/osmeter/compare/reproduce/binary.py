@@ -5,6 +5,9 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from osmeter.bundle.manifest import Manifest, UserExperiment
+from osmeter.catalog.plan import select_experiments
+from osmeter.catalog.spec import SUITES
+from osmeter.kit.records import TARGETS
 
 _COMMIT = re.compile(r"[0-9a-f]{40}|[0-9a-f]{64}")
 _DIGITS_SHOWN = 12
@@ -30,6 +33,8 @@ def binary_verdict(
 ) -> str:
     """`ours` has the sha256 for each architecture."""
     shared = sorted(ours.keys() & theirs.binary_sha256.keys())
+    if theirs.kit:
+        return f"The binary is not identical: theirs was a kit for {theirs.kit}."
     if not theirs.binary_sha256:
         return "The bundle does not record its binary, so it cannot be matched."
     if not shared:
@@ -42,6 +47,22 @@ def binary_verdict(
         return f"The binary is identical to theirs ({name}, sha256 {digest})."
     advice = _advice(theirs, our_commit, our_toolchain, code)
     return f"The binary is not identical ({name}: theirs {their_digest}, yours {digest}). {advice}"
+
+
+def kit_advice(theirs: Manifest, experiments: list[str]) -> str:
+    """The profile and the experiments have been checked, so the command may be pasted."""
+    suite = next((name for name in SUITES if select_experiments([], name) == experiments), None)
+    which = f"--suite {suite}" if suite else f"--only {','.join(experiments)}"
+    target = theirs.kit if theirs.kit in TARGETS else "TARGET"
+    command = f"osmeter kit --for {target} --profile {theirs.profile} {which} -o FILE"
+    digests = "".join(
+        f" Theirs had sha256 {d[:_DIGITS_SHOWN]}." for d in theirs.binary_sha256.values()
+    )
+    return (
+        "A kit measured it, on an untuned machine, and a run takes Linux hosts only. To measure as "
+        f"they did, build this at their commit, and run it with --seed {theirs.seed}:\n"
+        f"  {command}\n{digests.strip()}"
+    ).strip()
 
 
 def _advice(theirs: Manifest, our_commit: str | None, toolchain: str | None, code: Code) -> str:

@@ -43,7 +43,9 @@ def _needs(settings: RunSettings, theirs: Setup) -> Iterator[str]:
     machine, disk, link = theirs.machine, theirs.machine.disk, theirs.machine.link
     needs = [need for name in settings.experiments for need in specs()[name].needs]
     platform = {None: "", "none": "bare metal"}.get(machine.virtualization, "a guest or container")
-    yield "A Linux host like theirs: " + _listed(
+    is_linux = machine.kernel_name == "Linux"
+    yield f"A {'Linux host' if is_linux else 'machine'} like theirs: " + _listed(
+        not is_linux and machine.os,
         machine.architecture,
         machine.cpu.model,
         machine.measuring_cpus and f"{len(machine.measuring_cpus)} CPU(s) to measure on",

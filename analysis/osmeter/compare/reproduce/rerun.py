@@ -12,7 +12,7 @@ from osmeter.catalog.discovery import user_folders
 from osmeter.catalog.user_experiments import describe
 from osmeter.compare.comparison import Comparison, compare
 from osmeter.compare.differences import Setup, setup_of
-from osmeter.compare.reproduce.binary import Code, binary_verdict
+from osmeter.compare.reproduce.binary import Code, binary_verdict, kit_advice
 from osmeter.compare.reproduce.requirements import describe_requirements
 from osmeter.compare.reproduce.settings import RunSettings, settings_of
 from osmeter.compare.sides import Side, bundle_side, name_of
@@ -51,6 +51,9 @@ def announce(original: Original, request: RunRequest) -> None:
     _say(f"{side.title} is intact. It measured {side.host} at {manifest.started}.")
     for line in describe_requirements(original.settings, original.setup):
         _say(line)
+    if manifest.kit:
+        _say(kit_advice(manifest, original.settings.experiments))
+        return
     targets = read_toolchain(project_root()).targets
     builder = read_variables(request.variables()).builder
     for architecture in (name for name in targets if name == original.setup.machine.architecture):

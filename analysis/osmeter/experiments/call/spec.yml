@@ -42,6 +42,8 @@ bounds:
   - {metric: call.args, params: {args: 0}, by: cycles, amount: 0.25}
   # Noise can tilt this slope below zero, but no argument saves more than a whole call costs.
   - {metric: call.per_arg, by: cycles, amount: -100}
+medians:
+  - {metric: call.args, less: baseline_ns}
 profiles:
   smoke:
     seconds: 0.1

@@ -23,6 +23,8 @@ bounds:
   - {metric: clock.rate, params: {clock: core}, by: clock}
 tolerances:
   steady_clock: 0.10
+medians:
+  - {metric: clock.rate, value: hz}
 profiles:
   smoke: {seconds: 0.1, series: [{clock: [counter, core], ms: 5}]}
   quick:

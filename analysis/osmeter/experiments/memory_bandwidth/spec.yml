@@ -53,6 +53,13 @@ settable:
   - {key: kernel, when: {op: copy}, choices: [sse2_nt, avx2_nt, avx512_nt]}
 # `size` grows to `caches` times the last cache. `threads: all` is every measuring CPU, and
 # `each` is 1, 2, 4 and so on up to that. `every` and `every_nt` are the architecture's vector loops.
+medians:
+  - {metric: memory.bandwidth, params: {op: read, kernel: vector, threads: 1},
+     label: RAM read by one vector loop, value: bytes, per: elapsed_ns, times: 1.0e+9}
+  - {metric: memory.bandwidth, params: {op: write, kernel: libc, threads: 1},
+     label: RAM write by memset, value: bytes, per: elapsed_ns, times: 1.0e+9}
+  - {metric: memory.bandwidth, params: {op: copy, kernel: libc, threads: 1},
+     label: RAM copy by memcpy, value: bytes, per: elapsed_ns, times: 1.0e+9}
 profiles:
   smoke:
     seconds: 0.5

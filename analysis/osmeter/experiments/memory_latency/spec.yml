@@ -61,6 +61,15 @@ settable:
   - {key: pages, when: {pattern: stride}, choices: [base, huge]}
 # `up_to` ends the sweep at the first size that is that many times the last cache. plan.py picks the
 # sizes that are visited often.
+medians:
+  - {metric: memory.latency, params: {pattern: random, size: 16384}, per: loads_per_operation,
+     label: "Load from a buffer of 16 KiB"}
+  - {metric: memory.latency, params: {pattern: random, size: 262144}, per: loads_per_operation,
+     label: "Load from a buffer of 256 KiB"}
+  - {metric: memory.latency, params: {pattern: random, size: 4194304}, per: loads_per_operation,
+     label: "Load from a buffer of 4 MiB"}
+  - {metric: memory.latency, params: {pattern: random, size: 268435456}, per: loads_per_operation,
+     label: "Load from a buffer of 256 MiB"}
 profiles:
   smoke:
     seconds: 1

@@ -56,6 +56,11 @@ tolerances:
   retransmits: 0.02
 settable:
   - {key: payload, most: 1MiB}
+medians:
+  - {metric: net.bandwidth, params: {path: loopback, direction: up, payload: 131072},
+     label: "TCP in writes of 128 KiB, loopback", value: window_bytes, per: window_ns, times: 1.0e+9}
+  - {metric: net.bandwidth, params: {path: remote, direction: up, payload: 131072},
+     label: "TCP in writes of 128 KiB, remote", value: window_bytes, per: window_ns, times: 1.0e+9}
 profiles:
   smoke:
     seconds: 1.5

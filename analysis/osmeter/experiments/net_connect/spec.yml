@@ -50,6 +50,9 @@ tolerances:
   time_wait: 0.5
 settable:
   - {key: connections, least: 5, most: 2000}
+medians:
+  - {metric: net.setup, value: setup_ns}
+  - {metric: net.teardown, value: teardown_ns}
 profiles:
   smoke:
     seconds: 0.3

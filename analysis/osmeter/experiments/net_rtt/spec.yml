@@ -61,6 +61,8 @@ tolerances:
 settable:
   - {key: bytes, when: {proto: tcp}, most: 1MiB}
   - {key: bytes, when: {proto: icmp}, least: 16, most: 65000}
+medians:
+  - {metric: net.rtt, value: median_ns}
 profiles:
   smoke:
     seconds: 0.5

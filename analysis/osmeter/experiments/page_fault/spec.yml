@@ -44,6 +44,8 @@ tolerances:
   fio: 0.20
 settable:
   - {key: size, least: 1MiB, most: 1TiB, step: 1MiB}
+medians:
+  - {metric: page_fault, value: elapsed_ns, per: count}
 profiles:
   smoke:
     seconds: 1.2

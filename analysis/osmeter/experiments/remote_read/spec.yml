@@ -57,6 +57,8 @@ settable:
   - {key: size, least: 1MiB, most: 1TiB, step: 1MiB}
   - {key: block, least: 4KiB, most: 1MiB, step: 4KiB, at_most_of: {size: 0.125}, default: 4KiB}
   - {key: server_cache, choices: [cold, warm]}
+medians:
+  - {metric: file.read, value: elapsed_ns, per: count}
 profiles:
   smoke:
     seconds: 1.5

@@ -34,6 +34,8 @@ bounds:
 tolerances:
   kernel_switches: 0.10
   perf: 0.20
+medians:
+  - {metric: context_switch, params: {method: pipe}, less: baseline_ns, times: 0.5}
 profiles:
   smoke:
     seconds: 0.2

@@ -37,6 +37,9 @@ bounds:
   - {metric: task.create, by: cycles, amount: 1000}
 tolerances:
   hyperfine: 0.25
+medians:
+  - {metric: task.create, params: {until: started}, value: started_ns}
+  - {metric: task.create, params: {until: reaped}, value: reaped_ns}
 profiles:
   smoke:
     seconds: 0.1

@@ -32,6 +32,8 @@ def _facts(manifest: Manifest) -> dict[str, str | None]:
     commit = manifest.source_commit
     limit, requested = manifest.parameters.cache_limit_bytes, manifest.parameters.requested
     library = "musl, linked statically: task creation is musl's, not glibc's"
+    if manifest.kit and not manifest.kit.startswith("linux"):
+        library = "the system's own"
     return {
         "osmeter": f"{manifest.version}, analysis {manifest.analysis_version}",
         "Source commit": commit and commit + (", with changes" if manifest.source_dirty else ""),

@@ -74,7 +74,7 @@ def _subtitle(data: ReportData) -> str:
     if len(hosts) == 1:
         machine, server = hosts[0].machine, hosts[0].server
         parts = [machine.host + (f" with {server.host}" if server else "")]
-        parts += filter(None, (machine.cpu.model, machine.kernel and f"Linux {machine.kernel}"))
+        parts += filter(None, (machine.cpu.model, machine.release()))
     parts += [f"profile {manifest.profile}", manifest.started[:10]]
     return " · ".join(filter(None, (manifest.label, *parts)))
 

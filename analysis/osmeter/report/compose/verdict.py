@@ -6,6 +6,7 @@ from osmeter.bundle.rows import SummaryRow
 from osmeter.report.data import ReportData
 from osmeter.report.disturbances import causes
 from osmeter.report.document import Banner, Block, Bullets, Paragraph, Section, Tone
+from osmeter.report.kit import kit_remarks
 from osmeter.report.results import Results
 from osmeter.report.status import TONES, VERDICT_TONES, lack_of_evidence, status_of, tally
 from osmeter.report.wording import count, median_text, own_note, sentence, some, without_advice
@@ -56,6 +57,8 @@ def warnings(data: ReportData) -> list[Paragraph]:
     """Those about the whole run."""
     manifest, damage = data.manifest, data.damage
     found = [Paragraph(damage, "Do not trust these figures.", "bad")] if damage else []
+    machines = (results.machine for results in data.hosts)
+    found += [Paragraph(text, tone="warning") for text in kit_remarks(manifest, machines)]
     if manifest.profile == "smoke":
         text = "It takes one tiny round, so it has no intervals. Do not quote its figures."
         found.append(Paragraph(text, "A smoke run only shows that everything works.", "warning"))

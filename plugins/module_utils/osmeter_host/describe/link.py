@@ -75,8 +75,10 @@ def describe_link(host: Host, address: str) -> dict[str, Any]:
     interface = interface_with(host, address)
     if interface in (None, "lo"):
         interface, address = _default_interface(host), ""
-    if interface is None:
-        return {}
+    return describe_interface(host, interface, address) if interface else {}
+
+
+def describe_interface(host: Host, interface: str, address: str) -> dict[str, Any]:
     cards, mtu = cards_under(host, interface), host.read_int(f"/sys/class/net/{interface}/mtu")
     described = {"interface": interface, "address": address or None, "mtu": mtu}
     if not cards:

@@ -53,6 +53,7 @@ def describe_software(host: Host, cpu_flags: list[str]) -> dict[str, Any]:
         "virtualization": _virtualization(host, cpu_flags),
         "os": release.get("PRETTY_NAME"),
         "os_family": next((FAMILIES[name] for name in relatives if name in FAMILIES), None),
+        "kernel_name": "Linux",
         "kernel": host.read("/proc/sys/kernel/osrelease"),
         "kernel_cmdline": host.read("/proc/cmdline"),
         "clocksource": host.read(

@@ -14,7 +14,10 @@ from . import Result, Task
 def main(task: Task, address: str = "", ssh_name: str = "", remote_dir: str = "") -> Result:
     system = os.uname()
     if system.sysname != "Linux":
-        raise HostError(f"It runs {system.sysname}, and measuring needs Linux. Name a Linux host.")
+        raise HostError(
+            f"It runs {system.sysname}, and a run needs Linux. Name a Linux host, or measure "
+            "this one with `osmeter kit`."
+        )
     home = os.path.expanduser("~")
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path(home, ".cache"))
     nearest = next(folder for folder in (cache, *cache.parents) if os.path.exists(folder))

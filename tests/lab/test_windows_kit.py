@@ -1,0 +1,76 @@
+"""A Windows kit under Wine: it runs, and its results import, verify and report."""
+
+import os
+import shutil
+import signal
+import subprocess
+
+import pytest
+
+from tests.support.kits import assert_table_agrees, built, imported, run
+
+pytestmark = [
+    pytest.mark.lab,
+    pytest.mark.timeout(1200),
+    pytest.mark.skipif(not shutil.which("wine"), reason="Wine is not installed"),
+]
+
+
+@pytest.fixture(scope="module")
+def wine(tmp_path_factory):
+    """The environment of a Wine of our own."""
+    settings = {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
+    environment = os.environ | settings | {"WINEPREFIX": str(tmp_path_factory.mktemp("prefix"))}
+    yield environment
+    run("wineserver", "--kill", env=environment)
+
+
+@pytest.fixture(scope="module")
+def kit(tmp_path_factory):
+    return built(tmp_path_factory.mktemp("kit") / "kit.exe", target="windows-x86_64")
+
+
+def test_it_measures_the_course_with_a_second_kit_as_its_peer(kit, wine, tmp_path):
+    folder = tmp_path / "José's disk"
+    folder.mkdir()
+    serve = ["wine", kit, "--serve", "127.0.0.1", "--port", "25310"]
+    with subprocess.Popen(serve, env=wine, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout.readline().startswith("listening")
+            done = run("wine", kit, "--peer", "127.0.0.1", "--port", "25310", env=wine, cwd=folder)
+        finally:
+            server.kill()
+    assert done.returncode == 0, done.stdout + done.stderr
+    (results,) = folder.iterdir()
+    bundle = imported(results)
+    (machine,) = bundle.machines.values()
+    assert (bundle.manifest.complete, bundle.manifest.kit) == (True, "windows-x86_64")
+    assert (machine.virtualization, machine.os[:5], machine.kernel_name) == (
+        "wine",
+        "Wine ",
+        "Windows",
+    )
+    assert all((machine.cpu.caches, machine.cpu.model, machine.memory.total_bytes))
+    assert "not Windows" in (bundle.folder / "report/index.html").read_text()
+    assert [
+        row for row in bundle.summary if row.status == "failed" or not (row.value or row.note)
+    ] == []
+    labels = assert_table_agrees(done.stdout, bundle)
+    assert {"System call", "Thread creation", "TCP round trip, remote", "File read, random"} <= {
+        *labels
+    }
+
+
+def test_ctrl_c_removes_the_test_files(wine, tmp_path):
+    kit = built(tmp_path / "kit.exe", "quick", ["timer", "contention"], target="windows-x86_64")
+    command = ["wine", kit, "--out", "results.jsonl"]
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    with subprocess.Popen(
+        command, env=wine, cwd=tmp_path, start_new_session=True, **pipes
+    ) as process:
+        next(line for line in process.stderr if line.startswith("[2/3]"))
+        assert any(tmp_path.glob("osmeter-kit-*/osmeter*"))
+        os.killpg(process.pid, signal.SIGINT)
+        process.stdout.read()
+    assert (process.returncode, sorted(os.listdir(tmp_path))) == (130, ["kit.exe", "results.jsonl"])
+    assert not imported(tmp_path / "results.jsonl").manifest.complete
