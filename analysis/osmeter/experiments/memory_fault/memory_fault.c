@@ -116,7 +116,8 @@ static void count_and_drop(void *state) {
             resident_bytes(region->start + at, region->stride_bytes) == region->stride_bytes;
     drop_pages(region->start, region->size_bytes);
     if (region->proved == 0)
-        skip("the kernel gives no huge pages: see /sys/kernel/mm/transparent_hugepage/enabled");
+        skip("the kernel gives no huge pages. They are turned off (see "
+             "/sys/kernel/mm/transparent_hugepage/enabled), or memory is too fragmented");
 }
 
 static void time_huge(Region *region, const Series *series) {
