@@ -14,6 +14,6 @@ def plots(results: Results) -> Iterator[Chart]:
     x, y = Axis("Tasks, one on each CPU", log=True), Axis("Operations a second", "Hz", log=True)
     for kind, tasks in _KINDS.items():
         chart = Curves(results, f"scaling-{kind}", f"The throughput of {tasks}.", "tasks", x, y)
-        for op, rows in grouped(results.rows("scaling", kind=kind), "op").items():
+        for op, rows in sorted(grouped(results.rows("scaling", kind=kind), "op").items()):
             chart.add(op.replace("_", " "), rows)
         yield chart
