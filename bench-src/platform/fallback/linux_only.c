@@ -4,7 +4,6 @@
 #include "platform/memory_hog.h"
 #include "platform/memory_limit.h"
 #include "platform/sockets.h"
-#include "platform/tcp_counts.h"
 #include "storage/fio.h"
 
 __attribute__((noreturn)) static void no_tool(const char *program) {
@@ -43,8 +42,8 @@ uint64_t usable_memory_bytes(void) {
     return machine_memory_bytes();
 }
 
-void run_under_memory_limit(uint64_t, const char *advice, void (*)(void *), void *) {
-    skip("this system has no memory limit that bounds the file cache. %s", advice);
+void run_under_memory_limit(uint64_t, const char *, void (*)(void *), void *) {
+    skip("a memory limit is set on Linux only");
 }
 
 uint64_t hog_hold(uint64_t, uint64_t) {
@@ -62,7 +61,3 @@ void set_realtime(bool) {
 }
 
 void socket_wake_at(int, size_t) {}
-
-bool tcp_ports(uint64_t *, uint64_t *) {
-    return false;
-}

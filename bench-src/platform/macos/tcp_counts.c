@@ -21,3 +21,7 @@ ConnectionCounts connection_counts(int fd) {
 bool tcp_count(const char *, uint64_t *) {
     return false;
 }
+
+bool tcp_ports(uint64_t *, uint64_t *) {
+    return false;
+}

@@ -68,9 +68,8 @@ uint64_t socket_unread_bytes(int fd) {
     return control(fd, FIONREAD, 0);
 }
 
-// Wine lacks the option, and the wait is then its host's.
 void socket_prepare_to_connect(int fd, int limit_s) {
-    setsockopt(fd, IPPROTO_TCP, TCP_MAXRT, &limit_s, sizeof limit_s);
+    CHECK(setsockopt(fd, IPPROTO_TCP, TCP_MAXRT, &limit_s, sizeof limit_s));
 }
 
 int windows_bind(int fd, const struct sockaddr *address, socklen_t size) {
@@ -104,7 +103,10 @@ int windows_setsockopt(int fd, int level, int option, const void *value, socklen
         value = &limit_ms;
         size = sizeof limit_ms;
     }
-    return result_of((setsockopt)(socket_of(fd), level, option, value, size));
+    int result = result_of((setsockopt)(socket_of(fd), level, option, value, size));
+    // Wine lacks the options that time keep-alives and connecting, and keeps its host's times.
+    bool is_timing = level == IPPROTO_TCP && option != TCP_NODELAY;
+    return is_timing && result < 0 && errno == ENOPROTOOPT ? 0 : result;
 }
 
 // POSIX calls a transfer's time limit EAGAIN.

@@ -33,3 +33,7 @@ bool tcp_count(const char *name, uint64_t *count) {
     }
     return *count > 0; // the caller has a connection open
 }
+
+bool tcp_ports(uint64_t *, uint64_t *) {
+    return false;
+}

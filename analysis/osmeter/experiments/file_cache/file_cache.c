@@ -220,6 +220,12 @@ static void aim_at_whole(Search *search, const Series *series, uint64_t memory_b
                    formatted("%" PRIu64, (monotonic_ns() - pass_started_ns()) / 1000000));
 }
 
+static const char *advice(const Search *search) {
+    return search->why_limited
+               ? formatted("The whole cache needs no limit, but %s", search->why_limited)
+               : "The whole cache needs no limit: osmeter run --profile full --only file_cache";
+}
+
 static Search choose_search(const Series *series) {
     uint64_t memory_bytes = usable_memory_bytes();
     uint64_t limit_bytes = series_number_or(settings(), "cache_limit", 0);
@@ -238,10 +244,11 @@ static Search choose_search(const Series *series) {
         if (limit_bytes > memory_bytes / 2)
             limit_bytes = memory_bytes / 2;
     }
+    if (!CAN_LIMIT_MEMORY)
+        skip("this system has no memory limit that bounds the file cache. %s", advice(&search));
     search.limit_bytes = limit_bytes;
     search.file = file_beyond(limit_bytes, 1.5);
-    if (CAN_LIMIT_MEMORY)
-        skip_for(test_file_make(&search.file));
+    skip_for(test_file_make(&search.file));
     return search;
 }
 
@@ -258,12 +265,7 @@ static void measure(const Series *series) {
     if (!search.limit_bytes)
         run_search(&search);
     else
-        run_under_memory_limit(
-            search.limit_bytes,
-            search.why_limited
-                ? formatted("The whole cache needs no limit, but %s", search.why_limited)
-                : "The whole cache needs no limit: osmeter run --profile full --only file_cache",
-            run_search, &search);
+        run_under_memory_limit(search.limit_bytes, advice(&search), run_search, &search);
     CHECK(close(search.fd));
 }
 
