@@ -67,8 +67,9 @@ def test_a_wrong_series_is_refused_before_ansible_starts(cli, tmp_path, monkeypa
     assert (done.status, "from 1 to 256" in done.err) == (2, True)
 
 
-def test_a_size_that_the_host_cannot_take_stops_the_run():
-    view = view_of({"a": {"osmeter_series": {"memory_latency": {"size": ["1MiB", "8GiB"]}}}})
+@pytest.mark.parametrize(("name", "key"), [("memory_latency", "size"), ("task_fork", "resident")])
+def test_a_size_that_the_host_cannot_take_stops_the_run(name, key):
+    view = view_of({"a": {"osmeter_series": {name: {key: ["1MiB", "8GiB"]}}}})
     run = assigned(view)
     view.variables["a"]["check_result"] = {
         "memory": {"total_bytes": 4 << 30, "available_bytes": 4 << 30}

@@ -7,13 +7,14 @@ request, which may come from anyone's bundle, can name no path, program or setti
 import hashlib
 import itertools
 import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager
 
 from msgspec.structs import replace
 
-from osmeter.bundle.manifest import Request
-from osmeter.catalog.discovery import specs, specs_replaced
+from osmeter.bundle.manifest import Parameters, Request
+from osmeter.bundle.rows import Keyed
+from osmeter.catalog.discovery import spec_of, specs, specs_replaced
 from osmeter.catalog.estimate import SOLID_BYTES_PER_S, file_bytes
 from osmeter.catalog.plan import scalar, spec_series
 from osmeter.catalog.series_file import MOST_SERIES, too_many_series
@@ -58,15 +59,21 @@ def budgets(requests: Mapping[str, Request], profile: str) -> dict[str, Budget]:
     return found
 
 
+def is_asked_for(row: Keyed, parameters: Parameters) -> bool:
+    """Whether it comes from a user's series."""
+    spec = spec_of(row.metric, row.params) if parameters.requested else None
+    return spec is not None and parameters.has_own_series(spec.name)
+
+
 def series_digest(request: Request) -> str:
     """The same for requests that ask for the same. Empty if it only sets times and rounds."""
-    asked = {_identity(given, ()) for given in _combinations(request)}
+    asked = {_identity(given, ()) for given in combinations(request)}
     if asked <= {""}:
         return ""
     return "s" + hashlib.sha256("\n".join(sorted(asked)).lower().encode()).hexdigest()[:8]
 
 
-def _combinations(request: Request) -> Iterator[Params]:
+def combinations(request: Request) -> Iterator[Params]:
     every = (
         dict(zip(group, values, strict=True))
         for group in request.series
@@ -90,7 +97,7 @@ def _budget(spec: Spec, request: Request, profile: str) -> Budget:
     if "data_dir" in spec.needs or "nfs" in spec.needs:
         seconds += max(0, file_bytes(series) - file_bytes(usual)) / SOLID_BYTES_PER_S
     else:
-        seconds += max(0, _buffer_bytes(series) - _buffer_bytes(usual)) * rounds / _FILL_BYTES_PER_S
+        seconds += max(0, sum(sizes_in(series)) - sum(sizes_in(usual))) * rounds / _FILL_BYTES_PER_S
     visit_s = min(budget.visit_seconds, _NO_VISIT_S) if request.rounds else budget.visit_seconds
     return replace(
         budget,
@@ -105,8 +112,10 @@ def _round_ms(series: list[Params]) -> int:
     return sum(int(each.get(_MS.key, 0)) + _START_MS for each in series)
 
 
-def _buffer_bytes(series: list[Params]) -> int:
-    return sum(size for each in series if isinstance(size := each.get("size"), int))
+def sizes_in(series: Iterable[Params]) -> list[int]:
+    """Of their buffers or files."""
+    values = (each.get(key) for each in series for key in ("size", "resident"))
+    return [value for value in values if isinstance(value, int)]
 
 
 def _identity(series: Params, hints: tuple[str, ...]) -> str:
@@ -136,7 +145,7 @@ class _Completion:
 
     def of(self, request: Request) -> list[Params]:
         found: dict[str, Params] = {}
-        for asked in _combinations(request):
+        for asked in combinations(request):
             given = {key: self._checked(key, value) for key, value in asked.items()}
             for series in self._completed(given):
                 kept = found.setdefault(_identity(series, self._hints), series)

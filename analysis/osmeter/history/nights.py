@@ -7,7 +7,7 @@ from typing import NamedTuple
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import SummaryRow
 from osmeter.bundle.sums import check_sums_of
-from osmeter.catalog.discovery import spec_of
+from osmeter.catalog.custom_series import is_asked_for
 from osmeter.catalog.user_experiments import adopt
 from osmeter.compare.differences import Setup, setup_of
 from osmeter.errors import Finding
@@ -75,7 +75,8 @@ def nights_of(bundle: Bundle, name: str) -> list[Night]:
     for machine in bundle.machines.values():
         machine.cpu.flags = []
     adopt(manifest)
-    watched = [row for row in bundle.summary if _is_watched(row, bundle)] if sealed else []
+    rows = bundle.summary if sealed else []
+    watched = [row for row in rows if row.headline or is_asked_for(row, manifest.parameters)]
     return [
         Night(
             name,
@@ -86,14 +87,6 @@ def nights_of(bundle: Bundle, name: str) -> list[Night]:
         )
         for host in manifest.clients
     ]
-
-
-def _is_watched(row: SummaryRow, bundle: Bundle) -> bool:
-    parameters = bundle.manifest.parameters
-    if row.headline or not parameters.requested:
-        return row.headline
-    spec = spec_of(row.metric, row.params)
-    return spec is not None and parameters.has_own_series(spec.name)
 
 
 def _why_broken(bundle: Bundle, host: str) -> str:

@@ -25,7 +25,9 @@ def load_report(bundle: Bundle, notes: Notes | None = None) -> ReportData:
     for check in bundle.checks:
         checks.setdefault(check.key, []).append(check)
     ran = set(manifest.parameters.experiments).union(*rows.values())
-    formulas = {name: own.predict for name in ran if (own := experiment_module(name, "predict"))}
+    # An experiment's own formulas, charts and answers are written for its usual series.
+    usual = {name for name in ran if not manifest.parameters.has_own_series(name)}
+    formulas = {name: own.predict for name in usual if (own := experiment_module(name, "predict"))}
     hosts = [
         Results(
             machine=bundle.machine(host),
@@ -44,7 +46,11 @@ def load_report(bundle: Bundle, notes: Notes | None = None) -> ReportData:
         for number, (host, by_experiment) in enumerate(rows.items(), 1)
     ]
     shown = ran - notes.left_out
-    experiments = [_experiment(spec) for name, spec in specs().items() if name in shown]
+    experiments = [
+        _experiment(spec) if name in usual else Experiment(spec, partial(default_plots, spec), {})
+        for name, spec in specs().items()
+        if name in shown
+    ]
     damage = describe_damage(bundle.folder)
     suites = {specs()[name].suite for name in ran if name in specs()} or {"course"}
     whole = sum(spec.suite in suites for spec in specs().values())

@@ -74,9 +74,11 @@ class Results:
 
     @cached_property
     def _by_metric(self) -> dict[str, list[SummaryRow]]:
+        """Without the rows of a user's series, which need not mean what the usual ones do."""
         found: dict[str, list[SummaryRow]] = {}
         for row in self.all_rows:
-            found.setdefault(row.metric, []).append(row)
+            if row.headline or not self.parameters.has_own_series(self.experiment_of(row)):
+                found.setdefault(row.metric, []).append(row)
         return found
 
     def experiment_of(self, row: SummaryRow) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from osmeter.bundle.opening import Bundle
 from osmeter.bundle.rows import CheckRow, RowKey, SummaryRow
+from osmeter.catalog.custom_series import is_asked_for
 from osmeter.catalog.discovery import specs
 from osmeter.params import row_name
 from osmeter.report import wording
@@ -70,7 +71,8 @@ def _host_blocks(
 ) -> list[Block]:
     manifest, machine, labels = bundle.manifest, bundle.machine(host), Labels(specs())
     rows = [row for row in bundle.summary if row.host == host]
-    shown = [row for row in rows if every_row or row.headline] or rows
+    shown = [r for r in rows if every_row or r.headline or is_asked_for(r, manifest.parameters)]
+    shown = shown or rows
     server = manifest.clients[host]
     facts = [machine.cpu.model, machine.release()] if machine.kernel else []
     facts += [server and f"with {server}", f"profile {manifest.profile}"]
@@ -95,6 +97,8 @@ def _warnings(bundle: Bundle) -> Iterator[Section]:
     if bundle.manifest.profile == "smoke":
         text = "A smoke run only shows that everything works. Do not quote its figures."
         yield Section("", "", [Paragraph(text)])
+    if own := bundle.manifest.user_experiments:
+        yield Section("", "", [Paragraph(f"Measured by the user's own code: {', '.join(own)}.")])
     if not bundle.manifest.complete:
         text = "The run is incomplete: " + "; ".join(bundle.manifest.problems)
         yield Section("", "", [Paragraph(text)])

@@ -13,7 +13,7 @@ from osmeter.units import (
     supported_decimals,
 )
 
-SIZE_PARAMS = ("size", "bytes", "payload", "stride", "limit", "resident")
+SIZE_PARAMS = ("size", "bytes", "payload", "stride", "limit", "resident", "block")
 NAMES_SHOWN = 3
 
 

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from osmeter.bundle.manifest import AB
 from osmeter.catalog import estimate
+from osmeter.catalog.custom_series import combinations, sizes_in
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.plan import fit_series
 from osmeter.errors import BadInput, BrokenRun, Finding
@@ -106,10 +107,11 @@ def _unfitting_series(run: Run, findings: dict[str, Findings]) -> Iterator[Probl
         machine = findings[name].checked.machine()
         machine.architecture = run.hosts[name].architecture
         fitted = fit_series(experiment, run.profile, machine)
-        largest = max((int(each.get("size", 0)) for each in fitted), default=0)
-        groups = (run.options.series or {})[experiment].series
-        sizes = [size for each in groups for size in each.get("size", []) if isinstance(size, int)]
-        if too_large := [size for size in sizes if size > largest]:
+        largest = max(sizes_in(fitted), default=0)
+        if not {"data_dir", "nfs"}.intersection(specs()[experiment].needs):
+            largest = min(largest, (machine.memory.usable_bytes() or 2 * largest) // 2)
+        asked = set(sizes_in(combinations((run.options.series or {})[experiment])))
+        if too_large := sorted(size for size in asked if size > largest):
             listed = ", ".join(map(format_size, too_large))
             text = f"{experiment} cannot take a size of {listed} here. Ask for less in --series."
             yield Problem(name, text)

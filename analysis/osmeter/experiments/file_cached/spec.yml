@@ -34,6 +34,8 @@ bounds:
   - {metric: file.cached, by: cycles, amount: 50}
 tolerances:
   fio: 0.25
+settable:
+  - {key: bytes, least: 8, most: 64MiB, step: 8}
 profiles:
   smoke:
     seconds: 0.5

@@ -53,6 +53,8 @@ bounds:
   - {metric: ipc.bandwidth, by: cycles, amount: 64}
 tolerances:
   perf: 0.20
+settable:
+  - {key: bytes, most: 16MiB}
 profiles:
   smoke:
     seconds: 0.3

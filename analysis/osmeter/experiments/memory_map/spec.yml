@@ -30,6 +30,8 @@ headline:
   - {metric: memory.map, params: {op: unmap, size: 1048576}, label: Unmap 1 MiB, names: [munmap]}
 bounds:
   - {metric: memory.map, by: cycles, amount: 100}
+settable:
+  - {key: size, least: 4KiB, most: 256GiB, step: 4KiB}
 profiles:
   smoke:
     seconds: 0.05

@@ -49,6 +49,8 @@ bounds:
 tolerances:
   replies: 0.01
   sockperf: 0.25
+settable:
+  - {key: bytes, least: 16, most: 65000}
 profiles:
   smoke:
     seconds: 0.1

@@ -24,6 +24,8 @@ headline:
   - {metric: poll, params: {call: epoll, fds: 100, ready: all}, label: "Epoll, 100 descriptors", names: [epoll, epoll_wait]}
 bounds:
   - {metric: poll, by: cycles, amount: 20}
+settable:
+  - {key: fds, most: 1000000}
 profiles:
   smoke:
     seconds: 0.05

@@ -38,6 +38,8 @@ bounds:
 tolerances:
   overlap_ns: 0.25
   minor_faults: 0.01
+settable:
+  - {key: tasks, most: 4096, choices: [all, each]}
 profiles:
   smoke:
     seconds: 0.2

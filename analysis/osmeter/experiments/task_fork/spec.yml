@@ -33,6 +33,9 @@ headline:
     label: Fork with many mappings
 bounds:
   - {metric: task.fork, by: cycles, amount: 1000}
+settable:
+  - {key: resident, least: 256KiB, most: 256GiB, step: 64KiB}
+  - {key: mappings, most: 1000000}
 profiles:
   smoke:
     seconds: 0.1

@@ -144,6 +144,13 @@ def _method(data: ReportData, experiment: Experiment) -> list[Block]:
     if own := data.notes.methods.get(spec.name):
         return led(own, "Method.")
     blocks: list[Block] = [Paragraph(spec.method, "Method.")]
+    if spec.name in data.manifest.user_experiments:
+        blocks.append(Paragraph("This experiment is the user's own, and not part of osmeter."))
+    if data.manifest.parameters.has_own_series(spec.name):
+        text = (
+            "The user chose its series, so a row's parameters may differ from those above."
+        )
+        blocks.append(Paragraph(text))
     if not _is_present_method(data, experiment):
         used = data.manifest.method_versions[spec.name]
         text = f"The text above is of version {spec.method_version}; this run used version {used}."

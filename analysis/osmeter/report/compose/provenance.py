@@ -2,7 +2,7 @@
 
 from osmeter.bundle.manifest import Manifest
 from osmeter.report.document import Block, Cell, Column, Paragraph, Row, Section, Table
-from osmeter.report.wording import count, rough
+from osmeter.report.wording import count, rough, some
 
 STATISTICS = (
     "A figure is the median of its rounds, and the mean and standard deviation (SD) are across "
@@ -67,6 +67,8 @@ def provenance_section(manifest: Manifest) -> Section:
         f"{count(len(passes), 'pass', 'passes')} of the suite, and may have visited "
         "the headline series in many more. The tables give each row's count."
     )
+    if own := manifest.parameters.rounds:
+        rounds += f" The user set the rounds of {some(list(own))}."
     rows = [
         Row([Cell(title), Cell(text) if text else Cell("unknown", tone="muted")])
         for title, text in _facts(manifest).items()
