@@ -1,7 +1,7 @@
 from tests.support.comparing import invented_run
 from tools.repeatability import main
 
-ONLY = ["syscall", "task", "net_connect"]  # six headline rows have figures without a server
+ONLY = ["syscall", "task", "net_connect"]  # seven headline rows have figures without a server
 
 
 def test_shares_count_measured_headline_rows_and_a_miss_fails(tmp_path, capsys):
@@ -12,7 +12,7 @@ def test_shares_count_measured_headline_rows_and_a_miss_fails(tmp_path, capsys):
     assert main(runs[:2]) == 0
     assert main(runs) == 1
     words = " ".join(capsys.readouterr().out.split())
-    assert "differs 1 8.3% (target: at most 2%) reproduced 11 91.7%" in words
+    assert "differs 1 7.1% (target: at most 2%) reproduced 13 92.9%" in words
     assert "1 of 2 System call" in words
     assert main(runs[:3]) == 2
 
