@@ -38,6 +38,9 @@ def results(pair):
 def test_every_headline_row_has_a_prediction_that_is_the_sum_of_two_stated_parts(tmp_path, suite):
     only = select_experiments([], suite)
     results = results_with(Bundle(make_bundle(tmp_path, {"alpha": "beta"}, only=only)))
+    results.machine.kernel_cmdline = (
+        "ro"  # OS noise is predicted from the tick, so it must have one
+    )
     rows = [row for row in results.all_rows if row.headline]
     assert len(rows) >= sum(len(specs()[name].headline) for name in only)
     for row in rows:

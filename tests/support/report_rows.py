@@ -151,7 +151,7 @@ def _kernel():
             yield "memory.map", {"op": op, "size": size}, 600 + per_page * size / 4096
     for resident in (MIB, 16 * MIB, 256 * MIB):
         yield "task.fork", {"resident": resident}, 40e3 + resident / 400
-    for mappings in (100, 6000):
+    for mappings in (100, 1000, 6000):
         yield "task.fork", {"resident": MIB, "mappings": mappings}, 43e3 + 200 * mappings
     yield "task.create", {"kind": "dynamic_exec", "until": "reaped"}, 500e3
     for call, fds in product(("select", "poll", "epoll"), (10, 100, 1000)):

@@ -29,7 +29,7 @@ headline:
     label: Large fork, 16 MiB
     names: [large fork, big fork]
   - metric: task.fork
-    params: {resident: 1048576, mappings: 6000}
+    params: {resident: 1048576, mappings: 1000}
     label: Fork with many mappings
 bounds:
   - {metric: task.fork, by: cycles, amount: 1000}
@@ -45,7 +45,7 @@ profiles:
     visit_seconds: 2.5
     series:
       - &large {resident: 16MiB, ms: 10, often: 1}
-      - &many {resident: 1MiB, mappings: 6000, ms: 15, often: 1}
+      - &many {resident: 1MiB, mappings: 1000, ms: 10, often: 1}
       - {resident: [1MiB, 4MiB, 64MiB, 256MiB], ms: 10, per_pass: 2}
   full:
     seconds: 22
@@ -54,4 +54,4 @@ profiles:
       - *large
       - *many
       - {resident: [{from: 256KiB, to: 8MiB}, {from: 32MiB, to: 1GiB}], ms: 50}
-      - {resident: 1MiB, mappings: [100, 1000, 12000], ms: 50}
+      - {resident: 1MiB, mappings: [100, 6000, 12000], ms: 50}
