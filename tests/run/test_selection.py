@@ -4,14 +4,19 @@ import msgspec
 import pytest
 
 from osmeter.bundle.manifest import Request
+from osmeter.bundle.opening import read_manifest
+from osmeter.bundle.writing import write_manifest
 from osmeter.catalog.custom_series import series_in_place
 from osmeter.catalog.discovery import specs, specs_replaced
+from osmeter.catalog.user_experiments import use_folder
 from osmeter.errors import BadInput
 from osmeter.run import launch
+from osmeter.run.closing import seal_with_report
 from osmeter.run.inventory import read_inventory
 from osmeter.run.review import review
 from osmeter.run.state import Run
-from tests.support.own_experiments import own_folder
+from tests.support.own_experiments import own_bundle, own_folder
+from tests.support.sealed import empty_bundle
 from tests.support.views import assigned, view_of
 
 
@@ -83,3 +88,33 @@ def test_a_slip_in_the_users_files_does_not_stop_a_restore():
     assert run_of(["restore"], **broken).purpose == "restore"
     request = launch.RunRequest(only=["mine"], series="gone.yml", experiments="gone")
     assert request.variables(restoring=True) == {}
+
+
+def test_a_resumed_run_keeps_its_series_and_refuses_others(tmp_path):
+    (tmp_path / "latest").mkdir()
+    manifest = empty_bundle(tmp_path / "latest", {"loop": []}, "smoke", [1], host="a")
+    manifest.parameters.requested = {"loop": Request(3)}
+    write_manifest(tmp_path / "latest", manifest)
+    resume = {"resume": True, "results_dir": str(tmp_path)}
+    for given in ({}, {"series": {"rounds": 3}}):
+        assert run_of(**resume, **given).options.series == {"loop": Request(3)}
+    with pytest.raises(BadInput, match="had other series"):
+        run_of(**resume, series={"rounds": 4})
+    with pytest.raises(BadInput, match="the list of experiments was"):
+        run_of(**resume, suite="os")
+
+
+def test_an_edit_during_the_run_is_recorded_and_leaves_it_incomplete(binary, tmp_path):
+    folder = own_folder(tmp_path)
+    bundle = own_bundle(binary, tmp_path / "bundle", folder)
+    manifest = read_manifest(bundle)
+    manifest.complete = False
+    write_manifest(bundle, manifest)
+    (bundle / "SHA256SUMS").unlink()
+    (bundle / "report").mkdir()
+    (bundle / "report/index.html").touch()
+    use_folder(folder)
+    (folder / "more.h").touch()
+    seal_with_report(bundle, [])
+    assert read_manifest(bundle).problems == ["mine was edited during the run"]
+    assert read_manifest(bundle).user_experiments != manifest.user_experiments

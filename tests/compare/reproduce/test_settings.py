@@ -174,9 +174,8 @@ def test_their_series_are_repeated(cli, theirs, requests):
     assert found == [asked, {"syscall": Request(3)}]
 
 
-@pytest.mark.parametrize(
-    "asked",
-    [
+def test_their_series_are_held_against_the_spec(cli, theirs, requests):
+    for asked in (
         Request(10**9),
         Request(None, [{"tool": ["perf"]}]),
         Request(None, [{"data_dir": ["etc"]}]),
@@ -186,13 +185,11 @@ def test_their_series_are_repeated(cli, theirs, requests):
         Request(None, [{"call": ["dup\nset out=/"]}]),
         Request(None, [{"ms": [10**12]}]),
         Request(None, [{key: list(range(400)) for key in "abcdefgh"}]),
-    ],
-)
-def test_their_series_are_held_against_the_spec(cli, theirs, requests, asked):
-    with resealed(theirs) as bundle:
-        bundle.manifest.parameters.requested = {"syscall": asked}
-    done = cli("reproduce", theirs)
-    assert (done.status, requests, "cannot be run" in done.err) == (2, [], True)
+    ):
+        with resealed(theirs) as bundle:
+            bundle.manifest.parameters.requested = {"syscall": asked}
+        done = cli("reproduce", theirs)
+        assert (done.status, requests, "cannot be run" in done.err) == (2, [], True), asked
 
 
 def test_a_suite_narrows_what_is_run_again(cli, theirs, requests):

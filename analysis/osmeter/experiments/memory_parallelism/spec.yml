@@ -14,7 +14,7 @@ evidence: >-
   after as many steps as were counted. The cycle must cover a buffer of at least twice the last cache,
   on huge pages where the host has them.
 metrics:
-  memory.parallelism: {title: Loads in flight, unit: ratio, better: higher}
+  memory.parallelism: {title: Loads in flight, unit: ratio, better: higher, of_several_series: true}
   memory.parallelism.step: {title: One load of every chain, unit: ns}
 rows:
   - metric: memory.parallelism.step
@@ -41,6 +41,8 @@ bounds:
   - {metric: memory.parallelism, params: {chains: 64}, by: ceiling, amount: 64}
 tolerances:
   huge_bytes: 0.10
+settable:
+  - {key: chains, most: 64}
 profiles:
   smoke:
     seconds: 0.3

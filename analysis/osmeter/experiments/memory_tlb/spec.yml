@@ -16,8 +16,8 @@ evidence: >-
   pages at least half of the cost must go; it stays in a guest whose host backs them with small
   ones. Each miss must have been measured past its level's reach.
 metrics:
-  memory.tlb: {title: TLB miss, unit: ns}
-  memory.tlb.reach: {title: Reach of a TLB level, unit: B, better: higher, margin: 0.42}
+  memory.tlb: {title: TLB miss, unit: ns, of_several_series: true}
+  memory.tlb.reach: {title: Reach of a TLB level, unit: B, better: higher, margin: 0.42, of_several_series: true}
   memory.tlb.latency: {title: Load latency by pages in use, unit: ns}
 rows:
   - metric: memory.tlb.latency
