@@ -179,6 +179,17 @@ def test_doctor_tries_each_pairs_udp_port_and_leaves_nothing_behind(tmp_path, ip
     assert "UDP 5311" not in done.stdout
 
 
+@pytest.mark.slow
+def test_a_run_echoes_udp_on_the_server(tmp_path):
+    with running_bed() as bed:
+        arguments = "--profile", "smoke", "--only", "net_udp"
+        done = osmeter("run", "-i", bed.inventory(), *arguments, cwd=tmp_path)
+        assert done.returncode == 0, done.stderr
+        assert_clean(bed)
+    rows = remote_rows(Bundle(tmp_path / "results" / "latest"), "client1")
+    assert [(row.params["proto"], row.status) for row in rows] == [("udp", "ok")] * 2
+
+
 def test_doctor_lists_every_hosts_problem_at_once_and_changes_nothing(tmp_path):
     with running_bed(clients=5) as bed:
         bed.clients[1].block(22, "reject with tcp reset")

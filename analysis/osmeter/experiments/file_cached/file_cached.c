@@ -65,11 +65,12 @@ static void time_calls(const Series *series) {
 static void run_fio(const Series *series) {
     File file = make_file(series);
     CHECK(close(file.fd));
-    WORK_FOLDER_FIO(
-        "--ioengine=psync", "--filename=" WORK_FILE, "--fadvise_hint=0", "--disable_lat=1", "--disable_bw=1", "--scramble_buffers=0",
-        "--time_based=1", file.writes ? "--rw=write" : "--rw=read",
-        formatted("--bs=%" PRIu64, file.call_bytes), formatted("--size=%" PRIu64, file.file_bytes),
-        formatted("--runtime=%" PRIu64 "ms", series_budget_ns(series) / 1000000 + 1));
+    WORK_FOLDER_FIO("--ioengine=psync", "--filename=" WORK_FILE, "--fadvise_hint=0",
+                    "--disable_lat=1", "--disable_bw=1", "--scramble_buffers=0", "--time_based=1",
+                    file.writes ? "--rw=write" : "--rw=read",
+                    formatted("--bs=%" PRIu64, file.call_bytes),
+                    formatted("--size=%" PRIu64, file.file_bytes),
+                    formatted("--runtime=%" PRIu64 "ms", series_budget_ns(series) / 1000000 + 1));
     work_folder_leave();
 }
 

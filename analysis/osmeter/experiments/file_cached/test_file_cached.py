@@ -1,7 +1,10 @@
+import subprocess
+
 import pytest
 
 from tests.support.network import require
 from tests.support.recording import recording
+from tests.support.storage import loop_disk
 
 READ = {"op": "read", "bytes": 4096, "ms": 1}
 WRITE = READ | {"op": "write"}
@@ -31,6 +34,14 @@ def test_a_wrong_result_or_a_disk_that_took_part_is_suspect(op, counter, words):
     sample[counter] = sample["moved_bytes"]
     row = result.row("file.cached", op=op, bytes=4096)
     assert (row.status, words in row.note) == ("suspect", True)
+
+
+@pytest.mark.slow
+def test_writes_to_a_disk_that_is_mounted_with_sync_are_suspect(bench, tmp_path):
+    with loop_disk(tmp_path, 128 << 20) as disk:
+        subprocess.run(["mount", "-o", "remount,sync", disk], check=True)
+        result = bench.run("file_cached", [READ, WRITE], data_dir=disk)
+    assert [row.status for row in result.rows()] == ["ok", "suspect"]
 
 
 @pytest.mark.parametrize("series", [READ, WRITE])

@@ -5,6 +5,7 @@ import pytest
 
 from tests.support.network import require, wait_until
 from tests.support.recording import recording
+from tests.support.storage import loop_disk
 
 OPS = ["stat", "fstat", "open_close", "create", "delete", "fsync"]
 
@@ -57,6 +58,17 @@ def test_an_fsync_that_does_nothing_is_suspect(bench):
     if row.status == "skipped":
         pytest.skip(row.note)
     assert (row.status, "did not write the block" in row.note) == ("suspect", True)
+
+
+@pytest.mark.slow
+def test_a_disk_that_is_mounted_without_barriers_is_suspect(bench, tmp_path):
+    with loop_disk(tmp_path, 128 << 20) as disk:
+        assert bench.run("file_op", series("fsync"), data_dir=disk).verdicts("disk_flushes") == {
+            "pass"
+        }
+        subprocess.run(["mount", "-o", "remount,nobarrier", disk], check=True)
+        row = bench.run("file_op", series("fsync"), data_dir=disk).row("file.op")
+    assert (row.status, "barriers may be off" in row.note) == ("suspect", True)
 
 
 def test_in_memory_only_fsync_is_skipped(bench):
