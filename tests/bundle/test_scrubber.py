@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 from osmeter.bundle.allowlist import Allowlist, source_allowlist
 from osmeter.bundle.cmdline import public_arguments
 from osmeter.bundle.scrubber import Scrubber, version
-from osmeter.crosscheck_tools import likwid, perf, ping
-from tests.support.tool_texts import LIKWID, PERF, PING
+from osmeter.crosscheck_tools import cyclictest, likwid, oslat, perf, ping, sockperf
+from tests.support.tool_texts import CYCLICTEST, LIKWID, OSLAT, PERF, PING, SOCKPERF
 
 
 def scrubbed(text, **aliases):
@@ -42,6 +42,7 @@ def test_a_path_goes_whole_and_the_cause_stays(path):
         ("ssh: connect to host aspen port 22", "ssh: connect to host host-1 port 22"),
         ("ada@gate.example.org: Permission denied", "redacted: Permission denied"),
         ("the peer at 192.0.2.7 port 5310", "the peer at address-1 port 5310"),
+        ("Max:12345678, zebra:22, 192.0.2.7:22", "Max:12345678, redacted, redacted"),
         ("the peer at 127.0.0.1 port 5310", "the peer at 127.0.0.1 port 5310"),
         ("the peer at fe80::1%enx02005e102030", "the peer at address-1%redacted"),
         ("02:00:5e:10:20:30, 10-0-0-5, eth0, L3", "redacted, redacted, eth0, L3"),
@@ -56,8 +57,15 @@ def test_names_and_addresses_go_whether_or_not_they_are_known(text, kept):
 
 @pytest.mark.parametrize(
     ("reader", "text", "figure"),
-    [(likwid, LIKWID, "bytes_per_s"), (perf, PERF, "ns_per_op"), (ping, PING, "mean_ns")],
-    ids=["likwid", "perf", "ping"],
+    [
+        (likwid, LIKWID, "bytes_per_s"),
+        (perf, PERF, "ns_per_op"),
+        (ping, PING, "mean_ns"),
+        (sockperf, SOCKPERF, "median_ns"),
+        (oslat, OSLAT, "share"),
+        (cyclictest, CYCLICTEST.replace("    9000", "12345678"), "median_ns"),
+    ],
+    ids=["likwid", "perf", "ping", "sockperf", "oslat", "cyclictest"],
 )
 def test_what_a_tool_printed_gives_the_same_figure(reader, text, figure):
     assert getattr(reader.read(scrubbed(text)), figure) == getattr(reader.read(text), figure)

@@ -1,6 +1,10 @@
+import re
+
+import pytest
+
 from osmeter.bundle.opening import Bundle
 from tests.support.report_bundles import described_machine, make_bundle
-from tests.support.report_text import line_of, report_of
+from tests.support.report_text import line_of, paper_of, report_of, text_of
 
 
 def test_the_uncore_clock_and_c1e_are_in_the_description(tmp_path):
@@ -13,3 +17,12 @@ def test_the_uncore_clock_and_c1e_are_in_the_description(tmp_path):
     document = report_of(Bundle(make_bundle(tmp_path, only=["syscall"], machine=xeon)))
     assert line_of(document, "machine", "Uncore clock")["alpha"].text == "800 MHz to 2.4 GHz"
     assert line_of(document, "machine", "C1E")["alpha"].text == "off"
+
+
+@pytest.mark.parametrize("style", [paper_of, report_of])
+def test_os_noise_follows_the_tuning_table_if_it_was_measured(tmp_path, style):
+    def machines(name):
+        return text_of(style(Bundle(make_bundle(tmp_path / name, only=[name]))), "machine")
+
+    assert "OS noise" not in machines("syscall")
+    assert re.search(r"(?s)Tuning of.*OS noise.*lost 0\.[34]\d*% .*longest", machines("os_noise"))

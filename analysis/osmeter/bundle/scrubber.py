@@ -83,6 +83,9 @@ class Scrubber:
         )
 
     def _is_harmless_alone(self, word: str, after: str) -> bool:
+        label, _, figure = word.partition(":")
+        if figure.isdecimal():  # it fills its column, as in Max:12345678
+            return self._is_harmless_alone(label, after)
         if _NUMBER.fullmatch(word):
             return word not in self._aliases or len(word) < _SHORTEST_NUMERIC_NAME
         if word in self._aliases and not _NUMBER.fullmatch(after):  # a unit is no name

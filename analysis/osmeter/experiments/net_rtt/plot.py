@@ -14,7 +14,9 @@ _TIME = Axis("Round trip", "ns", log=True)
 def plots(results: Results) -> Iterator[Chart]:
     caption = "TCP against ICMP, with the same small message."
     protocols = Dots(results, "round-trip", caption, _TIME)
-    headline = [row for row in results.rows("net.rtt") if row.headline]
+    headline = [
+        row for row in results.rows("net.rtt") if row.headline and row.params["proto"] != "udp"
+    ]
     for proto, rows in grouped(headline, "proto").items():
         protocols.add(proto.upper(), named(rows, "path"))
     yield protocols

@@ -5,7 +5,7 @@ from osmeter.bundle.manifest import Manifest
 from osmeter.report.document import Block, Cell, Column, Paragraph, Row, Table
 from osmeter.report.notes.model import HARDWARE, HostNotes
 from osmeter.report.results import Results
-from osmeter.report.wording import count, rough, rough_number
+from osmeter.report.wording import count, quote, rough, rough_number
 from osmeter.units import format_size
 
 _Facts = dict[str, dict[str, str | None]]  # by group, then by title
@@ -160,6 +160,19 @@ def _tuning(machine: Machine, name: str, brief: bool) -> Block:
     return Table(name, f"Tuning of {machine.host}, as read back from the host.", columns, rows)
 
 
+def _noise(results: Results) -> list[Block]:
+    """What the tuning achieved, if it was measured. An A/B run's rows have a side."""
+    found = {row.params["stat"]: row for row in results.rows("os.noise", side=None)}
+    if not (share := found.get("share")):
+        return []
+    text = f"A loop spinning on a measuring CPU lost {rough_number(100 * (share.value or 0))}%"
+    text += " of its time" + " (suspect)" * (share.status == "suspect") + "."
+    if "p99" in found and "max" in found:
+        text += f" In a typical round, 99% of its gaps were within {quote(found['p99'])}"
+        text += f" and the longest was {quote(found['max'])}."
+    return [Paragraph(text, "OS noise.")]
+
+
 def _kernel(machine: Machine, name: str) -> list[Block]:
     facts = {"Command line": machine.kernel_cmdline, **machine.mitigations}
     rows = [Row([Cell(title), Cell(text)]) for title, text in facts.items() if text]
@@ -180,5 +193,6 @@ def machine_blocks(
     blocks: list[Block] = [_description(described, heads, f"machine{results.suffix}", brief)]
     for (machine, _), role in zip(pair, _ROLES, strict=False):
         blocks += [_tuning(machine, f"tuning-{role}{results.suffix}", brief)] * tuning
+        blocks += _noise(results) if tuning and role == "client" else []
         blocks += _kernel(machine, f"kernel-{role}{results.suffix}")
     return blocks
