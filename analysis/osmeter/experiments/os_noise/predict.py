@@ -3,20 +3,20 @@
 from osmeter.params import Params
 from osmeter.report.prediction import NONE, Known, Prediction, Term, assumed
 
-_USUAL_HZ = 250
-
 
 def predict(metric: str, params: Params, known: Known) -> Prediction | None:
     machine = known.results.machine
-    if params["stat"] == "max" or "nohz_full=" in (machine.kernel_cmdline or ""):
+    if params["stat"] == "max":
         return None
     tick = known.cycles(8000, "for a tick")
     exits = assumed(5e3, "ns", "in the hypervisor") if machine.is_guest() else NONE
     if params["stat"] == "p99":
         return Prediction(exits, tick)
 
+    tickless = "nohz_full=" in (machine.kernel_cmdline or "")
+    hz, often = (1, "once a second, under nohz_full") if tickless else (250, "250 times a second")
+
     def each_second(term: Term) -> Term:
-        often = Term(term.value * _USUAL_HZ / 1e9, f"{term.formula}, {_USUAL_HZ} times a second")
-        return often if term.value else NONE
+        return Term(term.value * hz / 1e9, f"{term.formula}, {often}") if term.value else NONE
 
     return Prediction(each_second(exits), each_second(tick))
