@@ -9,7 +9,7 @@
 
 enum { GROUP_CPUS = 64, FIRST_BUILD_OF_11 = 22000 };
 
-NTSTATUS NTAPI RtlGetVersion(RTL_OSVERSIONINFOEXW *version);
+LONG NTAPI RtlGetVersion(RTL_OSVERSIONINFOEXW *version);
 
 static const char *registered(const char *key, const char *name) {
     char text[256];

@@ -1,7 +1,6 @@
 """A Windows kit under Wine: it runs, and its results import, verify and report."""
 
 import os
-import shutil
 import signal
 import subprocess
 
@@ -9,35 +8,18 @@ import pytest
 
 from tests.support.kits import assert_table_agrees, built, imported, run
 
-pytestmark = [
-    pytest.mark.lab,
-    pytest.mark.timeout(1200),
-    pytest.mark.skipif(not shutil.which("wine"), reason="Wine is not installed"),
-]
+pytestmark = [pytest.mark.lab, pytest.mark.timeout(1200)]
 
 
-@pytest.fixture(scope="module")
-def wine(tmp_path_factory):
-    """The environment of a Wine of our own."""
-    settings = {"WINEDEBUG": "-all", "WINEDLLOVERRIDES": "mscoree,mshtml="}
-    environment = os.environ | settings | {"WINEPREFIX": str(tmp_path_factory.mktemp("prefix"))}
-    yield environment
-    run("wineserver", "--kill", env=environment)
-
-
-@pytest.fixture(scope="module")
-def kit(tmp_path_factory):
-    return built(tmp_path_factory.mktemp("kit") / "kit.exe", target="windows-x86_64")
-
-
-def test_it_measures_the_course_with_a_second_kit_as_its_peer(kit, wine, tmp_path):
+def test_it_measures_the_course_with_a_second_kit_as_its_peer(wine_command, tmp_path):
+    kit = built(tmp_path / "kit.exe", target="windows-x86_64")
     folder = tmp_path / "José's disk"
     folder.mkdir()
-    serve = ["wine", kit, "--serve", "127.0.0.1", "--port", "25310"]
-    with subprocess.Popen(serve, env=wine, stdout=subprocess.PIPE, text=True) as server:
+    serve = [*wine_command, kit, "--serve", "127.0.0.1", "--port", "25310"]
+    with subprocess.Popen(serve, stdout=subprocess.PIPE, text=True) as server:
         try:
             assert server.stdout.readline().startswith("listening")
-            done = run("wine", kit, "--peer", "127.0.0.1", "--port", "25310", env=wine, cwd=folder)
+            done = run(*wine_command, kit, "--peer", "127.0.0.1", "--port", "25310", cwd=folder)
         finally:
             server.kill()
     assert done.returncode == 0, done.stdout + done.stderr
@@ -61,12 +43,12 @@ def test_it_measures_the_course_with_a_second_kit_as_its_peer(kit, wine, tmp_pat
     }
 
 
-def test_ctrl_c_removes_the_test_files(wine, tmp_path):
+def test_ctrl_c_removes_the_test_files(wine_command, tmp_path):
     kit = built(tmp_path / "kit.exe", "quick", ["timer", "contention"], target="windows-x86_64")
-    command = ["wine", kit, "--out", "results.jsonl"]
+    command = [*wine_command, kit, "--out", "results.jsonl"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
     with subprocess.Popen(
-        command, env=wine, cwd=tmp_path, start_new_session=True, **pipes
+        command, cwd=tmp_path, start_new_session=True, **pipes
     ) as process:
         next(line for line in process.stderr if line.startswith("[2/3]"))
         assert any(tmp_path.glob("osmeter-kit-*/osmeter*"))
