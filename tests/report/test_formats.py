@@ -248,3 +248,4 @@ def test_a_whole_report_compiles_with_no_page_empty_and_nothing_sticking_out(pai
     pages = compiled(latex.write_document(style(pair), tmp_path)).split("\f")[:-1]
     assert "Disk contention" in "".join(pages)
     assert min(map(len, pages)) > 100
+    assert len(pages[0].splitlines()) > 35

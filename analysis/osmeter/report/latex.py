@@ -1,5 +1,6 @@
 """The report as LaTeX: a file for each table and figure, and a document that inputs them all."""
 
+import re
 from pathlib import Path
 
 from osmeter.bundle.writing import write_atomically
@@ -38,6 +39,8 @@ _HEADINGS = {1: "section", 2: "subsection", 3: "subsubsection*"}
 _COMMANDS = {"em": "emph", "strong": "textbf", "code": "texttt"}
 _LABELS = {"bullet": "", "number": "[{}.]", "reference": "[{{[{}]}}]"}
 _PAGE_LINES = 62
+_UNBROKEN_LINES = 24  # a taller table that did not fit would leave much of a page blank
+_QUOTE = re.compile(r"(?<!\\)'")  # and not an accent
 _END_ROW = r" \tabularnewline"
 
 
@@ -66,7 +69,7 @@ def _cell(cell: Cell, column: Column) -> str:
     text = _words(cell.text, cell.spans)
     if cell.tone in ("warning", "bad"):
         text = rf"\textbf{{{text}}}"
-    aside = rf"\par{{\scriptsize {escape(cell.aside)}}}" if cell.aside else ""
+    aside = rf"\par{{\scriptsize\itshape\hspace*{{0.8em}}{escape(cell.aside)}}}" if cell.aside else ""
     return (r"\raggedleft " if column.numeric else r"\raggedright ") + text + aside
 
 
@@ -89,23 +92,28 @@ def _body(table: Table) -> list[str]:
     return lines
 
 
-def _is_long(table: Table) -> bool:
+def _is_long(table: Table, most_lines: int = _PAGE_LINES) -> bool:
     lines = sum(
         1 + bool(row.group) + any(cell.aside for cell in row.cells) + -(-len(row.note) // 120)
         for row in table.rows
     )
-    return table.folded or lines > _PAGE_LINES
+    return table.folded or lines > most_lines
 
 
-def table_source(table: Table) -> str:
-    """A bare tabular that shrinks to the line's width; a longtable if one page cannot hold it."""
+def _long_name(table: Table) -> str:
+    """The document breaks some tables that the user's own float can hold, so they get two files."""
+    return table.name if _is_long(table) else f"{table.name}-long"
+
+
+def table_source(table: Table, long: bool) -> str:
+    """A longtable, or a bare tabular that shrinks to the line's width."""
     gaps_em = GAP_EM * (len(table.columns) - 1) + 0.1
     widths = (
         rf"p{{{s:.4f}\dimexpr\linewidth-{gaps_em:.1f}em\relax}}" for s in column_shares(table)
     )
     layout = "@{}" + rf"@{{\hspace{{{GAP_EM}em}}}}".join(widths) + "@{}"
     head = [r"\toprule", " & ".join(map(_heading, table.columns)) + _END_ROW, r"\midrule"]
-    if _is_long(table):
+    if long:
         opening = [
             r"% Needs \usepackage{booktabs,longtable}. Input it outside any float.",
             r"{\providecommand{\osmeterabove}{}"
@@ -149,7 +157,7 @@ def _nested(block: Nested) -> str:
 
 def _code(block: Code) -> str:
     lines = (r"\ ".join(map(escape, line.split(" "))) for line in block.text.split("\n"))
-    body = (rf"\strut {line}\par" for line in lines)
+    body = (r"\strut " + _QUOTE.sub(r"\\textquotesingle{}", line) + r"\par" for line in lines)
     return "\n".join([r"\begin{osmetercode}", *body, r"\end{osmetercode}"])
 
 
@@ -181,8 +189,9 @@ def _block(block: Block) -> str:
             return rf"\textbf{{\large {escape(block.headline)}.}} {escape(block.text)}"
         case Gallery():
             return _gallery(block)
-    macro = "osmeterlongtable" if _is_long(block) else "osmetertable"
-    return rf"\{macro}{{{block.name}}}{{{_caption(block)}}}"
+    if _is_long(block, _UNBROKEN_LINES):
+        return rf"\osmeterlongtable{{{_long_name(block)}}}{{{_caption(block)}}}"
+    return rf"\osmetertable{{{block.name}}}{{{_caption(block)}}}"
 
 
 def _document_source(document: Document) -> str:
@@ -204,7 +213,11 @@ def _document_source(document: Document) -> str:
 def write_document(document: Document, out_dir: Path) -> Path:
     """A paper's details get their files too, for the user's own text to input."""
     for table in document.tables():
-        write_atomically(out_dir / "tables" / f"{table.name}.tex", table_source(table).encode())
+        forms = {table.name: False, _long_name(table): True}
+        for name, long in forms.items():
+            if not long or _is_long(table, _UNBROKEN_LINES):
+                source = table_source(table, long).encode()
+                write_atomically(out_dir / "tables" / f"{name}.tex", source)
     for picture in document.pictures():
         figure = render_picture(picture, "pdf")
         write_atomically(out_dir / "figures" / f"{picture.name}.pdf", figure)

@@ -11,6 +11,7 @@ evidence: >-
   The program must name a dynamic loader and end with status 0. The kernel's count of tasks created
   must rise with each start, and each child must fault in at least ten pages. hyperfine times two
   commands that start it three and eleven times; the difference leaves out its own launcher.
+finding: each start went through the dynamic loader, and the kernel counted its task
 metrics:
   task.create: {title: Task creation, unit: ns}
 rows:

@@ -11,9 +11,10 @@ evidence: >-
   Each call must move all of its bytes, and each read must return what was written at its offset.
   The disk must be asked for nothing, and next to no page may turn dirty again, as it would after
   being written back. fio makes the same calls, and its median is taken less its own timing's cost.
+finding: every call moved all of its bytes, and the disk was asked for nothing
 needs: [data_dir]
 metrics:
-  file.cached: {title: Cached read or write, unit: ns}
+  file.cached: {title: Cached read or write, unit: ns, label: "Cached {op} of {bytes}"}
 rows:
   - metric: file.cached
     params: [op, bytes]

@@ -13,10 +13,12 @@ evidence: >-
   A listing of the folder must find each batch of files after it is created, and none after it is
   deleted. Each fsync must leave the page clean, so that the next write dirties it again, and must
   flush the disk's write cache if it has one. fio times stat, create and fsync in the same way.
+finding: >-
+  each call gave the right result, the files came and went, and each fsync left its page clean
 needs: [data_dir]
 skipped_without: {disk: {op: fsync}}
 metrics:
-  file.op: {title: File operation, unit: ns}
+  file.op: {title: File operation, unit: ns, label: "{op} of a file"}
 rows:
   - metric: file.op
     params: [op]

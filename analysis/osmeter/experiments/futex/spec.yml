@@ -13,8 +13,9 @@ evidence: >-
   thread that is preempted by the one it wakes has no need to sleep. The other calls must neither
   sleep nor wake anyone, and a traced copy must enter the kernel for each. perf bench futex hash
   times `wait_changed`, if the measuring CPU is CPU 0, which is where perf puts itself.
+finding: the kernel counted a switch for each hand-off, and none for the other calls
 metrics:
-  futex: {title: Futex, unit: ns}
+  futex: {title: Futex, unit: ns, label: "Futex, {op}"}
 rows:
   - metric: futex
     when: {op: wake_none}

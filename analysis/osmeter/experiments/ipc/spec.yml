@@ -12,10 +12,16 @@ evidence: >-
   Every byte that was sent must arrive, and each read must begin with the byte that was due. The
   processes must be on the CPUs that the row names. perf bench times the pipes on one CPU, and is
   corrected as for context switches.
+finding: every byte arrived in order, between processes on the CPUs named
 skipped_without: {two_cpus: {cpus: different}}
 metrics:
-  ipc.rtt: {title: Round trip between processes, unit: ns}
-  ipc.bandwidth: {title: Bandwidth between processes, unit: B/s, better: higher, margin: 0.25}
+  ipc.rtt: {title: Round trip between processes, unit: ns, label: "Round trip, {kind}, {cpus} CPUs"}
+  ipc.bandwidth:
+    title: Bandwidth between processes
+    unit: B/s
+    better: higher
+    margin: 0.25
+    label: "Bandwidth, {kind}, {cpus} CPUs, in writes of {bytes}"
 rows:
   - metric: ipc.rtt
     when: {mode: rtt}

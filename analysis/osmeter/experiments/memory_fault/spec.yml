@@ -13,6 +13,7 @@ evidence: >-
   The kernel must count one minor fault for each touch, and no major one. A file's page must hold
   what was written, the child must still see the old bytes, and one write must make a whole huge
   page resident and raise the kernel's count of huge faults.
+finding: the kernel counted one minor fault for each touch
 needs: [data_dir]
 metrics:
   page_fault: {title: Page fault, unit: ns}

@@ -11,8 +11,9 @@ method: >-
 evidence: >-
   The kernel must report every page resident after mapping and before unmapping or protecting, and
   none after reserving or unmapping. A write to the last protected page must fault.
+finding: the kernel reported the pages resident after mapping, and gone after unmapping
 metrics:
-  memory.map: {title: Memory mapping, unit: ns}
+  memory.map: {title: Memory mapping, unit: ns, label: "Time to {op} {size}"}
 rows:
   - metric: memory.map
     params: [op, size]

@@ -12,6 +12,7 @@ evidence: >-
   Each datagram is numbered, and every reply must match it byte for byte. The peer must have echoed
   as many as came back, and no more than 1% may be lost. On loopback, sockperf times datagrams of
   the same size between the same CPUs.
+finding: every reply matched its datagram, and next to none was lost
 needs: [peer, udp]
 skipped_without:
   server: {path: remote}

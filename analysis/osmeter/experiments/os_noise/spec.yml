@@ -12,6 +12,7 @@ evidence: >-
   The gaps must cover all the time in which the kernel says that the loop did not run.
   The CPU's interrupts and the thread's switches must be enough to account for the gaps. A guest does
   not see its hypervisor's, so there an excess is inconclusive. oslat spins on the same CPU.
+finding: the CPU's interrupts and switches account for the gaps
 metrics:
   os.noise: {title: Gap in a spinning loop, unit: ns, margin: 0.5}
 headline:

@@ -10,8 +10,9 @@ method: >-
 evidence: >-
   Every call must count as many ready sockets as were sent a byte, and a last call must name exactly
   those sockets.
+finding: every call found exactly the sockets that were ready
 metrics:
-  poll: {title: Asking which sockets are ready, unit: ns}
+  poll: {title: Asking which sockets are ready, unit: ns, label: "{call} on {fds} descriptors, {ready} ready"}
 rows:
   - metric: poll
     params: [call, fds, ready]

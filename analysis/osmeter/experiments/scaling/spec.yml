@@ -13,6 +13,7 @@ evidence: >-
   Each task must end on a CPU of its own, and by the scheduler's count they must have spent three
   quarters of the time running or blocked in the operation, not waiting for a CPU. Each write must
   fault.
+finding: each task ran on a CPU of its own, and hardly waited for it
 needs: [data_dir]
 metrics:
   scaling: {title: Operations a second, unit: Hz, better: higher, margin: 0.15}

@@ -11,8 +11,9 @@ method: >-
 evidence: >-
   The handler must run once for each signal or fault. Each sigaction must return the handler that
   the one before it installed. A traced copy must enter the kernel once for each null signal.
+finding: the handler ran once for each signal
 metrics:
-  signal: {title: Signal, unit: ns}
+  signal: {title: Signal, unit: ns, label: "Signal, {op}"}
 rows:
   - metric: signal
     params: [op]

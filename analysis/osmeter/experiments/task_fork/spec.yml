@@ -11,6 +11,7 @@ method: >-
 evidence: >-
   Every child must find all of that memory resident in its own page tables without having touched
   it, and the first must have at least the stated number of mappings.
+finding: every child found its parent's memory in its own page tables
 metrics:
   task.fork: {title: Fork, unit: ns}
 rows:

@@ -11,6 +11,7 @@ method: >-
 evidence: >-
   No sleep may end early, and the kernel must count a switch for each. cyclictest sleeps in the same
   way on the same CPU, with the same priority, slack and idle states.
+finding: no sleep ended early, and the kernel counted a switch for each
 metrics:
   timer.wakeup: {title: Lateness of a timed sleep, unit: ns, margin: 0.25}
 rows:
