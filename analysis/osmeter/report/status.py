@@ -43,6 +43,5 @@ def lack_of_evidence(checks: list[CheckRow]) -> str:
 
 def status_cell(row: SummaryRow, checks: list[CheckRow]) -> Cell:
     status = status_of(row)
-    if row.status == "ok":
-        return Cell(status, lack_of_evidence(checks), TONES[status])
-    return Cell(status, "disturbed" if is_disturbed(row) else "", TONES[status])
+    also = "disturbed" if status != "disturbed" and is_disturbed(row) else ""
+    return Cell(status, lack_of_evidence(checks) if status == "ok" else also, TONES[status])

@@ -18,7 +18,7 @@ finding: >-
 needs: [data_dir]
 skipped_without: {disk: {op: fsync}}
 metrics:
-  file.op: {title: File operation, unit: ns, label: "{op} of a file"}
+  file.op: {title: File operation, unit: ns, label: "File operation, {op}"}
 rows:
   - metric: file.op
     params: [op]

@@ -13,6 +13,7 @@ evidence: >-
   Each reader must be on its own CPU, and together they must have run for most of the timed walk and
   read data with the right checksum. The cycle must cover a buffer of at least twice the last cache,
   on huge pages where the host has them.
+finding: the readers ran throughout the walk, each on its own CPU, and their checksums matched
 skipped_without: {two_cpus: {cpus: all}}
 metrics:
   memory.latency.loaded: {title: RAM latency under load, unit: ns}

@@ -13,6 +13,7 @@ evidence: >-
   After each walk the kernel must report the buffer's pages on the named node, and it names the node
   of the CPU that ran. The cycle must cover a buffer of at least twice the last cache, on huge pages
   where the host has them.
+finding: the kernel reported the buffer's pages on the node named
 metrics:
   memory.numa: {title: RAM latency between nodes, unit: ns}
 rows:

@@ -13,6 +13,7 @@ evidence: >-
   The pointers are followed again afterwards, and each chain must end where the timed walk left it,
   after as many steps as were counted. The cycle must cover a buffer of at least twice the last cache,
   on huge pages where the host has them.
+finding: each chain ended where its count of steps said that it should
 metrics:
   memory.parallelism: {title: Loads in flight, unit: ratio, better: higher, of_several_series: true}
   memory.parallelism.step: {title: One load of every chain, unit: ns}

@@ -15,6 +15,7 @@ evidence: >-
   The cycle must visit every line, each on a resident page of the size that was asked for. On huge
   pages at least half of the cost must go; it stays in a guest whose host backs them with small
   ones. Each miss must have been measured past its level's reach.
+finding: each cycle visited every line, and huge pages took most of the cost away
 metrics:
   memory.tlb: {title: TLB miss, unit: ns, of_several_series: true}
   memory.tlb.reach: {title: Reach of a TLB level, unit: B, better: higher, margin: 0.42, of_several_series: true}
