@@ -52,7 +52,7 @@ def test_a_suspect_figure_is_said_at_the_start_and_in_its_section(paper):
     assert "Suspect: Major page fault per byte." in text_of(paper, "introduction")
     section = text_of(paper, "experiment-page_fault")
     assert re.search("Suspect: Major page fault per byte, .* the pages were in the cache", section)
-    assert "Evidence. The check of event count failed" in section
+    assert "Evidence. The check “event count” failed" in section
     assert "The kernel counted one fault" not in section
 
 
@@ -127,7 +127,7 @@ def test_a_kept_bundle_s_checks_say_what_was_counted_and_what_was_compared(path)
 
     with open_bundle(path) as bundle:
         audit, paper = report_of(bundle), paper_of(bundle)
-    found = line_of(audit, "net-bandwidth-evidence", "retransmits")["Found"].text
+    found = line_of(audit, "net-bandwidth-evidence", "retransmits")["Outcome"].text
     assert re.fullmatch(r"counted \d, expected at most [\d.]+", found)
     assert line_of(audit, "net-rtt-crosscheck", "Mean at ping's pace")["Tool"].text == "ping"
     assert "(Pipe round trip (two switches), process: " in text_of(paper, "experiment-switch")

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from osmeter.bundle.rows import Keyed, SummaryRow
 from osmeter.catalog.spec import Metric, Spec
 from osmeter.params import format_params
-from osmeter.report.wording import NAMES_SHOWN, count, param_text, params_text
+from osmeter.report.wording import NAMES_SHOWN, count, param_text, params_text, some
 
 _FIELD = re.compile(r"\{(\w+)\}")
 
@@ -51,8 +51,10 @@ class Labels:
         return next(filter(None, known), "")
 
     def some(self, rows: list[SummaryRow]) -> str:
-        """The headline rows by name, or the first rows if there are none, and how many more."""
+        """The headline rows by name, and how many more. Many other rows go by their metrics."""
         labels = list(dict.fromkeys(map(self.label, rows)))
+        if len(labels) > NAMES_SHOWN and not any(row.headline for row in rows):
+            return f"{some(list(dict.fromkeys(map(self.title, rows))))} ({len(labels):,} rows)"
         named = list(dict.fromkeys(self.label(row) for row in rows if row.headline)) or labels
         more = len(labels) - len(named[:NAMES_SHOWN])
         return "; ".join(named[:NAMES_SHOWN]) + (f" and {count(more, 'more row')}" if more else "")

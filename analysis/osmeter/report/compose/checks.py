@@ -1,6 +1,5 @@
 """What stands behind an experiment's rows, as tables or as one sentence."""
 
-import re
 from collections import Counter
 from collections.abc import Mapping
 
@@ -26,10 +25,15 @@ _OUTCOMES: dict[Verdict, tuple[str, str]] = {  # of one, and of several
     "inconclusive": ("was inconclusive", "were inconclusive"),
     "skipped": ("was skipped", "were skipped"),
 }
-# Before the third analysis, these had no note to say that they are not counters.
-_NOT_COUNTERS = re.compile(
-    rf"{BOUND}|steady_clock|linear_fit|past_last_cache|kernel_cache_size|time_wait|link_speed"
-)
+# Older bundles have no note to say that these are not counters. Each has its figures' unit.
+_NOT_COUNTERS = {
+    "steady_clock": "Hz",
+    "past_last_cache": "B",
+    "kernel_cache_size": "B",
+    "link_speed": "B/s",
+    "linear_fit": "",
+    "time_wait": "",
+}
 _Checked = tuple[SummaryRow, CheckRow]
 
 
@@ -46,12 +50,14 @@ def _by_name(results: Results, rows: list[SummaryRow], kind: str) -> dict[str, l
     return found
 
 
-def _finding(check: CheckRow) -> str:
+def _finding(row: SummaryRow, check: CheckRow) -> str:
     """A counter's `ours` is the claim, or the limit, and its `theirs` is the count."""
     if check.note or check.ours is None or check.theirs is None:
         return check.note
-    ours, theirs = map(wording.amount, (check.ours, check.theirs))
-    if _NOT_COUNTERS.match(check.against):
+    unit = row.unit if check.against.startswith(BOUND) else _NOT_COUNTERS.get(check.against)
+    sides = check.ours, check.theirs
+    ours, theirs = (wording.rough(side, unit) if unit else wording.amount(side) for side in sides)
+    if unit is not None:
         return f"found {ours}, against {theirs}"
     if ours == theirs:
         return f"counted {theirs}, as expected"
@@ -66,7 +72,7 @@ def _evidence_row(labels: Labels, against: str, checked: list[_Checked]) -> Row:
     return Row(
         [
             Cell(against.replace("_", " "), labels.label(row)),
-            Cell(_finding(check)),
+            Cell(_finding(row, check)),
             Cell(f"{passed:,} of {len(checked):,}"),
             Cell(check.verdict, tone=VERDICT_TONES[check.verdict]),
         ]
@@ -95,7 +101,7 @@ def _crosscheck_row(labels: Labels, row: SummaryRow, check: CheckRow) -> Row:
 def check_tables(results: Results, rows: list[SummaryRow], name: str, of: str) -> list[Block]:
     blocks: list[Block] = []
     if evidence := _by_name(results, rows, "evidence"):
-        columns = [Column("Evidence"), Column("Found"), Column("Rows that pass", numeric=True)]
+        columns = [Column("Evidence"), Column("Outcome"), Column("Rows that pass", numeric=True)]
         caption = f"{of}: evidence, for the row named. A count is the total of all its rounds."
         lines = [_evidence_row(results.labels, *entry) for entry in evidence.items()]
         blocks.append(Table(f"{name}-evidence", caption, [*columns, Column("Verdict")], lines))
@@ -120,11 +126,16 @@ def _counters_clause(results: Results, rows: list[SummaryRow], finding: str) -> 
     main = worst([row for row in rows if row.headline]) or every
     if finding and set(main.values()) == {"pass"} and "fail" not in every.values():
         return finding
-    clauses = []
+    passed = sum(verdict == "pass" for verdict in every.values())
+    if every and passed == len(every):
+        names = ", ".join(every).replace("_", " ")
+        return f"{'every' if passed > 1 else 'the'} check passed ({names})"
+    clauses = [f"{passed} of {len(every)} checks passed"] * bool(passed)
     for verdict, outcome in _OUTCOMES.items():
-        if names := [name.replace("_", " ") for name in every if every[name] == verdict]:
-            many = bool(names[1:])
-            clauses.append(f"the check{'s' * many} of {wording.listed(names)} {outcome[many]}")
+        named = [f"“{name.replace('_', ' ')}”" for name in every if every[name] == verdict]
+        if named and verdict != "pass":
+            many = bool(named[1:])
+            clauses.append(f"the check{'s' * many} {wording.listed(named)} {outcome[many]}")
     return "; ".join(clauses) or "no counter bears on these figures"
 
 

@@ -7,7 +7,7 @@ from osmeter.report.charts.default import Chart
 from osmeter.report.compose.checks import check_tables, evidence_sentence
 from osmeter.report.compose.measurements import audit_tables, paper_table
 from osmeter.report.compose.predictions import prediction_prose, prediction_table, result_sentences
-from osmeter.report.compose.prose import led
+from osmeter.report.compose.prose import led, spec_text
 from osmeter.report.compose.references import citations
 from osmeter.report.compose.verdict import reasons
 from osmeter.report.data import Experiment, ReportData
@@ -106,7 +106,9 @@ def _paper(subject: _Subject) -> _Findings:
         exhibit = subject.gallery([charts.pop(0)])
     target: Picture | Table = exhibit if isinstance(exhibit, Table) else exhibit.pictures[0]
     tabled = target is exhibit
-    present = experiment and _is_present_method(subject.data, experiment)
+    # A spec's finding is about the counters that its present method reads on Linux.
+    on_linux = results.machine.kernel_name == "Linux"
+    present = experiment and on_linux and _is_present_method(subject.data, experiment)
     finding = experiment.spec.finding if experiment and present else ""
     discussion = [
         part
@@ -143,7 +145,7 @@ def _method(data: ReportData, experiment: Experiment) -> list[Block]:
     spec = experiment.spec
     if own := data.notes.methods.get(spec.name):
         return led(own, "Method.")
-    blocks: list[Block] = [Paragraph(spec.method, "Method.")]
+    blocks: list[Block] = [spec_text(spec.method, "Method.")]
     if spec.name in data.manifest.user_experiments:
         blocks.append(Paragraph("This experiment is the user's own, and not part of osmeter."))
     if data.manifest.parameters.has_own_series(spec.name):
@@ -160,7 +162,7 @@ def _method(data: ReportData, experiment: Experiment) -> list[Block]:
 
 def experiment_section(data: ReportData, experiment: Experiment, paper: bool) -> Section:
     spec, anchor = experiment.spec, f"experiment-{experiment.spec.name}"
-    opening, required = _method(data, experiment), Paragraph(spec.evidence, "What is checked.")
+    opening, required = _method(data, experiment), spec_text(spec.evidence, "What is checked.")
     folded: list[Block] = []
     (folded if paper else opening).append(required)
     own = data.notes.discussion.get(spec.name, [])

@@ -62,12 +62,14 @@ def _reliability(data: ReportData) -> Paragraph:
     if not rows:
         return Paragraph("The bundle has no rows.", "Nothing was measured.", "bad")
     sentences = [f"Of {count(len(rows), 'main result')}: {tally(rows)}."]
+    sentences += [f"Of all {len(every):,} rows: {tally(every)}."] * (len(every) > len(rows))
     statuses = set(map(status_of, every))
     sentences += [text for status, text in _MEANINGS.items() if status in statuses]
     if suspects := [row for row in every if row.status == "suspect"]:
         sentences.append(sentence(f"Suspect: {data.hosts[0].labels.some(suspects)}"))
     sentences += ["Each section gives the reasons."] * (statuses != {"ok"})
-    return Paragraph(" ".join(sentences), "Reliability.")
+    has_summary = rows is not every and "summary" not in data.notes.left_out
+    return Paragraph(" ".join(sentences), "Reliability.", link="summary" * has_summary)
 
 
 def introduction_section(data: ReportData) -> Section:

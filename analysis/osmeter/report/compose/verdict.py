@@ -1,6 +1,7 @@
 """How many rows are ok, and what is the matter with the others."""
 
 from collections import Counter
+from itertools import groupby
 
 from osmeter.bundle.rows import SummaryRow
 from osmeter.report.data import ReportData
@@ -9,7 +10,7 @@ from osmeter.report.document import Banner, Block, Bullets, Paragraph, Section, 
 from osmeter.report.kit import kit_remarks
 from osmeter.report.results import Results
 from osmeter.report.status import TONES, VERDICT_TONES, lack_of_evidence, status_of, tally
-from osmeter.report.wording import count, median_text, own_note, sentence, some, without_advice
+from osmeter.report.wording import count, listed, median_text, own_note, sentence, some, without_advice
 
 _REASONS_SHOWN = 6  # for each status
 
@@ -17,7 +18,7 @@ _REASONS_SHOWN = 6  # for each status
 def _checks_text(hosts: list[Results]) -> str:
     rows = [(results, row) for results in hosts for row in results.shown_rows]
     bare = sum(row.status == "ok" and bool(lack_of_evidence(r.checks_of(row))) for r, row in rows)
-    text = f" Of those that are ok, {bare:,} lack firm evidence." if bare else ""
+    text = f" Of those that are ok, {count(bare, 'lacks', 'lack')} firm evidence." if bare else ""
     verdicts = Counter(check.verdict for results, row in rows for check in results.crosschecks(row))
     parts = [f"{verdicts[name]:,} {name}" for name in reversed(VERDICT_TONES) if verdicts[name]]
     return text + (f" Cross-checks with independent tools: {', '.join(parts)}." if parts else "")
@@ -95,7 +96,9 @@ def reasons(
     hosts: list[Results], rows: list[SummaryRow], most: int | None = None, advice: bool = True
 ) -> list[Paragraph]:
     """Why rows are not ok: each distinct reason once, up to `most` for a status."""
-    items = [_reason(hosts, met, "disturbed", cause) for cause, met in causes(rows)]
+    items = []
+    for met, alike in groupby(causes(rows), lambda cause: cause.rows):
+        items.append(_reason(hosts, met, "disturbed", listed([cause.text for cause in alike])))
     for status in ("suspect", "failed", "skipped"):
         about: dict[str, list[SummaryRow]] = {}
         for row in sorted((r for r in rows if r.status == status), key=lambda r: not r.headline):

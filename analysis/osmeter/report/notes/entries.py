@@ -20,7 +20,8 @@ _ADVICE = {
     "escape": "Use 'single quotes' around text with a backslash.",
 }
 _OTHER_ADVICE = (
-    "Check the indent, and that each name is followed by a colon and a space. "
+    "Check that each level has a deeper indent than the name over it, and that each name is "
+    "followed by a colon and a space. "
     "If the text starts with a symbol, put it in quotes."
 )
 _FIXED_SPACES = re.compile("[\u00a0\u2007\u202f\u3000]")  # as pasted from a page or a document
