@@ -133,6 +133,8 @@ def test_a_figure_keeps_its_shape_and_loses_its_scripts(notes_with, tmp_path):
             "no figure [@fig:latency]. Valid choices: call-arguments, memory-latency",
         ),
         ("> > > > > deep", "4 deep at most"),
+        ("*a " * 900 + "b* " * 900, "4 deep at most"),
+        ("|a" * 13 + "|\n" + "|-" * 13 + "|", "12 columns at most"),
         ("$a$ " * 501, "500 formulas at most"),
     ],
     ids=lambda value: value[:24],

@@ -25,3 +25,4 @@ class ReportData:
     hosts: list[Results]  # the measured ones
     experiments: list[Experiment]  # asked for or with rows, and not left out; in running order
     available_experiments: int  # in this osmeter
+    homepages: Mapping[str, str]  # of the cross-check tools

@@ -69,7 +69,9 @@ def _cell(cell: Cell, column: Column) -> str:
     text = _words(cell.text, cell.spans)
     if cell.tone in ("warning", "bad"):
         text = rf"\textbf{{{text}}}"
-    aside = rf"\par{{\scriptsize\itshape\hspace*{{0.8em}}{escape(cell.aside)}}}" if cell.aside else ""
+    aside = (
+        rf"\par{{\scriptsize\itshape\hspace*{{0.8em}}{escape(cell.aside)}}}" if cell.aside else ""
+    )
     return (r"\raggedleft " if column.numeric else r"\raggedright ") + text + aside
 
 
@@ -152,7 +154,7 @@ def _nested(block: Nested) -> str:
         return "\n".join([r"\begin{quote}", items[0], r"\end{quote}"])
     label = _LABELS[block.marker]
     lines = (rf"\item{label.format(n)} {item}" for n, item in enumerate(items, block.start))
-    return "\n".join([r"\begin{osmeterlist}", *lines, r"\end{osmeterlist}"])
+    return "\n".join([r"\begin{osmeterlist}", *lines, r"\end{osmeterlist}"]) if items else ""
 
 
 def _code(block: Code) -> str:

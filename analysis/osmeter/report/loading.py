@@ -8,6 +8,7 @@ from osmeter.bundle.rows import CheckRow, RowKey, SummaryRow
 from osmeter.bundle.sums import describe_damage
 from osmeter.catalog.discovery import experiment_module, spec_of, specs
 from osmeter.catalog.spec import Spec
+from osmeter.catalog.tools import tools
 from osmeter.report.charts.default import default_plots
 from osmeter.report.data import Experiment, ReportData
 from osmeter.report.labels import Labels
@@ -54,7 +55,8 @@ def load_report(bundle: Bundle, notes: Notes | None = None) -> ReportData:
     damage = describe_damage(bundle.folder)
     suites = {specs()[name].suite for name in ran if name in specs()} or {"course"}
     whole = sum(spec.suite in suites for spec in specs().values())
-    return ReportData(manifest, damage, notes, hosts, experiments, whole)
+    homepages = {name: tool.homepage for name, tool in tools().items() if tool.homepage}
+    return ReportData(manifest, damage, notes, hosts, experiments, whole, homepages)
 
 
 def _experiment(spec: Spec) -> Experiment:

@@ -149,9 +149,7 @@ def _method(data: ReportData, experiment: Experiment) -> list[Block]:
     if spec.name in data.manifest.user_experiments:
         blocks.append(Paragraph("This experiment is the user's own, and not part of osmeter."))
     if data.manifest.parameters.has_own_series(spec.name):
-        text = (
-            "The user chose its series, so a row's parameters may differ from those above."
-        )
+        text = "The user chose its series, so a row's parameters may differ from those above."
         blocks.append(Paragraph(text))
     if not _is_present_method(data, experiment):
         used = data.manifest.method_versions[spec.name]

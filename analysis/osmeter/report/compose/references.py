@@ -1,6 +1,5 @@
 """The references: the user's own, then the works that the default text cites."""
 
-from osmeter.catalog.tools import tools
 from osmeter.report.data import ReportData
 from osmeter.report.document import Nested, Section, Span, Spans, marked_up
 
@@ -14,8 +13,7 @@ _LMBENCH = (
 def _tool(data: ReportData, name: str) -> Spans:
     versions = {found.get(name) for found in data.manifest.tool_versions.values()}
     title = Span(" ".join([name, *sorted(filter(None, versions))]) + ". ")
-    address = tools()[name].homepage if name in tools() else None
-    return (title, Span("", "link", (Span(address),), address)) if address else (title,)
+    return title, Span(data.homepages.get(name, ""))
 
 
 def _entries(data: ReportData) -> dict[str, Spans]:

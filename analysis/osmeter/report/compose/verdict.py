@@ -10,7 +10,15 @@ from osmeter.report.document import Banner, Block, Bullets, Paragraph, Section, 
 from osmeter.report.kit import kit_remarks
 from osmeter.report.results import Results
 from osmeter.report.status import TONES, VERDICT_TONES, lack_of_evidence, status_of, tally
-from osmeter.report.wording import count, listed, median_text, own_note, sentence, some, without_advice
+from osmeter.report.wording import (
+    count,
+    listed,
+    median_text,
+    own_note,
+    sentence,
+    some,
+    without_advice,
+)
 
 _REASONS_SHOWN = 6  # for each status
 

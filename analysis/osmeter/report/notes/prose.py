@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import count, groupby
+from itertools import accumulate, count, groupby
 
 from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
 from osmeter.errors import BadInput
@@ -36,8 +37,9 @@ _RULES = {
     "citation": re.compile(r"\[(@[^\[\]]{1,400})\](?!\()"),
 }
 _CITED = re.compile(r"@?([^\s,]*)(.*)", re.DOTALL)
-_WEB = re.compile(r"https?://|mailto:", re.IGNORECASE)
+_WEB = re.compile(r"(?:https?://|mailto:).{1,2000}", re.IGNORECASE)
 _DEEPEST = 4  # LaTeX's limit
+_MOST_COLUMNS = 12
 _MOST = {"formulas": 500, "figures": 50}
 
 
@@ -58,6 +60,19 @@ _PARSER.disable(["code", "entity", "hr", "reference"])
 _PARSER.inline.ruler.before("escape", "maths_and_citations", _inline_rule)
 
 
+def _depth(token: Token) -> int:
+    inner = token.children or []
+    return max([0, *accumulate(each.nesting for each in inner), *map(_depth, inner)])
+
+
+def _tree(tokens: list[Token], entry: Entry) -> SyntaxTreeNode:
+    for token in tokens:
+        if _depth(token) > _DEEPEST:
+            at = entry.at_line(token.map[0] if token.map else 0)
+            raise at.error(f"emphasis and links go {_DEEPEST} deep at most. Write \\* for a star.")
+    return SyntaxTreeNode(tokens)
+
+
 @dataclass
 class Prose:
     """Reads all the prose of one notes file."""
@@ -69,13 +84,11 @@ class Prose:
     _used: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_MOST, 0))
 
     def blocks(self, entry: Entry) -> list[Block]:
-        root = SyntaxTreeNode(_PARSER.parse(entry.paragraphs()))
-        return self._blocks(root, entry, 0)
+        return self._blocks(_tree(_PARSER.parse(entry.paragraphs()), entry), entry, 0)
 
     def line(self, entry: Entry) -> Spans:
         """For text that must be one paragraph."""
-        root = SyntaxTreeNode(_PARSER.parseInline(entry.text()))
-        return self._spans(root.children, entry)
+        return self._spans(_tree(_PARSER.parseInline(entry.text()), entry).children, entry)
 
     def _blocks(self, parent: SyntaxTreeNode, entry: Entry, depth: int) -> list[Block]:
         blocks: list[Block] = []
@@ -113,6 +126,8 @@ class Prose:
 
     def _table(self, node: SyntaxTreeNode, at: Entry) -> Table:
         head, *body = (row.children for part in node.children for row in part.children)
+        if len(head) > _MOST_COLUMNS:
+            raise at.error(f"a page holds {_MOST_COLUMNS} columns at most. Split the table.")
         columns = []
         for cell in head:
             spans, right = self._spans(cell.children, at), "right" in str(cell.attrs)
@@ -143,7 +158,7 @@ class Prose:
                 return (Span("", "em" if node.type == "em" else "strong", inner),)
             case "link":
                 inner, address = self._spans(node.children, at), str(node.attrs["href"])
-                if _WEB.match(address):
+                if _WEB.fullmatch(address):
                     return (Span("", "link", inner, address),)
                 return (Span("["), *inner, Span(f"]({address})"))
             case "image":
