@@ -76,9 +76,9 @@ def test_a_value_goes_only_to_the_series_that_can_take_it(series):
 
 
 def test_a_size_that_was_asked_for_is_not_fitted_to_the_caches(read):
-    with series_in_place(read("memory_bandwidth: {size: 16MiB}"), "quick"):
-        fitted = fit_series("memory_bandwidth", "quick", machine_with(32 * KIB, MIB, 64 * MIB))
-    assert set(values(fitted, "size")) == {(16 * MIB,)}
+    with series_in_place(read("memory_bandwidth: {size: 256MiB}"), "quick"):
+        fitted = fit_series("memory_bandwidth", "quick", machine_with(32 * KIB, MIB, 512 * MIB))
+    assert set(values(fitted, "size", "changed")) == {(256 * MIB, "size")}
     assert "caches" in spec_series("memory_bandwidth", "quick")[0]
 
 

@@ -4,7 +4,9 @@ import pytest
 
 import osmeter
 from osmeter.bundle.opening import Bundle
+from osmeter.catalog.custom_series import budgets
 from osmeter.catalog.discovery import experiment_module, runnable, specs, specs_replaced
+from osmeter.catalog.series_file import read_requests
 from osmeter.catalog.spec_checks import check_rows, check_series
 from osmeter.catalog.user_experiments import use_folder
 from osmeter.errors import BadInput
@@ -155,3 +157,14 @@ def test_a_bundle_never_makes_its_experiment_runnable(cli, bundle):
     assert ("mine" in specs(), "mine" in runnable()) == (True, False)
     done = cli("reproduce", bundle, "--dry-run")
     assert (done.status, "whose code is not in it" in done.err) == (2, True)
+
+
+def test_a_users_key_can_be_set_as_far_as_its_spec_allows(tmp_path):
+    files = {"mine.c": 'EXPERIMENT(mine, .example = "clock=counter delay_ms=1 depth=1")'}
+    settable = [{"key": "delay_ms", "most": 9}]
+    series = profiles({"clock": "counter", "delay_ms": 1, "depth": 1})
+    use_folder(own_folder(tmp_path, files=files, settable=settable, **series))
+    found = budgets(read_requests({"mine": {"delay_ms": [2, 3]}}), "quick")["mine"].series
+    assert [(s["delay_ms"], s["changed"]) for s in found] == [(2, "delay_ms"), (3, "delay_ms")]
+    with pytest.raises(BadInput, match="add depth to `settable`"):
+        budgets(read_requests({"mine": {"depth": 2}}), "quick")

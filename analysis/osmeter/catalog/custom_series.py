@@ -120,11 +120,7 @@ def sizes_in(series: Iterable[Params]) -> list[int]:
 
 def _identity(series: Params, hints: tuple[str, ...]) -> str:
     """Without the keys that only say when, or for how long."""
-    return format_params({k: v for k, v in series.items() if not _is_knob(k, hints)})
-
-
-def _is_knob(key: str, hints: tuple[str, ...]) -> bool:
-    return key in (*_SCHEDULE, *hints) or key.endswith(("_ms", "_s"))
+    return format_params({k: v for k, v in series.items() if k not in _SCHEDULE + hints})
 
 
 class _Completion:
@@ -140,7 +136,7 @@ class _Completion:
         self._hints = tuple(key for rule in self._rules for key in rule.replaces)
         self._listed: dict[str, dict[Param, None]] = {rule.key: {} for rule in self._rules}
         for key, value in (pair for series in self._ours for pair in series.items()):
-            if not _is_knob(key, self._hints):
+            if key not in _SCHEDULE + self._hints:
                 self._listed.setdefault(key, {})[value] = None
 
     def of(self, request: Request) -> list[Params]:
@@ -205,7 +201,7 @@ class _Completion:
         if not is_tool and given.keys() - known.keys():
             return None
         values = {key: value for key, value in given.items() if key in known}
-        series = base | values
+        series, changed = base | values, set()
         for key, value in values.items():
             rules = [r for r in self._rules if r.key == key and includes(series, r.when)]
             # A tool is started for one of the spec's words, and would not follow another.
@@ -214,15 +210,16 @@ class _Completion:
             )
             if value != known[key] and not is_free:
                 return None
-            for hint in (hint for rule in rules for hint in rule.replaces):
-                series.pop(hint, None)
+            # Even the usual value is a change, once plan.py no longer fits it to the host.
+            hints = [series.pop(hint) for rule in rules for hint in rule.replaces if hint in series]
+            if hints or is_borrowed or value != known[key]:
+                changed.add(key)
         if not all(_still_holds(rule, base, series) for rule in self._rules):
             return None
         series = {k: v for k, v in series.items() if k in base or v != self._defaults[k]}
-        changed = [k for k, v in values.items() if k in series and (is_borrowed or v != known[k])]
         if not is_tool:
             series.pop("per_pass", None)
-        marks = ",".join(sorted(set(changed) - {_MS.key}))
+        marks = ",".join(sorted((changed & series.keys()) - {_MS.key}))
         return series | {CHANGED: marks} if marks else series
 
 
