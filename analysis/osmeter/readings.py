@@ -1,5 +1,7 @@
 """What osmeter makes of a file of someone else's: the figures it uses, and the rows it does not."""
 
+import re
+
 from msgspec import Struct, field
 
 from osmeter.params import Params
@@ -32,12 +34,17 @@ class Unused(Struct, kw_only=True):
     where: str
     text: str
     reason: str
+    value: float | None = None  # these four are what could be told, for a draft
+    unit: str = ""  # a base unit, or "cycles"
+    metric: str = ""  # only where nothing but the clock rate is missing
+    params: Params = field(default_factory=dict)
 
 
 class Reading(Struct, kw_only=True):
     source: str  # "CSV", "LaTeX", "fio-3.33"
     rows: list[Figure]
     unused: list[Unused] = field(default_factory=list)
+    passed_over: list[Unused] = field(default_factory=list)  # predictions, trials, deviations
     notes: list[str] = field(default_factory=list)  # how the file as a whole was read
     counts: dict[str, float] = field(default_factory=dict)  # a tool's tallies: packets, streams
 
@@ -48,3 +55,7 @@ class Reading(Struct, kw_only=True):
             for remark in row.remarks:
                 places.setdefault(remark, []).append(row.where)
         return [f"{', '.join(dict.fromkeys(where))}: {remark}" for remark, where in places.items()]
+
+
+def line_of(found: Figure | Unused) -> int:
+    return int(line[0]) if (line := re.search(r"\d{1,9}$", found.where)) else 0

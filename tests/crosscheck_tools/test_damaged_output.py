@@ -8,25 +8,28 @@ import random
 import pytest
 from hypothesis import given
 
-from osmeter.catalog.tools import tools
-from osmeter.crosscheck_tools.recognition import read_tool_output
+from osmeter.crosscheck_tools.recognition import read_tool_output, readers
 from osmeter.crosscheck_tools.refusal import Refused
 from tests.support import tool_texts
 from tests.support.mutation import fuzzing_rounds, mutated, randoms
 
 each_reader = pytest.mark.parametrize(
     "reader",
-    [importlib.import_module(f"osmeter.crosscheck_tools.{t.module}") for t in tools().values()],
+    [importlib.import_module(f"osmeter.crosscheck_tools.{module}") for module in readers()],
     ids=lambda module: module.__name__,
 )
 
 
-def good_text(reader):
-    return getattr(tool_texts, reader.__name__.rpartition(".")[2].upper())
+def good_texts(reader):
+    return tool_texts.texts_of(reader.__name__.rpartition(".")[2])
+
+
+def values_of(reading):
+    return {(row.host, row.metric, str(row.params)): row.value for row in reading.rows}
 
 
 def assert_read_or_refused(reader, source):
-    text = mutated(good_text(reader), source)
+    text = mutated(source.choice(good_texts(reader)), source)
     with contextlib.suppress(Refused):
         reader.read(text)
     with contextlib.suppress(Refused):
@@ -36,10 +39,12 @@ def assert_read_or_refused(reader, source):
 
 @each_reader
 def test_output_that_is_cut_off_never_gives_another_figure(reader):
-    text = good_text(reader)
-    for length in range(len(text)):
-        with contextlib.suppress(Refused):
-            assert reader.read(text[:length]) == reader.read(text)
+    for text in good_texts(reader):
+        whole = values_of(reader.figures(text))
+        for length in range(len(text)):
+            with contextlib.suppress(Refused):
+                cut = values_of(reader.figures(text[:length]))
+                assert all(cut[row] == whole[row] for row in cut.keys() & whole.keys())
 
 
 @each_reader

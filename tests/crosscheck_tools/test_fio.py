@@ -1,12 +1,15 @@
 import json
+import re
+from dataclasses import astuple
 from pathlib import Path
 
 import pytest
 
 from osmeter.crosscheck_tools import fio
+from osmeter.crosscheck_tools.embedded_json import split_json
 from osmeter.crosscheck_tools.refusal import Refused
 from tests.support.tool_runs import interrupted, needs, output_of
-from tests.support.tool_texts import FIO
+from tests.support.tool_texts import FIO, FIO_TEXT
 
 
 def command(folder, *options):
@@ -75,3 +78,53 @@ def test_of_running_totals_the_last_is_the_result():
 def test_believable_figures_of_a_bad_run_are_refused(old, new, reason):
     with pytest.raises(Refused, match=reason):
         fio.read(FIO.replace(old, new))
+
+
+@needs("fio")
+def test_a_real_runs_text_says_what_its_json_does(tmp_path):
+    text = output_of(*command(tmp_path, "--rate_iops=2000", "--output-format=normal,json"))
+    (exact,) = fio.read(text).jobs
+    (printed,) = fio.read(split_json("fio", text)[1]).jobs
+    assert printed.options["rw"] == "randread"
+    assert printed.option_bytes("bs") == 4096
+    assert astuple(printed.read) == pytest.approx(astuple(exact.read), rel=0.02)
+
+
+def test_the_text_of_version_2_counts_in_1024s():
+    old = "read : io=65536KB, bw=32768KB/s, iops=8192, runt=  2000msec"
+    text = re.sub(r"read: IOPS.*", old, FIO_TEXT)
+    assert fio.read(text).jobs == fio.read(FIO_TEXT).jobs
+
+
+def with_disk(reads):
+    report = json.loads(FIO.replace('"runtime": 100', '"runtime": 9000'))
+    return json.dumps(report | {"disk_util": [{"name": "vda", "read_ios": reads}]})
+
+
+@pytest.mark.parametrize(
+    ("text", "reason"),
+    [
+        (with_disk(3), "the disk saw 3 of about 89,600 reads"),
+        (with_disk(45_000), "sparse, unwritten or cached"),
+        (FIO.replace("95000.5", "1100"), "no disk answers in 1.1 µs"),
+        (FIO_TEXT.replace("ios=15000", "ios=2"), "the disk saw 2"),
+        (FIO_TEXT.partition("Disk stats")[0], "nothing shows that the reads were direct"),
+    ],
+    ids=range(5),
+)
+def test_reads_that_no_disk_served_are_not_a_disks_read_time(text, reason):
+    reading = fio.figures(text)
+    assert all(row.metric.startswith("fio.") for row in reading.rows)
+    assert reason in reading.unused[0].reason
+
+
+@pytest.mark.parametrize(
+    "text", [with_disk(90_000), "$ fio --name=j --direct=1\n" + FIO_TEXT.partition("Disk stats")[0]]
+)
+def test_reads_that_are_shown_to_be_direct_are(text):
+    assert fio.figures(text).rows[0].metric == "file.read"
+
+
+def test_a_failure_in_the_text_is_refused():
+    with pytest.raises(Refused, match="error 5"):
+        fio.read(FIO_TEXT.replace("err= 0", "err= 5"))

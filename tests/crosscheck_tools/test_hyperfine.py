@@ -41,6 +41,12 @@ def test_a_time_that_the_shells_start_swamped_is_refused():
         hyperfine.read(HYPERFINE.replace("0.25", "0.0"))
 
 
+def test_the_text_of_version_2_is_read():
+    text = "Benchmark 1: make (12 runs)\n  Memory  3.0 MiB\n  Wall Time   7.5 ms  ±  0.1 ms\n"
+    (timing,) = hyperfine.read(text + "Benchmark 2: b (1 run)\n  Wall Time   2.000 s").results[:1]
+    assert (timing.command, timing.mean_ns) == ("make", 7.5e6)
+
+
 def export_2(*runs, version=2, unit="second"):
     measurements = [
         {"time_wall_clock": {"value": seconds, "unit": unit}, "exit_code": code}
@@ -68,3 +74,19 @@ def test_the_schema_of_version_2_is_read():
 def test_what_version_2_does_not_vouch_for_is_refused(text, reason):
     with pytest.raises(Refused, match=reason):
         hyperfine.read(text)
+
+
+@needs("hyperfine")
+def test_a_real_runs_text_says_what_its_export_does(tmp_path):
+    text = run(tmp_path, "sleep 0.01", "sleep 0.02")
+    exact = hyperfine.read(text).results
+    printed = hyperfine.read(text[text.index("Benchmark 1") :]).results
+    assert [(t.command, t.mean_ns) for t in printed] == [
+        (t.command, pytest.approx(t.mean_ns, rel=0.01)) for t in exact
+    ]
+
+
+@needs("hyperfine")
+def test_the_text_of_an_ignored_failure_is_never_a_time():
+    with pytest.raises(Refused, match="a failure was timed"):
+        hyperfine.read(output_of("hyperfine", "-N", "--runs=2", "--ignore-failure", "false"))

@@ -12,7 +12,7 @@ from tests.support.tool_runs import (
     output_of,
     sockets_on,
 )
-from tests.support.tool_texts import IPERF3
+from tests.support.tool_texts import IPERF3, IPERF3_TEXT
 
 
 def client(port, *options):
@@ -56,9 +56,23 @@ def test_a_stream_of_events_reads_as_one_report():
         (IPERF3.replace("TCP", "UDP"), "UDP test"),
         (f"{IPERF3}\niperf3: error - control socket has closed", "control socket"),
         (f"{IPERF3}\n{IPERF3}", "2 tests"),
+        (IPERF3_TEXT * 2, "2 totals"),
+        (f"{IPERF3_TEXT}iperf3: interrupt - the client has terminated", "interrupt"),
+        (IPERF3_TEXT.replace("Retr", "Jitter  Lost/Total Datagrams"), "UDP"),
+        (IPERF3_TEXT.replace("Connecting to host", "Accepted connection from"), "server's"),
     ],
-    ids=range(6),
+    ids=range(10),
 )
 def test_believable_figures_of_a_bad_run_are_refused(text, reason):
     with pytest.raises(Refused, match=reason):
         iperf3.read(text)
+
+
+@needs("iperf3")
+def test_a_real_runs_text_gives_the_total_of_its_streams():
+    with iperf3_server() as port:
+        text = output_of("iperf3", "-c", "127.0.0.1", "-p", port, "-n", "20M", "-R", "-P2", "-fM")
+    row = iperf3.figures(text).rows[0]
+    assert row.params == {"path": "loopback", "direction": "down", "payload": 131072, "streams": 2}
+    total = next(line for line in text.splitlines() if "SUM" in line and "receiver" in line)
+    assert row.value == float(total.split()[5]) * 2**20

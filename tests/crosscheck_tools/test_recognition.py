@@ -12,6 +12,10 @@ OWN = [
     (tool_texts.FIO, "file.read", {"order": "random", "size": 4 * 2**20}, 95000.5),
     (tool_texts.IPERF3, "net.bandwidth", {"path": "remote", "direction": "up"}, 1000),
     (tool_texts.HYPERFINE, "hyperfine.mean", {"command": "true"}, 5e8),
+    (tool_texts.FIO_TEXT, "file.read", {"order": "random", "size": 64 * 2**20}, 120_500),
+    (tool_texts.IPERF3_TEXT, "net.bandwidth", {"path": "remote", "direction": "up"}, 1e8),
+    (tool_texts.HYPERFINE_TEXT, "hyperfine.mean", {"command": "true"}, pytest.approx(512_500)),
+    (tool_texts.LMBENCH, "syscall", {"call": "getppid"}, 125),
     (tool_texts.PING, "net.rtt", {"path": "remote", "proto": "icmp", "bytes": 56}, 250_000),
     (tool_texts.PERF, "switch.round_trip", {"kind": "thread"}, 12_500),
     (tool_texts.LIKWID, "likwid.bandwidth", {"threads": 2}, 27_000_500_000),
@@ -91,6 +95,6 @@ def test_notes_that_mention_a_tool_are_still_a_table(tmp_path, line):
         ("Benchmark 1: true\n", "--export-json"),
     ],
 )
-def test_output_meant_for_people_is_refused_with_the_option_to_use(tmp_path, text, option):
+def test_text_without_its_summary_is_refused_with_the_option_to_use(tmp_path, text, option):
     with pytest.raises(BadInput, match=option):
         read_text(tmp_path, text)

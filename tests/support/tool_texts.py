@@ -89,3 +89,73 @@ oslat V 2.40
      Maximum:\t 5 (us)
     Duration:\t 1.000 (sec)
 """
+FIO_TEXT = """\
+j: (g=0): rw=randread, bs=(R) 4096B-4096B, (W) 4096B-4096B, ioengine=psync, iodepth=1
+fio-3.38
+j: Laying out IO file (1 file / 64MiB)
+
+j: (groupid=0, jobs=1): err= 0: pid=71: Mon Jan  5 10:00:00 2026
+  read: IOPS=8192, BW=32.0MiB/s (33.6MB/s)(64.0MiB/2000msec)
+    clat (usec): min=61, max=900, avg=120.25, stdev=20.00
+     lat (usec): min=61, max=901, avg=120.50, stdev=20.00
+  lat (usec)   : 100=10.00%, 250=90.00%
+  cpu          : usr=1.00%, sys=9.00%, ctx=16390, majf=0, minf=9
+  IO depths    : 1=100.0%, 2=0.0%
+
+Disk stats (read/write):
+  vda: ios=15000/0, sectors=120000/0, merge=0/0, ticks=1700/0, in_queue=1700, util=95.00%
+"""
+IPERF3_TEXT = """\
+Connecting to host 198.51.100.8, port 5201
+[  5] local 198.51.100.7 port 40000 connected to 198.51.100.8 port 5201
+[ ID] Interval           Transfer     Bitrate         Retr
+[  5]   0.00-2.00   sec   200 MBytes   840 Mbits/sec    3             sender
+[  5]   0.00-2.00   sec   191 MBytes   800 Mbits/sec                  receiver
+"""
+HYPERFINE_TEXT = """\
+Benchmark 1: true
+  Time (mean ± \u03c3):     512.5 µs ±  40.0 µs    [User: 400.0 µs, System: 60.0 µs]
+  Range (min … max):   450.0 µs … 900.0 µs    5000 runs
+"""
+LMBENCH = """\
+Simple syscall: 0.1250 microseconds
+Select on 250 tcp fd's: 9.5000 microseconds
+Pagefaults on /var/tmp/XXX: 0.2500 microseconds
+TCP latency using localhost: 21.5000 microseconds
+TCP/IP connection cost to 198.51.100.8: 310.0000 microseconds
+
+"size=0k ovr=0.75
+2 1.50
+4 1.75
+
+Memory load latency
+"stride=128
+0.00391 1.250
+64.00000 20.500
+
+Random load latency
+"stride=16
+0.00391 1.375
+
+Memory read bandwidth
+0.000512 30000.00
+67.11 9000.00
+
+"""
+LMBENCH_TEXT = """\
+                 L M B E N C H  3 . 0   S U M M A R Y
+
+*Local* Communication bandwidths in MB/s - bigger is better
+-----------------------------------------------------------------------------
+Host                OS  Pipe AF    TCP  File   Mmap  Bcopy  Bcopy  Mem   Mem
+                             UNIX      reread reread (libc) (hand) read write
+--------- ------------- ---- ---- ---- ------ ------ ------ ------ ---- -----
+one        Linux 6.12.0 2100      4100 7000.5  12.5K 8000.0 5000.0 11.K 9000.
+two        Linux 6.12.0                                            7000
+"""
+
+
+def texts_of(tool):
+    """Its own form, and the one that it prints for people."""
+    names = (tool.upper(), f"{tool.upper()}_TEXT")
+    return [globals()[name] for name in names if name in globals()]

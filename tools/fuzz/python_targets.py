@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from osmeter.catalog.tools import tools
+from osmeter.crosscheck_tools.recognition import readers
 from tools.fuzz.target import Target
 
-_TOOLS = tuple(tool.module for tool in tools().values())
+_TOOLS = tuple(readers())
 _TEXT_TABLES = ("csv", "markdown", "latex", "pasted")
 _BUNDLE_FILES = {
     "bundle_csv": ("*.csv", "SHA256SUMS"),

@@ -35,10 +35,9 @@ def split_json(tool: str, text: str) -> tuple[list[object], str]:
 
 
 def without_json(tool: str, option: str, other_text: str) -> Refused:
-    """The tool failed early, or printed for people."""
-    return Refused(
-        tool, other_text and f"there is no JSON, which {option} gives. It says: {other_text}"
-    )
+    """The tool failed early, or its text was cut."""
+    cause = f"there is neither its closing summary nor the JSON that {option} gives"
+    return Refused(tool, other_text and f"{cause}. It says: {other_text}")
 
 
 def convert(tool: str, found: object, schema: type[Report]) -> Report:

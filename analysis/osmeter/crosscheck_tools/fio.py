@@ -1,4 +1,4 @@
-"""`fio --output-format=json` or `json+`, from fio 2.x and 3.x."""
+"""`fio --output-format=json` or `json+`, and its default text, from fio 2.x and 3.x."""
 
 import re
 from collections.abc import Iterator
@@ -7,12 +7,18 @@ from dataclasses import dataclass
 from msgspec import Struct, field
 
 from osmeter.crosscheck_tools.embedded_json import Amount, Count, convert, split_json, without_json
+from osmeter.crosscheck_tools.fio_text import UNSAID, report_of
 from osmeter.crosscheck_tools.recognition import COMPLAINS, figure, signature
 from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.params import Params
-from osmeter.readings import Figure, Reading
+from osmeter.readings import Figure, Reading, Unused
 
-SIGNATURE = signature(r'"fio version"', rf"^fio{COMPLAINS}", r"^fio-\d+\.\d+\S*$")
+SIGNATURE = signature(
+    r'"fio version"',
+    rf"^fio{COMPLAINS}",
+    r"^fio-\d+\.\d+\S*$",
+    r": \(groupid=\d+, jobs=\d+\): err=",
+)
 _BLOCK_BYTES = 4096
 _TROUBLE = re.compile(r"terminating on signal|\berr=\s*[1-9]|io_u error|got signal", re.IGNORECASE)
 _DURATION = re.compile(r"(\d{1,12})(us|usec|ms|msec|s|sec|m|h|d|)", re.IGNORECASE)
@@ -24,6 +30,8 @@ _OTHER_LIMITS = frozenset(
     | {"filesize", "read_iolog", "fill_device", "zonesize", "verify"}
 )
 _SHARE_THAT_IS_WHOLE = 0.9
+_DISK_SAMPLE_NS = 250e6  # fio reads the disks' counters this often, so it may miss the last reads
+_QUICKEST_DISK_NS = 4000  # Optane takes about 6 µs with polling; a hole takes 1 or 2
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,10 @@ class Job:
     median_ns: float  # of its calls, which under a file engine such as filestat move no bytes
     sync_ns: float  # the mean of its fsync calls
 
+    @property
+    def is_direct(self) -> bool:
+        return self.options.get("direct") in ("1", UNSAID)
+
     def option_bytes(self, name: str) -> int | None:
         """A size option in bytes; None when absent, or a range or a percentage."""
         size = _SIZE.fullmatch(self.options.get(name, ""))
@@ -63,6 +75,7 @@ class FioReading:
     version: str
     jobs: list[Job]
     notes: str  # what fio printed round its JSON
+    disk_reads: int | None = None  # None where fio found no disk, as on NFS
 
     @property
     def read_latency_ns(self) -> float:
@@ -111,15 +124,23 @@ class _Job(Struct):
     sync: _Direction = field(default_factory=_Direction)
 
 
+class _Disk(Struct):
+    read_ios: Count = 0
+    read_merges: Count = 0
+
+
 class _Report(Struct):
     version: str = field(name="fio version")
     options: dict[str, str] = field(name="global options", default_factory=dict)
     jobs: list[_Job] = field(default_factory=list)
     client_stats: list[_Job] = field(default_factory=list)  # in place of jobs, under --client
+    disk_util: list[_Disk] = field(default_factory=list)
 
 
 def read(text: str) -> FioReading:
     objects, notes = split_json("fio", text)
+    if not objects and (printed := report_of(notes)):
+        objects, notes = [printed], "\n".join(filter(_TROUBLE.search, notes.splitlines()))
     if not objects:
         raise without_json("fio", "--output-format=json", notes)
     # Under --status-interval fio prints running totals; the last is the result.
@@ -135,7 +156,8 @@ def read(text: str) -> FioReading:
         raise Refused("fio", f"no job read or wrote anything. {notes}")
     for each in jobs:
         _check_finished(each)
-    return FioReading(report.version, jobs, notes)
+    disk_reads = sum(disk.read_ios + disk.read_merges for disk in report.disk_util)
+    return FioReading(report.version, jobs, notes, disk_reads if report.disk_util else None)
 
 
 def _job(job: _Job, global_options: dict[str, str]) -> Job:
@@ -194,15 +216,39 @@ def figures(text: str) -> Reading:
     reading = read(text)
     names = [job.name for job in reading.jobs]
     rows: list[Figure] = []
+    unused: list[Unused] = []
     for index, job in enumerate(reading.jobs):
         params: Params = {"job": job.name}
         if names.count(job.name) > 1:
             params["index"] = index
-        found = [*_own_read(job, clones=names.count(job.name)), *_transfers(job, params)]
+        own = list(_own_read(job, clones=names.count(job.name)))
+        if own and (doubt := _not_from_disk(job, reading)):
+            row = own.pop()
+            where = f"job {job.name}"
+            unused.append(
+                Unused(where=where, text=row.metric, reason=doubt, value=row.value, unit="ns")
+            )
+        found = [*own, *_transfers(job, params)]
         for row in found:
             row.where = f"job {job.name}"
         rows += found
-    return Reading(source=reading.version, rows=rows, notes=reading.notes.splitlines())
+    return Reading(
+        source=reading.version, rows=rows, unused=unused, notes=reading.notes.splitlines()
+    )
+
+
+def _not_from_disk(job: Job, reading: FioReading) -> str:
+    """The file system answers a direct read of a hole, or of an unwritten extent, by itself."""
+    reads = [each.read for each in reading.jobs if each.read and each.is_direct]
+    asked = sum(read.iops * max(read.runtime_ns - _DISK_SAMPLE_NS, 0) / 1e9 for read in reads)
+    advice = "so the file was sparse, unwritten or cached. Write it in full, and use --direct=1"
+    if reading.disk_reads is not None and reading.disk_reads < _SHARE_THAT_IS_WHOLE * asked:
+        return f"the disk saw {reading.disk_reads:,} of about {asked:,.0f} reads, {advice}"
+    if job.read and job.read.latency_ns < _QUICKEST_DISK_NS:
+        return f"no disk answers in {job.read.latency_ns / 1e3:.2g} µs, {advice}"
+    if job.options.get("direct") == UNSAID and not (reading.disk_reads and asked):
+        return "nothing shows that the reads were direct; add fio's command line, or give its JSON"
+    return ""
 
 
 def _transfers(job: Job, params: Params) -> Iterator[Figure]:
@@ -231,9 +277,9 @@ def _own_read(job: Job, clones: int) -> Iterator[Figure]:
     if options.get("ioengine") == "mmap":
         if readers == 1 and job.major_faults >= 0.9 * job.read.io_bytes / _BLOCK_BYTES:
             yield figure("page_fault", {"kind": "major"}, latency_ns, "ns")
-    elif options.get("direct") == "1" and readers > 1:
+    elif job.is_direct and readers > 1:
         yield figure("file.contention", {"order": order, "readers": readers}, latency_ns, "ns")
-    elif options.get("direct") == "1":
+    elif job.is_direct:
         params: Params = {"order": order, "where": "local"}
         if size_bytes := job.option_bytes("size"):
             params["size"] = size_bytes

@@ -1,5 +1,6 @@
-"""`hyperfine --export-json`, in the schemas of versions 1 and 2."""
+"""`hyperfine --export-json`, and the text that it prints, from versions 1 and 2."""
 
+import re
 import statistics
 from dataclasses import dataclass
 from typing import Literal
@@ -7,11 +8,20 @@ from typing import Literal
 from msgspec import Struct, field
 
 from osmeter.crosscheck_tools.embedded_json import Amount, convert, split_json, without_json
+from osmeter.crosscheck_tools.plain_text import NUMBER, to_float
 from osmeter.crosscheck_tools.recognition import figure, signature
 from osmeter.crosscheck_tools.refusal import Refused
 from osmeter.readings import Reading
 
-SIGNATURE = signature(r'"results"\s*:\s*\[', r"^Benchmark #?1: ", r"^Error: Command terminated")
+SIGNATURE = signature(
+    r'"results"\s*:\s*\[',
+    r"^ *Benchmark #?1: ",
+    r"^Error: Command terminated",
+    r"^ *Time \(mean ± ",
+)
+_COMMAND = re.compile(r"^[ \t]*Benchmark #?\d+: (.*?)(?: \(\d+ runs?\))?$", re.MULTILINE)
+_MEAN = re.compile(rf"(?:Time \((?:mean|abs) .{{1,12}}\):|Wall Time) +({NUMBER}) ?(\S{{1,2}})\s")
+_SECONDS = {"s": 1, "ms": 1e-3, "µs": 1e-6, "us": 1e-6, "ns": 1e-9}
 
 
 @dataclass(frozen=True)
@@ -82,14 +92,27 @@ def read(text: str) -> HyperfineReading:
     if failures := [line for line in other_text.splitlines() if line.lower().startswith("error")]:
         raise Refused("hyperfine", failures[0])
     if not objects:
-        raise without_json("hyperfine", "--export-json FILE", other_text)
-    if convert("hyperfine", objects[-1], _Schema).schema_version is not None:
+        results = _printed(other_text)
+    elif convert("hyperfine", objects[-1], _Schema).schema_version is not None:
         results = [r.in_schema_1() for r in convert("hyperfine", objects[-1], _Report2).results]
     else:
         results = convert("hyperfine", objects[-1], _Report).results
     if not results:
         raise Refused("hyperfine", "no command was timed")
     return HyperfineReading([_timing(result) for result in results])
+
+
+def _printed(text: str) -> list[_Result]:
+    before, *parts = _COMMAND.split(text + "\n")
+    results = []
+    for command, block in zip(parts[::2] or [""], parts[1::2] or [before], strict=True):
+        mean = _MEAN.search(block)
+        if mean is None or mean[2] not in _SECONDS:
+            raise without_json("hyperfine", "--export-json FILE", text)
+        if "non-zero exit code" in block:
+            raise Refused("hyperfine", f"'{command}' exited with an error, so a failure was timed")
+        results.append(_Result(command.strip(), to_float(mean[1]) * _SECONDS[mean[2]]))
+    return results
 
 
 def _timing(result: _Result) -> Timing:
@@ -107,6 +130,7 @@ def _timing(result: _Result) -> Timing:
 def figures(text: str) -> Reading:
     results = read(text).results
     rows = [figure("hyperfine.mean", {"command": r.command}, r.mean_ns, "ns") for r in results]
-    counts: dict[str, float] = {"runs": sum(len(result.times_ns) for result in results)}
+    runs = sum(len(result.times_ns) for result in results)
+    counts: dict[str, float] = {"runs": runs} if runs else {}
     notes = ["Each time covers a command's fork, exec, work and exit."]
     return Reading(source="hyperfine", rows=rows, notes=notes, counts=counts)

@@ -14,11 +14,16 @@ _SEARCHED_CHARACTERS = 256 * 1024  # at each end, which is where a tool shows wh
 COMPLAINS = r": (?! *(?:about |approx\S* |[~≈<>] ?)?[\d.,]+(?: ?[^\W\d]|$))"
 
 
+def readers() -> list[str]:
+    """Their modules. lmbench is only ever read, so the catalog of tools lacks it."""
+    return ["lmbench", *(tool.module for tool in tools().values())]
+
+
 def read_tool_output(text: str) -> Reading | None:
     """None for a text that no known tool wrote."""
     ends = f"{text[:_SEARCHED_CHARACTERS]}\n{text[_SEARCHED_CHARACTERS:][-_SEARCHED_CHARACTERS:]}"
-    for tool in tools().values():
-        reader = import_module(f"{__package__}.{tool.module}")
+    for module in readers():
+        reader = import_module(f"{__package__}.{module}")
         if reader.SIGNATURE.search(ends):
             reading: Reading = reader.figures(text)
             return reading
