@@ -2,7 +2,11 @@
 
 import pytest
 
+from osmeter.compare.comparison import compare
+from osmeter.compare.curves import curve_pictures
+from osmeter.compare.sides import load_side
 from osmeter.compare.unit_mistakes import unit_mistake_hint
+from osmeter.report.style import draw_picture
 from tests.support.tool_texts import PING
 
 THEIRS = """Operation,Predicted,Measured
@@ -85,3 +89,37 @@ def test_a_table_with_no_usable_row_is_bad_input(cli, usual, tmp_path):
 def test_a_choice_of_experiments_that_leaves_no_row_does_not_pass(cli, usual, theirs):
     done = cli("compare", usual, theirs, "--only", "loop")
     assert (done.status, "--only" in done.err) == (2, True)
+
+
+SWEEPS = """Contention
+Readers,Time per block (us)
+1,100
+3,250
+4,300
+
+RAM access time
+Array size,Latency (ns)
+32 KB,1.5
+3 MB,12
+"""
+
+
+def test_a_tables_sweeps_are_drawn_over_ours_and_meet_them_where_they_can(usual, tmp_path):
+    (tmp_path / "sweeps.csv").write_text(SWEEPS)
+    comparison = compare(load_side(usual), load_side(tmp_path / "sweeps.csv"))
+    drawn = [
+        {line.get_label(): list(line.get_xdata()) for line in draw_picture(p).axes[0].get_lines()}
+        for p in curve_pictures(comparison)
+    ]
+    assert [lines["B"] for lines in drawn] == [[1, 3, 4], [32768, 3 << 20]]
+    assert all(len(lines["A"]) > 3 for lines in drawn)
+    met = [row.params for row in comparison.rows if row.ratio]
+    assert {"pages": "huge", "pattern": "random", "size": 32768} in met
+
+
+def test_a_draft_compares_as_its_table_does(cli, usual, theirs, tmp_path):
+    cli("inspect", theirs, "--draft", tmp_path / "draft.csv")
+    table, draft = (
+        cli("compare", usual, f, "--json").json for f in (theirs, tmp_path / "draft.csv")
+    )
+    assert draft["rows"] == table["rows"]

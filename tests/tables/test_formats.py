@@ -55,12 +55,6 @@ def test_a_blank_measured_cell_is_not_filled_from_the_prediction(tmp_path):
         assert (values(reading), reasons(reading)) == ([4], ["the measured cell is empty"])
 
 
-def test_a_pasted_row_that_lacks_cells_says_what_was_assumed(tmp_path):
-    reading = read_text(tmp_path, "Operation Hardware Predicted Measured\nFork 100 us 120 us\n")
-    assert values(reading) == [120_000]
-    assert "fewer figures" in reading.rows[0].remarks[0]
-
-
 def test_unquoted_decimal_commas_in_csv_are_not_cut_short(tmp_path):
     reading = read_text(tmp_path, "Operation,Measured (us)\nfork,120,5\npthread,30\n")
     assert values(reading) == [30_000]
@@ -104,8 +98,10 @@ def test_a_format_that_scales_its_number_scales_the_reading(tmp_path, number_for
     assert values(read_table(tmp_path / "book.xlsx")) == [nanoseconds]
 
 
-def test_a_pasted_row_that_lacks_cells_does_not_give_its_prediction(tmp_path):
-    reading = read_text(tmp_path, "Operation Predicted Measured SD\nfork 100 us 120 us")
+@pytest.mark.parametrize("header", ["Predicted Measured SD", "Hardware Predicted Measured"])
+def test_a_pasted_row_that_lacks_cells_does_not_give_its_prediction(tmp_path, header):
+    reading = read_text(tmp_path, f"Operation {header}\nfork 100 us 120 us")
+    assert reading.rows == []
     assert "fewer figures" in reasons(reading)[0]
 
 

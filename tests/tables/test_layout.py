@@ -75,7 +75,7 @@ Read,12,20
     assert values(read_text(tmp_path, text)) == [110, 12e9]
 
 
-def test_every_row_is_either_used_or_listed(tmp_path):
+def test_every_figure_is_either_used_or_listed(tmp_path):
     text = """Operation,Predicted,Measured
 System call,1 ns,2 ns
 Contention,see the graph,not measured
@@ -86,7 +86,8 @@ Total,2 ns,5 ns
 """
     reading = read_text(tmp_path, text)
     assert [row.where for row in reading.rows] == ["line 2", "line 6"]
-    assert [row.where for row in reading.unused] == ["line 3", "line 4", "line 5", "line 7"]
+    assert [row.where for row in reading.unused] == ["line 3", "line 7"]
+    assert [row.value for row in reading.passed_over] == [1, 1, 2]
 
 
 @pytest.mark.parametrize(
@@ -117,7 +118,7 @@ def test_of_a_sheet_of_trials_the_average_row_is_used(tmp_path):
     )
     reading = read_text(tmp_path, text)
     assert values(reading) == [101, 145_000]
-    assert reasons(reading) == ["the average, in line 5, is used instead"] * 4
+    assert (len(reading.passed_over), reading.unused) == (8, [])
 
 
 @pytest.mark.parametrize(("header", "unit"), [("File size", " MB"), ("Size (MiB)", "")])
@@ -131,8 +132,10 @@ def test_each_row_of_a_sweep_keeps_its_own_size(tmp_path, header, unit):
 
 def test_a_point_of_a_latency_curve_is_not_taken_for_the_ram(tmp_path):
     reading = read_text(tmp_path, "Array size,Memory latency (ns)\n4 KB,1.2\n8 KB,1.2")
-    assert reading.rows == []
-    assert "the point at 4 KB of a curve" in reasons(reading)[0]
+    assert [(row.metric, row.params["size"]) for row in reading.rows] == [
+        ("memory.latency", 4096),
+        ("memory.latency", 8192),
+    ]
 
 
 def test_one_line_may_hold_several_named_figures(tmp_path):
@@ -167,7 +170,7 @@ def test_counts_may_run_along_the_top(tmp_path):
     text = "Arguments,0,1,7\nPredicted (ns),1,1,2\nMeasured (ns),1.5,1.6,2.5\n"
     reading = read_text(tmp_path, text)
     assert figure(reading, "call.args", args=7).value == 2.5
-    assert [row.where for row in reading.unused] == ["line 2"]
+    assert {row.where for row in reading.passed_over} == {"line 2"}
 
 
 def test_the_total_of_many_iterations_is_not_the_time_of_one(tmp_path):
@@ -186,9 +189,9 @@ RAM latency,80 ns,> L3
     assert memory["level"] == "RAM"
 
 
-def test_a_row_without_its_figure_is_not_taken_for_a_heading(tmp_path):
+def test_a_row_without_its_figure_does_not_rename_the_next(tmp_path):
     reading = read_text(tmp_path, "Table 2: Tasks\nOperation,Measured\nFork,\nPthread,15 us")
-    assert [row.text for row in reading.unused] == ["Fork"]
+    assert figure(reading, "task.create", kind="thread").value == 15_000
 
 
 def tabular(caption, figures):

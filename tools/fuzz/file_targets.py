@@ -25,19 +25,20 @@ def tool(name: str) -> Target:
         assert reading is None or all(0 < row.value < math.inf for row in reading.rows)
         reader.read(text)
 
-    return Target(read, [getattr(tool_texts, name.upper(), name).encode()])
+    return Target(read, [text.encode() for text in tool_texts.texts_of(name) or [name]])
 
 
 def _inspect(scratch: Path) -> Callable[[bytes], None]:
     from osmeter.experiments.memory_latency.inspection import inspect_curve
-    from osmeter.tables.curve import read_curve
-    from osmeter.tables.reading import read_table
+    from osmeter.tables.curve import curve_in
+    from osmeter.tables.reading import read_figures, settled
 
     def read(data: bytes) -> None:
         path = scratch / "table"
         path.write_bytes(data)
-        curve = read_curve(path)
-        reading = inspect_curve(curve, {}) if curve else read_table(path, clock_hz=3e9)
+        found = read_figures(path, clock_hz=3e9)
+        curve = curve_in(found, path)
+        reading = inspect_curve(curve, {}) if curve else settled(found)
         assert all(math.isfinite(row.value) for row in reading.rows)
 
     return read

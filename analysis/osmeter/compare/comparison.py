@@ -114,13 +114,16 @@ def _pairs(a: Side, b: Side) -> Iterator[tuple[Entry | None, Entry | None]]:
 
 
 def _counterpart(entry: Entry, side: Side) -> Entry | None:
-    """A tool's output may leave a parameter unsaid; the one row, or headline row, that fits."""
+    """A table may leave parameters unsaid: the one row, headline or longest sweep that fits."""
     if entry.key in side.entries:
         return side.entries[entry.key]
     alike = (e for e in side.entries.values() if e.metric == entry.metric)
     fitting = [e for e in alike if includes(e.params, entry.params)]
-    if len(fitting) > 1:
-        fitting = [e for e in fitting if headline_of(e.metric, e.params)]
+    headline = [e for e in fitting if headline_of(e.metric, e.params)]
+    if not headline and "size" in entry.params:
+        sweep = side.sweep_like(entry, "size")
+        return next((e for e in sweep if e.params["size"] == entry.params["size"]), None)
+    fitting = headline or fitting
     return fitting[0] if len(fitting) == 1 else None
 
 

@@ -17,6 +17,7 @@ from osmeter.report.style import series_style
 from osmeter.report.wording import SIZE_PARAMS, params_text
 
 _FEWEST_POINTS = 3
+_FEWEST_IN_TABLE = 2
 _MOST_PICTURES = 40
 _WIDE_RANGE = 8  # largest over smallest, past which an axis is logarithmic
 
@@ -25,16 +26,20 @@ _Sweep = tuple[str, str, str]  # the metric, the parameter that varies, and the 
 
 def curve_pictures(comparison: Comparison) -> list[Picture]:
     """One for each sweep that both sides have. Their points need not be at the same sizes."""
-    ours, theirs = _sweeps(comparison.a), _sweeps(comparison.b)
+    # A table may leave parameters unsaid, so its sweeps choose the bundle's.
+    first, second = sorted(comparison.sides.items(), key=lambda side: not side[1].reading)
+    fewest = _FEWEST_IN_TABLE if first[1].reading else _FEWEST_POINTS
     pictures = []
-    for number, sweep in enumerate((s for s in ours if s in theirs), 1):
-        (name, key, _), first = sweep, ours[sweep][0]
-        metric = metric_of(name, first.params)
-        if metric is None or min(len(ours[sweep]), len(theirs[sweep])) < _FEWEST_POINTS:
+    for number, ((name, key, _), own) in enumerate(_sweeps(first[1]).items(), 1):
+        like = [entry for entry in second[1].sweep_like(own[0], key) if entry.value is not None]
+        metric = metric_of(name, own[0].params)
+        if metric is None or len(own) < fewest or len(like) < (1 if first[1].reading else fewest):
             continue
-        fixed = params_text({k: value for k, value in first.params.items() if k != key})
+        if not first[1].reading and like[0].params.keys() != own[0].params.keys():
+            continue
+        fixed = params_text({k: value for k, value in like[0].params.items() if k != key})
         caption = f"{metric.title}{f' ({fixed})' if fixed else ''}, against {key}."
-        curves = {"A": _points(ours[sweep], key), "B": _points(theirs[sweep], key)}
+        curves = dict(sorted([(first[0], _points(own, key)), (second[0], _points(like, key))]))
         anchor = re.sub(r"\W+", "-", f"{name}-{number}")
         pictures.append(Picture(anchor, caption, partial(_draw, curves, key, metric.unit), 2.1))
     return pictures[:_MOST_PICTURES]

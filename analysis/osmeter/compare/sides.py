@@ -12,7 +12,7 @@ from osmeter.catalog.user_experiments import adopt
 from osmeter.compare.differences import Setup, setup_of
 from osmeter.compare.interval import Passes
 from osmeter.errors import BadInput, unknown_choice
-from osmeter.params import Params, format_params
+from osmeter.params import Params, format_params, includes
 from osmeter.readings import Reading
 from osmeter.report.wording import labelled
 from osmeter.units import Unit
@@ -76,6 +76,16 @@ class Side:
 
     def entry(self, metric: str, params: Params) -> Entry | None:
         return self.entries.get((metric, format_params(params)))
+
+    def sweep_like(self, entry: Entry, key: str) -> list[Entry]:
+        """The longest series along `key` that has all else that `entry` says."""
+        said = {name: value for name, value in entry.params.items() if name != key}
+        series: dict[str, list[Entry]] = {}
+        for own in self.entries.values():
+            numbered = own.metric == entry.metric and isinstance(own.params.get(key), int)
+            if numbered and includes(own.params, said):
+                series.setdefault(format_params(own.params | {key: 0}), []).append(own)
+        return max(series.values(), key=len, default=[])
 
 
 def is_bundle(path: Path) -> bool:

@@ -1,27 +1,34 @@
-"""Settles rows that turn out to mean the same thing."""
+"""Checks figures against one another: those that mean the same, and the points of a sweep."""
 
 import math
 from collections import defaultdict
 from collections.abc import Iterator
 
-from osmeter.params import format_params, row_name
+from osmeter.params import row_name
 from osmeter.readings import Figure, Unused
 
 _SAME_WITHIN = 0.02
 _MOST_NAMED = 4
 
 
-def drop_duplicates(results: list[Figure | Unused]) -> list[Figure | Unused]:
-    """At most one figure for each row of ours, in the order given."""
-    groups: dict[tuple[str, str, str], list[Figure]] = defaultdict(list)
-    for result in results:
-        if isinstance(result, Figure):
-            groups[result.host, result.metric, format_params(result.params)].append(result)
-    dropped = {id(figure): why for group in groups.values() for figure, why in _duplicates(group)}
-    return [
-        Unused(where=r.where, text=r.text, reason=dropped[id(r)]) if id(r) in dropped else r
-        for r in results
+def settle(figures: list[Figure]) -> tuple[list[Figure], list[Unused]]:
+    """At most one figure for each row of ours, in the order given, and the rest."""
+    rows: dict[tuple[str, str], list[Figure]] = defaultdict(list)
+    sweeps: dict[tuple[str, str], list[Figure]] = defaultdict(list)
+    for figure in figures:
+        rows[figure.host, row_name(figure.metric, figure.params)].append(figure)
+        if figure.metric in ("file.read", "file.cache.read") and "size" in figure.params:
+            sweeps[figure.host, row_name(figure.metric, figure.params | {"size": 0})].append(figure)
+    reasons = {id(figure): why for group in rows.values() for figure, why in _duplicates(group)}
+    for sweep in filter(_grows_with_size, sweeps.values()):
+        why = "it grows with the file's size, so it is the whole file's time and not a block's"
+        reasons |= dict.fromkeys(map(id, sweep), why)
+    unused = [
+        Unused(where=f.where, text=f.text, reason=reasons[id(f)], value=f.value, unit=f.unit)
+        for f in figures
+        if id(f) in reasons
     ]
+    return [figure for figure in figures if id(figure) not in reasons], unused
 
 
 def _duplicates(group: list[Figure]) -> Iterator[tuple[Figure, str]]:
@@ -36,3 +43,10 @@ def _duplicates(group: list[Figure]) -> Iterator[tuple[Figure, str]]:
     places = list(dict.fromkeys(figure.where for figure in group))
     named = ", ".join(places[:_MOST_NAMED]) + (" and more" if places[_MOST_NAMED:] else "")
     yield from ((f, f"{row} has different figures in {named}; keep one") for f in group)
+
+
+def _grows_with_size(sweep: list[Figure]) -> bool:
+    points = sorted((int(figure.params["size"]), figure.value) for figure in sweep)
+    (small, first), (large, last) = points[0], points[-1]
+    per_block = any("block" in figure.text.casefold() for figure in sweep)
+    return not per_block and large >= 4 * small and last > first * (large / small) ** 0.75 > 0

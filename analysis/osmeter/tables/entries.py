@@ -1,211 +1,185 @@
-"""Each measured cell of a table, with all that the table says about it."""
+"""Each figure of a table, with all that the table says about it."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
-from osmeter.readings import Unused
-from osmeter.tables.cells import NoFigure, is_placeholder, looks_like_figure
-from osmeter.tables.columns import Columns, find_columns, is_measured, qualifier_of
-from osmeter.tables.layout import Table
-from osmeter.tables.names import DOMAINS, Name, UnknownName, identify
+from osmeter.tables import columns as headings
+from osmeter.tables.cells import is_figure, is_placeholder, split_cell, unit_of
+from osmeter.tables.columns import Claim, Columns, preferred, subject_of
+from osmeter.tables.layout import Table, is_lone
+from osmeter.tables.names import Name
 from osmeter.tables.sheet import Row
-from osmeter.tables.terms import parse_terms
-from osmeter.tables.unit_names import WrittenUnit, parse_unit, units_in_label
+from osmeter.tables.terms import SIZE, parse_terms
+from osmeter.tables.titles import Titles, read_titles
+from osmeter.tables.unit_names import units_in, without_units
+from osmeter.tables.vocabulary import alternatives_to
 
-_TRIAL = re.compile(
-    r"(?:(?:trial|run|round|sample) ?)?#?\d*"
-    r"|(?:mean|average|avg|median|min\w*|max\w*|sd|std\w*|standard|var\w*)\.?(?: dev\w*)?[.:]?",
-    re.IGNORECASE,
-)
-_PREDICTED_TITLE = re.compile(r"predict|estimat", re.IGNORECASE)
-_CAPTION_NUMBER = re.compile(r"^\W*table [\d.]+", re.IGNORECASE)
+UNCLEAR_COLUMN = "it is not clear which column is the measured one"
 
 
 @dataclass(frozen=True)
 class Entry:
-    row: Row
+    where: str
     cell: str
-    header: str
-    names: list[str]  # the row's own name first, then its group and its section
-    qualifier: str = ""  # from the header, when each measured column is another operation
-    surroundings: list[str] = field(default_factory=list)
-    units: tuple[WrittenUnit, ...] = ()  # those of the nearest place that states any
-    unit_source: str = ""  # that place
-    problem: str = ""
-    size: str = ""  # in a sweep, the file's or buffer's, with its unit
+    labels: list[str]  # as written: its row's names, outermost first, then its header
+    name: Name
+    unit_source: str = ""  # the nearest label or title that states a unit
+    size: str = ""  # of the file, the buffer or the message
+    doubt: str = ""
+    passed_over: bool = False  # another column or row holds the measured figure
+    from_data_sheet: bool = False
 
 
-@dataclass(frozen=True)
-class Contents:
-    entries: list[Entry]
-    unused: list[Unused]
-    figure_columns: list[list[str]]  # predictions too: they show how the file writes numbers
+@dataclass
+class _Line:
+    row: Row
+    names: list[str]  # its own first, then its groups
+    role: str  # `Mean` or `Trial 2`, where the table lies on its side
+    size: str
+    swept: bool = False
 
 
-def read_contents(table: Table) -> Contents:
-    data = [row for row in table.body if len(row.filled) > 1]
-    columns = find_columns(table.headers, data)
-    entries: list[Entry] = []
-    unused = [_stray(row) for row in table.preamble if _mentions_figure(row.text)]
-    inherited = [""] * len(columns.names)
-    section: Row | None = None
-    average = _average_of_trials(data, columns)
-    for row, below in zip(table.body, [*table.body[1:], None], strict=True):
-        if average and row is not average:
-            reason = f"the average, in {average.where}, is used instead"
-            unused.append(Unused(where=row.where, text=row.text, reason=reason))
+def read_entries(table: Table) -> Iterator[Entry]:
+    columns = headings.find_columns(table.headers, [row for row in table.body if not is_lone(row)])
+    lines, titles = list(_lines(table, columns)), read_titles(table)
+    names = [tuple(parse_terms(name).key for name in line.names) for line in lines]
+    sizes = Counter(name for name, _ in set(zip(names, (n.size for n in lines), strict=True)))
+    claims = []
+    for name, line in zip(names, lines, strict=True):
+        line.swept = bool(line.size) and (sizes[name] > 1 or not any(name))
+        unit = next(iter(units_in(line.role)), None)
+        claims.append(Claim((name, line.size), headings.rank(line.role), unit))
+    chosen = {place for places in preferred(claims) for place in places}
+    for place, line in enumerate(lines):
+        entries = _entries(line, table.headers, columns, titles)
+        if place not in chosen:
+            doubt = f"its row, '{line.role}', is not the measured one"
+            entries = (replace(e, doubt=doubt, passed_over=bool(chosen)) for e in entries)
+        yield from entries
+
+
+def _lines(table: Table, columns: Columns) -> Iterator[_Line]:
+    headers = table.headers
+    cells = [[_name_cell(row.cell(c), headers[c]) for c in columns.names] for row in table.body]
+    roles = {cell for row in cells for cell in row if _is_role(cell)}
+    roles = roles if len(roles) > 1 else set()  # alone, `Measurement` is the timer's overhead
+    inherited, group, above, centred = [""] * len(columns.names), "", "", False
+    for row, names in zip(table.body, cells, strict=True):
+        if is_lone(row):
+            inherited, group, above = names, row.text, ""
             continue
-        if _is_heading(row, columns):
-            section = row
-            inherited = [row.cell(column) for column in columns.names]
-            if not _leads(row, below):
-                unused.append(_stray(row))
-            continue
-        names = [_name_cell(row, column, table) for column in columns.names]
-        inherited = _inherit(names, inherited)
-        nearest_first = [*filter(None, reversed(inherited)), *([section.text] if section else [])]
-        entries += _entries(row, nearest_first, table, columns)
-    cells = ([row.cell(column) for row in data] for column in columns.figures)
-    return Contents(entries, unused, [list(filter(looks_like_figure, each)) for each in cells])
+        size = "".join(headings.with_size_unit(row.cell(c), headers[c]) for c in columns.sizes)
+        # A blank cell repeats the one above it, as far as the first cell that is filled.
+        first = next((i for i, name in enumerate(names) if name), len(names) if size else 0)
+        centred |= bool(first) and not (group or (inherited[0] and (size or any(inherited[1:]))))
+        group = "" if not first and any(inherited[1:]) and inherited[0] == group else group
+        inherited = inherited[:first] + names[first:]
+        own = [name for name in reversed(inherited) if name and name not in roles]
+        own += _continued(own[0], above) if len(own) == 1 and not group else []
+        above = " ".join(reversed(own))
+        doubt = row.doubt or _row_doubt(names, inherited, centred and bool(first), bool(size))
+        size = size or next((found[0] for name in own if (found := SIZE.search(name))), "")
+        role = " ".join(name for name in inherited if name in roles)
+        yield _Line(replace(row, doubt=doubt), [*own, group] if group else own, role, size)
 
 
-def _average_of_trials(data: list[Row], columns: Columns) -> Row | None:
-    """Where each column is an operation and each row a trial, the row that sums them up."""
-    if not all(_TRIAL.fullmatch(row.cell(0)) for row in data) or set(columns.names) - {0}:
-        return None
-    for word in ("mean|average|avg", "median"):
-        found = [row for row in data if re.match(word, row.cell(0), re.IGNORECASE)]
-        if found:
-            return found[0] if len(found) == 1 else None
-    return None
+def _row_doubt(names: list[str], inherited: list[str], centred: bool, sized: bool) -> str:
+    if centred:
+        return "it is not clear which group it is in; write the group's name in each row"
+    if any(is_figure(name) and not SIZE.search(name) and not name.isdecimal() for name in names):
+        return "its figures start further left than the others; keep a cell for each name"
+    return "it has no name" if names and not (any(inherited) or sized) else ""
 
 
-def _mentions_figure(line: str) -> bool:
-    terms = parse_terms(_CAPTION_NUMBER.sub("", line))
-    return bool(terms.numbers and terms.meanings)
-
-
-def _stray(row: Row) -> Unused:
-    return Unused(where=row.where, text=row.text, reason="it has no figure in a measured column")
-
-
-def _is_heading(row: Row, columns: Columns) -> bool:
-    return len(set(row.filled)) == 1 and row.cells.index(row.filled[0]) <= min(
-        columns.names, default=0
-    )
-
-
-def _leads(heading: Row, below: Row | None) -> bool:
-    """Whether a row without figures heads those below, rather than lacking a figure of its own."""
-    title = units_in_label(heading.text)[1]
-    terms = parse_terms(title)
-    if below is None or terms.unknown:
-        return False
-    name = units_in_label(below.filled[0])[1]
-    if terms.meanings <= DOMAINS:
-        return True
-    if _is_sibling(title, name):
-        return False
-    try:
-        added = identify(Name(name, [title])).meanings - parse_terms(name).meanings
-    except NoFigure as reason:
-        return not isinstance(reason, UnknownName)
-    return bool(added & terms.meanings)
-
-
-def _is_sibling(title: str, name: str) -> bool:
-    """`Fork` above `Pthread` is a whole name, and changes nothing in the one below."""
-    try:
-        upper, lower = identify(Name(title)), identify(Name(name))
-        return upper.key != lower.key == identify(Name(name, [title])).key
-    except NoFigure:
-        return False
-
-
-def _name_cell(row: Row, column: int, table: Table) -> str:
-    cell = row.cell(column)
+def _name_cell(cell: str, header: str) -> str:
     if is_placeholder(cell) or cell in ('"', "''"):
         return ""
-    if cell.isdecimal() and column < len(table.headers):
-        return f"{cell} {table.headers[column]}"
-    return cell
+    return f"{header} {cell}".strip() if cell.isdecimal() or SIZE.fullmatch(cell) else cell
 
 
-def _inherit(names: list[str], above: list[str]) -> list[str]:
-    """A blank cell repeats the one above it, as far as the first cell that is filled."""
-    first = next((index for index, name in enumerate(names) if name), 0)
-    return above[:first] + names[first:]
+def _is_role(cell: str) -> bool:
+    terms = parse_terms(subject_of(cell))
+    return bool(headings.is_header_cell(cell) or units_in(cell)) and not terms.literal
 
 
-def _entries(row: Row, names: list[str], table: Table, columns: Columns) -> Iterator[Entry]:
-    headers = Row("", table.headers)
-    if not columns.measured:
-        found = ", ".join(f"'{headers.cell(column)}'" for column in columns.figures)
-        problem = f"no column holds measured figures{', only ' + found if found else ''}"
-        yield Entry(row, "", "", names, problem=problem)
-    filled = [c for c in columns.measured if row.cell(c) and not is_placeholder(row.cell(c))]
-    notes = list(filter(_is_understood, map(row.cell, columns.notes)))
-    for column in filled or columns.measured[:1]:
-        header = headers.cell(column)
-        unit_column = columns.unit_column(column)
-        unit_cell = "" if unit_column is None else row.cell(unit_column).strip("()[]")
-        name_headers = [headers.cell(name) for name in columns.names]
-        places = [*names, header, *name_headers, *table.titles]
-        unit_source = next((place for place in places if units_in_label(place)[0]), "")
-        side_by_side = len(columns.measured) > 1 or columns.sweep is not None
-        yield Entry(
-            size="" if columns.sweep is None else _size(row, headers, columns.sweep),
-            row=row,
-            cell=_with_unit(row.cell(column), unit_cell),
-            header=header,
-            names=names,
-            qualifier=qualifier_of(header) if side_by_side else "",
-            surroundings=[*notes, header, *name_headers, *table.titles],
-            units=units_in_label(unit_source)[0],
-            unit_source=unit_source,
-            problem=_misaligned(row, table, column) or _predicted_title(table, row),
-        )
+def _continued(name: str, above: str) -> list[str]:
+    """Pasted text loses its columns: `Round trip Remote`, and below it just `Loopback`."""
+    own, upper = parse_terms(name), parse_terms(above)
+    others = alternatives_to(own.meanings)
+    # `Fork` is a whole name too, so there the name above must end in its like.
+    like = parse_terms(above.rpartition(" ")[2]) if own.meanings & {"fork", "pthread"} else upper
+    kept = " ".join(sorted(upper.meanings - others)).replace("icmp", "icmp or tcp")
+    replaces = like.meanings & others and not (own.meanings <= upper.meanings or above[-1] == ")")
+    return [kept] if kept and replaces and not (own.unknown or upper.unknown) else []
+
+
+def _entries(line: _Line, headers: list[str], columns: Columns, titles: Titles) -> Iterator[Entry]:
+    row, own = line.row, [headers[column] for column in columns.figures]
+    cells = [_figure_cell(row, column, headers[column], columns) for column in columns.figures]
+    claims = list(map(_claim, own, cells, headings.rank_columns(own)))
+    chosen = preferred(claims)
+    corners, sizing = [headers[c] for c in columns.names], [headers[c] for c in columns.sizes]
+    trials = [header for header in own if own.count(header) > 1 or "trial" in header.casefold()]
+    notes = [*titles.marks(row.text), *filter(_is_understood, map(row.cell, columns.notes))]
+    for place, (header, whole) in enumerate(zip(own, cells, strict=True)):
+        rivals = next((places for places in chosen if place in places), [])
+        across = SIZE.search(header) if len({claim.subject for claim in claims}) > 1 else None
+        doubt = "" if rivals else f"its column, '{header}', is not the measured one"
+        if len({claims[rival].unit for rival in rivals}) < len(rivals):
+            named = " and ".join(f"'{own[rival]}'" for rival in rivals if own[rival])
+            doubt = f"{UNCLEAR_COLUMN} ({named or 'there is no header line'})"
+        doubt = doubt or ("its row and its column each give a size" if across and line.size else "")
+        listed = is_figure(whole) or (rivals and (whole or len(chosen) == 1))
+        for first, cell in split_cell("".join(line.names[:1]), whole) if listed else []:
+            names = [first, *line.names[1:]]
+            name = _name(names, subject_of(header), len(chosen) > 1, sizing)
+            context = (*notes, *name.headings, *map(subject_of, corners))
+            swept = line.swept or bool(across)
+            labels = [*names[1::-1], line.role, *(f"{s} {line.size}" for s in sizing), header]
+            places = [*names, line.role, header, *corners, *trials, *titles.texts]
+            yield Entry(
+                where=row.where,
+                cell=cell,
+                labels=list(filter(None, labels)),
+                name=replace(name, headings=context, titles=titles.naming, swept=swept),
+                unit_source=next(filter(units_in, places), ""),
+                size=across[0] if across else line.size or titles.file_size,
+                doubt=row.doubt or titles.doubt or doubt,
+                passed_over=bool(chosen) and not (rivals or row.doubt),
+                from_data_sheet=titles.is_data_sheet,
+            )
+
+
+def _claim(header: str, cell: str, rank: int) -> Claim:
+    terms = parse_terms(subject_of(header))
+    subject = (*sorted(terms.meanings), *terms.numbers * bool(terms.meanings), *terms.sizes)
+    unit = unit_of(cell) or next(iter(units_in(header)), None)
+    return Claim(subject, rank, unit, is_figure(cell) and (not terms.unknown or "time" in header))
+
+
+def _name(names: list[str], subject: str, several: bool, sizing: list[str]) -> Name:
+    """A header's subject is part of the name if it tells columns apart, or is all of it."""
+    names = list(map(without_units, names))
+    while names[1:] and not parse_terms(names[0]).key and parse_terms(names[1]).key:
+        names.pop(0)
+    own, terms = " ".join([names[0], *map(subject_of, sizing)]), parse_terms(subject)
+    if not parse_terms(names[0]).key or (several and terms.meanings):
+        return Name(f"{own} {subject}", tuple(names[1:]))
+    return Name(own, (subject, *names[1:]), by_title=not terms.unknown)
 
 
 def _is_understood(note: str) -> bool:
     """`over NFS` says which row is meant. `slower than threads`, `no NFS` and `> L3` do not."""
-    terms = parse_terms(note)
-    return not (terms.unknown or terms.asides or terms.numbers or re.search("[<>≤≥]", note))
+    return parse_terms(note).key == parse_terms(note).meanings and not re.search("[<>≤≥]", note)
 
 
-def _size(row: Row, headers: Row, column: int) -> str:
-    unit = re.search(r"[(\[](\w+)[)\]]", headers.cell(column))
-    return _with_unit(row.cell(column), unit[1] if unit else "")
-
-
-def _with_unit(cell: str, unit_cell: str) -> str:
+def _figure_cell(row: Row, column: int, header: str, columns: Columns) -> str:
     """A unit in the cell itself is nearer than the one in the unit column."""
-    bare = looks_like_figure(cell) and not cell.rstrip("*†) ")[-1:].isalpha()
-    return f"{cell} {unit_cell}" if bare and unit_cell and not is_placeholder(unit_cell) else cell
-
-
-def _misaligned(row: Row, table: Table, column: int) -> str:
-    if row.remark and column < len(table.headers) - 1:
-        return "it has fewer figures than the header has columns; write - for each that is missing"
-    if row.cell(column).isdecimal() and re.fullmatch(r"0\d\d", row.cell(column + 1)):
-        return "a comma seems to have cut its figure in two; put quotes around that cell"
-    extra = [cell for cell in row.cells[len(table.headers) :] if cell] if table.headers else []
-    digits = "".join("d" if cell.isdecimal() else " " for cell in row.cells)
-    split_number = "dd" in digits and any(map(parse_unit, extra))
-    if split_number or any(map(looks_like_figure, extra)):
-        return "it has more cells than the header; put quotes around a cell that holds a comma"
-    return ""
-
-
-def _predicted_title(table: Table, row: Row) -> str:
-    """The nearest title that tells which it is, unless the headers or the row do."""
-    own = " ".join([*table.headers, row.text])
-    if _PREDICTED_TITLE.search(own) or is_measured(own):
-        return ""
-    for title in table.titles:
-        if _PREDICTED_TITLE.search(title) and not is_measured(title):
-            return f"its table is of predictions: '{title}'"
-        if is_measured(title) or re.search(r"(?i)\bresults?\b", title):
-            break
-    return ""
+    cell = row.cell(column)
+    cell = re.sub(r"\((?=[\d.])", "(± ", cell) if headings.WITH_SPREAD.search(header) else cell
+    nearest = [c for c in columns.units if c > column] or columns.units[-1:]
+    unit = row.cell(nearest[0]).strip("()[]") if nearest else ""
+    bare = is_figure(cell) and not cell.rstrip("*†) ")[-1:].isalpha()
+    return f"{cell} {unit}" if bare and unit and not is_placeholder(unit) else cell

@@ -1,136 +1,98 @@
 """Turns a table's entries into figures in base units, or into reasons for having none."""
 
+import contextlib
 import math
 import re
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from osmeter.catalog.discovery import metric_of
-from osmeter.params import row_name
 from osmeter.readings import Figure, Unused
-from osmeter.tables.cells import NoFigure, Written, parse_cell
+from osmeter.tables.cells import NoFigure, parse_cell
 from osmeter.tables.entries import Entry
-from osmeter.tables.names import Match, Name, UnknownName, identify
+from osmeter.tables.names import Match, identify, spelled_out
 from osmeter.tables.numerals import AmbiguousNumber, Convention
-from osmeter.tables.summary import match_spelled_out
-from osmeter.tables.terms import parse_terms
-from osmeter.tables.unit_names import WrittenUnit, units_in_label
+from osmeter.tables.unit_names import WrittenUnit, is_cpu_clock, units_in
 
 _KINDS = {"ns": "a time", "B/s": "a rate", "B": "a size", "Hz": "a frequency", "ratio": "a ratio"}
+_AMOUNT = r"(?:\d+[ -]?)?(?:[kmg]i?b|(?:kilo|mega|giga)?byte|b)(?=s?\b)"
 _PER_AMOUNT = re.compile(
-    r"(?:(?:(?<=s)|(?<=sec)|(?<=cycle)) ?/ ?|\bper |\btotal (?:for|of) )"
-    r"((?:\d+[ -]?)?(?:[kmg]i?b|(?:kilo|mega|giga)?byte|b)(?=s?\b)|(?<!/ )\d[\d,]*00\b)",
+    r"(?:(?:(?<=s)|(?<=sec)|(?<=cycle)|(?<=s\))) ?/ ?|\bper |(?:\btotal|^time) (?:for|of) )"
+    rf"({_AMOUNT}|(?<!/ )\d[\d,]*00\b)|\b((?=\d){_AMOUNT})s?[ -](?:block|chunk)",
     re.IGNORECASE,
 )
-# Words that pick one of an operation's rows, and so can stand alone below the full name.
-_ALTERNATIVES = (
-    {"process", "fork", "thread", "pthread"},
-    {"loopback", "local", "remote"},
-    {"tcp", "icmp"},
-    {"read", "write", "copy"},
-    {"sequential", "random"},
-    {"setup", "teardown"},
-    {"major", "minor"},
-)
+_BLOCK_BYTES = 4096
 
 
+@dataclass
 class Interpreter:
-    """Reads entries in order, since a name may lean on the row above."""
+    convention: Convention
+    clock_hz: float | None
+    used_convention: bool = False
 
-    def __init__(self, convention: Convention, clock_hz: float | None) -> None:
-        self.convention = convention
-        self.clock_hz = clock_hz
-        self.recognised = 0  # entries whose name is one that osmeter knows
-        self.used_convention = False
-        self._above: Match | None = None
-        self._seen: set[tuple[str, str]] = set()
-
-    def start_table(self) -> None:
-        self._above = None
-
-    def read_alternatives(self, entries: list[Entry]) -> list[Figure | Unused]:
-        """Cells of one row that bear the same name, each read as if it were the only one."""
-        above, seen = self._above, self._seen
-        results = []
-        for entry in entries:
-            self._above, self._seen = above, set(seen)
-            results.append(self._read(entry))
-        return results
-
-    def _read(self, entry: Entry) -> Figure | Unused:
+    def read(self, entry: Entry) -> Figure | Unused:
+        text = f"{', '.join(entry.labels)}: {entry.cell}".removeprefix(": ")
         try:
-            return self._figure(entry)
-        except NoFigure as reason:
-            self.recognised += not isinstance(reason, UnknownName)
-            return Unused(where=entry.row.where, text=entry.row.text, reason=str(reason))
-        except AmbiguousNumber as error:
-            raise AmbiguousNumber(f"{entry.row.where}: {error}") from None
-
-    def _figure(self, entry: Entry) -> Figure:
-        try:
+            return self._figure(entry, text)
+        except (NoFigure, AmbiguousNumber) as reason:
+            unused = Unused(where=entry.where, text=text, reason=str(reason))
+        with contextlib.suppress(NoFigure, AmbiguousNumber):  # to save typing in a draft
             written = parse_cell(entry.cell)
-        except NoFigure as unreadable:
-            self._identify_despite(entry)
-            raise NoFigure(entry.problem or str(unreadable)) from None
-        units = (written.unit,) if written.unit else entry.units
-        match = self._identify(entry, written.comment, units)
-        if entry.problem:
-            raise NoFigure(entry.problem)
-        unit = _fitting_unit(units, match)
-        _check_per_operation(entry, match)
-        value = self._amount(written.numeral, unit) * (-1 if written.negative else 1)
-        _check_sign(value, match)
-        remarks = [*match.remarks, entry.row.remark, unit.remark]
-        if unit.cycles and self.clock_hz:
-            remarks.append(f"from cycles at {self.clock_hz / 1e9:g} GHz")
-        self.recognised += 1
-        return Figure(
-            metric=match.metric,
-            params=match.params,
-            value=value,
-            unit=match.unit,
-            spread=self._spread(written, unit, value),
-            where=entry.row.where,
-            text=" ".join(filter(None, [*entry.names[1::-1], entry.qualifier])) + f": {entry.cell}",
-            remarks=list(filter(None, remarks)),
-        )
+            unused.value = written.sign * self._amount(written.numeral, WrittenUnit("ratio", 1))
+            unit = _one_unit((written.unit,) if written.unit else units_in(entry.unit_source))
+            unused.value *= unit.factor
+            unused.unit = "cycles" if unit.cycles else unit.base
+            if unit.cycles and not self.clock_hz:
+                figure = replace(self, clock_hz=3e9)._figure(entry, text)
+                unused.metric, unused.params = figure.metric, figure.params
+        return unused
 
-    def _identify_despite(self, entry: Entry) -> None:
-        """An unknown name is the better reason to give, and a known one may lead the next row."""
-        try:
-            self._identify(entry, "", entry.units)
-        except UnknownName:
-            raise
-        except NoFigure:
-            return
+    def _figure(self, entry: Entry, text: str) -> Figure:
+        if entry.passed_over:
+            raise NoFigure(entry.doubt)
+        written, stated = parse_cell(entry.cell), units_in(entry.unit_source)
+        units = (written.unit,) if written.unit else stated
+        # Words in brackets count when they are known, and are only remarked on when they are not.
+        own = f"{entry.name.own} ({re.sub(r'[][()]', ' ', written.comment)})"
+        name = replace(entry.name, own=own, units=frozenset(unit.base for unit in units))
+        match = spelled_out(entry.labels) or self._at_size(identify(name), entry)
+        if entry.doubt:
+            raise NoFigure(entry.doubt)
+        if units and match.unit not in name.units:
+            given, wanted = _KINDS[units[0].base], _KINDS[match.unit]
+            raise NoFigure(f"it is {given}, and {match.row} is {wanted}")
+        fitting = tuple(unit for unit in units if unit.base == match.unit)
+        unit = WrittenUnit("ratio", 1) if match.unit == "ratio" else _one_unit(fitting)
+        value = written.sign * self._amount(written.numeral, unit)
+        _check(entry, match, value)
+        cycles = self.convention.value(written.cycles, whole=True) or 0
+        counted = value and (not stated or any(each.cycles for each in stated))
+        if written.cycles and not (counted and is_cpu_clock(cycles / value * 1e9)):
+            raise NoFigure(f"'{entry.cell}' holds more than one figure; give each its own row")
+        converted = f"from cycles at {(self.clock_hz or 0) / 1e9:g} GHz" if unit.cycles else ""
+        figure = Figure(metric=match.metric, params=match.params, value=value, unit=match.unit)
+        figure.where, figure.text = entry.where, text
+        figure.remarks = list(filter(None, [*match.remarks, unit.remark, converted]))
+        percent = WrittenUnit(unit.base, abs(value) / 100) if written.spread_in_percent else None
+        if written.spread:
+            figure.spread = self._amount(written.spread, percent or written.spread_unit or unit)
+        return figure
 
-    def _identify(self, entry: Entry, comment: str, units: tuple[WrittenUnit, ...]) -> Match:
-        above, self._above = self._above, None
-        name = _name(entry, comment, units)
-        try:
-            match = match_spelled_out(" ".join(entry.names[1::-1])) or identify(name)
-        except NoFigure:
-            continued = _continue(name, above)
-            if continued is None:
-                raise
-            match = continued
-        if entry.size:
-            return self._at_size(match, entry.size)
-        if match.key in self._seen and (other := _continue(name, above)):
-            match = match if other.key == match.key else other
-        self._above = match
-        self._seen.add(match.key)
-        return match
-
-    def _at_size(self, match: Match, size: str) -> Match:
-        written = parse_cell(size)
-        if "size" not in match.params:
-            raise NoFigure(f"it is the point at {size} of a curve; give each level's own figure")
+    def _at_size(self, match: Match, entry: Entry) -> Match:
+        if not (entry.size and match.operation):
+            return match
+        key, ignored = match.operation.size, f"'{entry.size}' is not taken into account"
+        if not key or not (entry.name.swept or key == "size"):
+            return replace(match, remarks=[*match.remarks, ignored])
+        written = parse_cell(entry.size)
         if written.unit is None or written.unit.base != "B":
-            raise NoFigure(f"the size '{size}' has no unit; write it like 64 MiB")
-        size_bytes = self._amount(written.numeral, written.unit)
+            raise NoFigure(f"the size '{entry.size}' has no unit; write it like 64 MiB")
+        whole = written.unit.factor == 1 and Convention.needed_for(written.numeral)
+        numeral = re.sub(r"\D", "", written.numeral) if whole else written.numeral
+        size_bytes = written.sign * self._amount(numeral, written.unit)
         if not 1 <= size_bytes < 2**60:
-            raise NoFigure(f"'{size}' cannot be the size of a file")
-        return replace(match, params={**match.params, "size": round(size_bytes)})
+            raise NoFigure(f"'{entry.size}' cannot be a size")
+        is_block = size_bytes == _BLOCK_BYTES and not entry.name.swept
+        return match if is_block else replace(match, params=match.params | {key: round(size_bytes)})
 
     def _amount(self, numeral: str, unit: WrittenUnit) -> float:
         if unit.cycles and self.clock_hz is None:
@@ -142,78 +104,32 @@ class Interpreter:
         per_cycle_ns = 1e9 / self.clock_hz if unit.cycles and self.clock_hz else 1
         return float(f"{number * unit.factor * per_cycle_ns:.15g}")
 
-    def _spread(self, written: Written, unit: WrittenUnit, value: float) -> float | None:
-        if not written.spread:
-            return None
-        percent = WrittenUnit(unit.base, abs(value) / 100)
-        given = percent if written.spread_in_percent else written.spread_unit or unit
-        return self._amount(written.spread, given)
 
-
-def _name(entry: Entry, comment: str, units: tuple[WrittenUnit, ...]) -> Name:
-    names = [units_in_label(name)[1] for name in entry.names]
-    if not names and not entry.qualifier:
-        raise UnknownName("it has no name")
-    # "Context switch | Mean" is named by its first cell; a section never names a row alone.
-    own, *headings = names or [""]
-    if parse_terms(own).is_blank and headings and not parse_terms(headings[0]).is_blank:
-        own, *headings = headings
-    # Words in brackets count when they are known, and are only remarked on when they are not.
-    comment = re.sub(r"[()\[\]]", " ", comment)
-    surroundings = [units_in_label(text)[1] for text in entry.surroundings]
-    bases = frozenset(unit.base for unit in units)
-    return Name(f"{own} {entry.qualifier} ({comment})", headings, surroundings, bases)
-
-
-def _continue(name: Name, above: Match | None) -> Match | None:
-    """Pasted text loses its columns: `Round trip Remote`, and below it just `Loopback`."""
-    own = parse_terms(name.own)
-    if above is None or own.unknown or not own.meanings <= set().union(*_ALTERNATIVES):
-        return None
-    replaced = set().union(*(words for words in _ALTERNATIVES if words & own.meanings))
-    kept = " ".join(sorted(above.meanings - replaced))
-    try:
-        match = identify(replace(name, own=f"{kept} {name.own}")) if replaced else None
-    except NoFigure:
-        return None
-    if match is None or match.key == above.key:
-        return None
-    return replace(match, remarks=[*match.remarks, "the name continues the row above"])
-
-
-def _fitting_unit(units: tuple[WrittenUnit, ...], match: Match) -> WrittenUnit:
-    if not units and match.unit == "ratio":
-        return WrittenUnit("ratio", 1)
+def _one_unit(units: tuple[WrittenUnit, ...]) -> WrittenUnit:
     if not units:
         raise NoFigure("it has no unit; write one in the cell, the header or the name")
-    fitting = {(unit.factor, unit.cycles): unit for unit in units if unit.base == match.unit}
-    if not fitting:
-        row = row_name(match.metric, match.params)
-        raise NoFigure(f"it is {_KINDS[units[0].base]}, and {row} is {_KINDS[match.unit]}")
-    if len(fitting) > 1:
+    if len({(unit.factor, unit.cycles) for unit in units}) > 1:
         raise NoFigure("its header gives several units; write the unit in the cell")
-    (unit,) = fitting.values()
-    if unit.ambiguity:
-        raise NoFigure(unit.ambiguity)
-    return unit
+    if units[0].ambiguity:
+        raise NoFigure(units[0].ambiguity)
+    return units[0]
 
 
-def _check_per_operation(entry: Entry, match: Match) -> None:
-    """Our times are for one operation, one 4 KiB block or, in one metric, one byte."""
-    if match.unit != "ns":
-        return
-    for text in (entry.cell, *entry.names, entry.header, entry.unit_source):
-        for per in _PER_AMOUNT.finditer(text):
-            amount = re.sub(r"[\s-]", "", per[1].casefold())
-            per_byte = amount in ("b", "byte") and match.metric == "page_fault.per_byte"
-            if not per_byte and amount not in ("4kb", "4kib", "4096b", "4096byte"):
-                raise NoFigure(
-                    f"it is a time per {per[1]}; give the time of one operation or block"
-                )
-
-
-def _check_sign(value: float, match: Match) -> None:
-    metric = metric_of(match.metric, match.params)
-    near_zero = metric is not None and metric.absolute_margin is not None
-    if not math.isfinite(value) or (value <= 0 and not near_zero):
+def _check(entry: Entry, match: Match, value: float) -> None:
+    operation, metric = match.operation, metric_of(match.metric, match.params)
+    signed = operation is None or (metric and metric.absolute_margin)
+    if not math.isfinite(value) or (value <= 0 and not signed):
         raise NoFigure(f"{value:g} cannot be a measured figure")
+    if operation and value > operation.most:
+        raise NoFigure(f"it is too slow for {match.metric}, so it times something else")
+    if entry.from_data_sheet and (operation is None or operation.rated):
+        raise NoFigure("its table describes a machine, so it may be the maker's figure")
+    if match.params.get("readers") == 0:
+        raise NoFigure("it counts the other readers; count them all")
+    # Our times are for one operation, one 4 KiB block or, in one metric, one byte.
+    texts = (entry.cell, *entry.labels, entry.unit_source, *entry.name.titles[:1])
+    amounts = ("".join(found) for text in texts for found in _PER_AMOUNT.findall(text))
+    usual = "b|byte" if match.metric == "page_fault.per_byte" else "4ki?b|4096b(?:yte)?"
+    for amount in amounts if match.unit == "ns" else []:
+        if not re.fullmatch(usual, re.sub(r"[\s-]", "", amount.casefold())):
+            raise NoFigure(f"it is a time per {amount}; give the time of one operation or block")

@@ -2,159 +2,163 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from itertools import pairwise, zip_longest
+from itertools import dropwhile, pairwise, takewhile, zip_longest
 
-from osmeter.tables.cells import is_placeholder
-from osmeter.tables.columns import is_count, is_figure, is_header_cell
-from osmeter.tables.sheet import Row, Sheet
+from osmeter.tables.cells import is_figure, is_placeholder
+from osmeter.tables.columns import REPEATS, is_header_cell, rank, sweep_header
+from osmeter.tables.sheet import CAPTION, END_OF_TABLE, HEADING, Row, Sheet, is_prose, is_title
 from osmeter.tables.terms import parse_terms
-from osmeter.tables.unit_names import parse_unit, units_in_label
+from osmeter.tables.unit_names import parse_unit, units_in
 
 _TITLE_LINES = 3
-_FOOTER = re.compile(r"\W*(?:table \d|note|units?\b|(?:all )?\w+ (?:are )?in )", re.IGNORECASE)
+_SPANS_TRIALS = re.compile(rf"(?i){REPEATS.pattern}|measurements|results|values|times")
+_MARK = re.compile(r"\^?[*†‡]")
+_FOOTER = re.compile(rf"(?i){_MARK.pattern}|\W*(?:note|units?\b|(?:all )?\w+ (?:are )?in )")
+_PART_OF_SECTION = re.compile(r"(?i)(?:\w+ )?(?:method|predict|estimat|result|analys)\w*:?")
 
 
 @dataclass
 class Table:
-    titles: list[str] = field(default_factory=list)  # nearest first
     headers: list[str] = field(default_factory=list)
     body: list[Row] = field(default_factory=list)
-    preamble: list[Row] = field(default_factory=list)  # lone lines above it
+    above: list[Row] = field(default_factory=list)  # the lone lines since the table before
+    titles: list[str] = field(default_factory=list)  # nearest first
+
+
+def is_lone(row: Row) -> bool:
+    """A title, a sentence or a group's name, rather than a row of cells."""
+    return len(set(row.filled)) == 1 and not has_figures(row)
+
+
+def has_figures(row: Row) -> bool:
+    return any(map(is_figure, row.cells[len(row.filled) < 2 :]))
 
 
 def find_tables(sheet: Sheet) -> list[Table]:
-    rows = [row for row in sheet.rows if row.filled]
+    """The last has no body. It holds the lines below the others."""
+    rows = [row for row in sheet.rows if row.filled or row is END_OF_TABLE]
     tables = [Table()]
-    for row, below in zip(rows, _next_with_figures(rows), strict=True):
-        table = tables[-1]
-        if counted := _counted_header(row):
-            tables.append(_start_table(table, counted))
-        elif table.headers and not table.body and _continues_header(table.headers, row):
-            table.headers = _stack(table.headers, row.cells)
-        elif _is_header(row, below, first=not table.headers):
-            tables.append(_start_table(table, row))
+    lines: list[Row] = []
+    for place, row in enumerate(rows):
+        table, below = tables[-1], next(filter(has_figures, rows[place + 1 : place + 9]), None)
+        swept = sweep_header(row) if below else []
+        if row is END_OF_TABLE:
+            tables.append(Table())
+        elif table.headers and not (table.body or lines) and (swept or _continues(table, row)):
+            table.headers = _stack(table.headers, swept or row.cells)
+        elif swept or _is_header(row, below, first=not table.headers, apart=bool(lines)):
+            above = [] if table.body else [*table.above, Row("", [" ".join(table.headers)])]
+            tables.append(Table(swept or row.cells, above=above + lines))
+            lines = []
+        elif is_lone(row):
+            lines.append(row)
         else:
+            (table.body if table.headers or table.body else table.above).extend(lines)
             table.body.append(row)
+            lines = []
+    tables = [*(table for table in tables if table.body), Table(above=lines)]
+    _give_titles(tables, sheet.titles)
+    return [_lined_up(part) for table in tables for part in _side_by_side(table)]
+
+
+def _give_titles(tables: list[Table], outer: list[str]) -> None:
+    """A caption between two tables goes the way that the last table's does."""
+    captions_below = any(CAPTION.match(row.text) for row in tables[-1].above[:2])
+    for before, table in pairwise([Table(), *tables]):
+        lines = [row.text for row in table.above if row.text]
+        footers = _MARK if table.body else _FOOTER
+        while before.body and lines and footers.match(lines[0]):
+            before.titles.append(lines.pop(0))
+        closes = before.body and (captions_below or lines[_TITLE_LINES:])
+        if closes and lines and CAPTION.match(lines[0]):
+            before.titles.insert(0, lines.pop(0))
+        near = list(takewhile(lambda line: not HEADING.match(line), lines[::-1][:_TITLE_LINES]))
+        starts = [*filter(CAPTION.match, near), *filter(is_prose, near)]
+        table.titles += near[: near.index(starts[0]) + 1] if starts else near
+    outline: list[tuple[int, str]] = []
+    marked = any(HEADING.match(row.text) for table in tables for row in table.above)
     for table in tables:
-        if not table.headers:
-            while table.body and len(table.body[0].filled) == 1 and _is_title(table.body[0]):
-                table.titles.insert(0, table.body.pop(0).text)
-    found = [table for table in tables if table.body]
-    if len(found) == 1:
-        found[0].titles += _take_footers(found[0])
-    for table in found:
-        table.titles += [sheet.title] if sheet.title else []
-    return [part for table in found for part in _side_by_side(table)]
+        for row in table.above:
+            if level := _level(row.text, marked):
+                outline = [(level, row.text), *(h for h in outline if h[0] < level)]
+        table.titles += [*(text for _, text in outline if text not in table.titles), *outer]
 
 
-def continue_headers(tables: list[Table]) -> list[str]:
-    """A table that goes on over a page may not repeat its headers. Says where that was assumed."""
-    places = []
-    for above, table in pairwise(tables):
-        width = max((len(row.cells) for row in table.body), default=0)
-        if not table.headers and width == len(above.headers) > 2:
-            table.headers = above.headers
-            places.append(table.body[0].where)
-    return places
-
-
-def _counted_header(row: Row) -> Row | None:
-    """`Arguments | 0 | 1 | 2` heads a column for each count."""
-    noun, *cells = row.cells
-    if len(cells) < 3 or not all(map(str.isdecimal, cells)) or not is_count(noun):
-        return None
-    counts = list(map(int, cells))
-    if counts[0] > 1 or counts != sorted(set(counts)):
-        return None
-    return Row(row.where, ["", *(f"{count} {noun}" for count in counts)])
+def _level(line: str, marked: bool) -> int:
+    """Of a section's heading, or 0. Where none is marked, any short line is one."""
+    if heading := HEADING.match(line):
+        return len(heading["hashes"] or heading["number"].split("."))
+    short = len(line.split()) <= 6 and line[:1].isupper() and not (is_prose(line) or is_title(line))
+    return 9 if _PART_OF_SECTION.fullmatch(line) else 8 if short and not marked else 0
 
 
 def _side_by_side(table: Table) -> list[Table]:
     """A long table is often set in halves, each under the same headers."""
-    first = next(filter(None, table.headers), None)
-    starts = [column for column, header in enumerate(table.headers) if header == first]
+    starts = [column for column, header in enumerate(table.headers) if header == table.headers[0]]
     spans = [slice(*ends) for ends in zip(starts, [*starts[1:], None], strict=False)]
     halves = {tuple(filter(None, table.headers[span])) for span in spans}
-    if len(spans) < 2 or len(halves) > 1 or len(halves.pop()) < 2 or starts[0]:
+    if len(spans) < 2 or len(halves) > 1 or len(halves.pop()) < 2:
         return [table]
-    return [
-        Table(
-            table.titles,
-            table.headers[span],
-            [replace(row, cells=row.cells[span]) for row in table.body if any(row.cells[span])],
-            table.preamble,
-        )
-        for span in spans
-    ]
+    bodies = [[replace(r, cells=r.cells[s]) for r in table.body if any(r.cells[s])] for s in spans]
+    return [replace(table, headers=table.headers[spans[0]], body=body) for body in bodies]
 
 
-def has_figures(row: Row) -> bool:
-    return len(row.filled) > 1 and any(map(is_figure, row.cells))
+def _lined_up(table: Table) -> Table:
+    """Copying drops merged cells. The trials' header and the corner can be put back."""
+    headers = [*dropwhile(lambda header: not header, table.headers[::-1])][::-1]
+    figures = ([c for c, cell in enumerate(row.cells, 1) if is_figure(cell)] for row in table.body)
+    ends = {columns[-1] for columns in figures if columns}
+    missing = min(ends) - len(headers) if headers and len(ends) == 1 else 0
+    trials = [column for column, header in enumerate(headers) if _SPANS_TRIALS.search(header)]
+    if missing > 0 and len(trials) == 1:
+        headers[trials[0] : trials[0]] = [headers[trials[0]]] * missing
+    elif missing == 1 and rank(headers[0]) not in (0, 2) and not is_figure(table.body[0].cell(0)):
+        headers.insert(0, "")
+    body = [replace(row, doubt=row.doubt or _doubt(row, headers)) for row in table.body]
+    width = max([len(headers), *(len(row.cells) for row in body)])
+    for left in range(len(headers) - 1):  # a header over figures spans those without their own
+        if any(is_figure(row.cell(left)) and is_figure(row.cell(left + 1)) for row in body[:3]):
+            headers[left + 1] = headers[left + 1] or headers[left]
+    return replace(table, headers=headers + [""] * (width - len(headers)), body=body)
 
 
-def _next_with_figures(rows: list[Row]) -> list[Row | None]:
-    following: list[Row | None] = []
-    nearest = None
-    for row in reversed(rows):
-        following.append(nearest)
-        nearest = row if has_figures(row) else nearest
-    return following[::-1]
+def _doubt(row: Row, headers: list[str]) -> str:
+    extra = row.cells[len(headers) :] if headers else []
+    cut = [right for left, right in pairwise(row.cells) if left.isdecimal() and right.isdecimal()]
+    if any(re.fullmatch(r"0\d\d", thousands) for thousands in cut):
+        return "a comma seems to have cut its figure in two; put quotes around that cell"
+    if any(map(is_figure, extra)) or (cut and any(map(parse_unit, extra))):
+        return "it has more cells than the header; put quotes around a cell that holds a comma"
+    return ""
 
 
-def _is_header(row: Row, below: Row | None, first: bool) -> bool:
+def _is_header(row: Row, below: Row | None, first: bool, apart: bool) -> bool:
     if has_figures(row) or not any(row.cells[1:]):
         return False
-    above_figures = [
-        cell
-        for column, cell in enumerate(row.cells)
-        if below and cell and not is_placeholder(cell) and is_figure(below.cell(column))
-    ]
-    if any(map(is_header_cell, above_figures)) or sum(map(is_header_cell, row.filled)) > 1:
+    pairs = zip(row.cells, below.cells if below else [], strict=False)
+    heads = [top for top, under in pairs if top and is_figure(under) and not is_placeholder(top)]
+    if any(map(is_header_cell, heads)) or sum(map(is_header_cell, row.filled)) > 1:
         return True
     # Without any usual word, a later header must look unlike a row whose figures are prose.
-    opens = first or not row.cells[0] or is_header_cell(row.cells[0])
-    return bool(above_figures) and opens and (len(row.filled) > 1 or first)
+    known = all(parse_terms(cell).meanings or units_in(cell) for cell in heads)
+    opens = not row.cells[0] or (known and (apart or is_header_cell(row.cells[0])))
+    return bool(heads) and (first or (opens and len(row.filled) > 1))
 
 
-def _continues_header(upper: list[str], row: Row) -> bool:
-    if has_figures(row) or not any(row.cells[1:]):
+def _continues(table: Table, row: Row) -> bool:
+    if has_figures(row) or not any(row.cells[1:]) or any(map(is_placeholder, row.filled[1:])):
         return False
-    units = [cell for cell in row.filled if parse_unit(cell.strip("()[]"))]
-    if units and not parse_terms(row.cells[0]).meanings:
-        return True
-    repeats_or_blank = row.cells[0] in ("", upper[0])
-    fills_gap = not upper[0] and is_header_cell(row.cells[0])
-    heads = len(row.filled) > 1 or is_header_cell(row.filled[0])
-    return (repeats_or_blank or fills_gap) and heads and not any(map(is_placeholder, row.filled))
+    first, corner = row.cells[0], table.headers[0]
+    if any(parse_unit(cell.strip("()[]")) for cell in row.filled):
+        return not parse_terms(first).meanings
+    fits = first in ("", corner) or (not corner and any(map(is_header_cell, row.filled)))
+    return fits and (len(row.filled) > 1 or is_header_cell(row.filled[0]))
 
 
 def _stack(upper: list[str], lower: list[str]) -> list[str]:
     """Joins two header rows. An upper cell also covers the blank ones to its right."""
     stacked, spanning = [], ""
     for top, bottom in zip_longest(upper, lower, fillvalue=""):
-        spanning = top or spanning
-        below = f"({bottom})" if parse_unit(bottom) else "" if is_placeholder(bottom) else bottom
+        spanning, below = top or spanning, f"({bottom})" if parse_unit(bottom) else bottom
         stacked.append(f"{spanning} {below}".strip() if below and below != top else top)
     return stacked
-
-
-def _start_table(previous: Table, header: Row) -> Table:
-    """The lone lines just above a header belong to the table that it starts."""
-    lines: list[Row] = []
-    while previous.body and len(previous.body[-1].filled) == 1:
-        lines.append(previous.body.pop())
-    titles = [line.text for line in lines[:_TITLE_LINES]]
-    if not previous.body and not lines:
-        titles = [" ".join(previous.headers), *previous.titles]
-    return Table(titles, header.cells, preamble=lines[::-1])
-
-
-def _is_title(row: Row) -> bool:
-    return bool(parse_terms(row.text).unknown or units_in_label(row.text)[0])
-
-
-def _take_footers(table: Table) -> list[str]:
-    footers = []
-    while table.body and len(table.body[-1].filled) == 1 and _FOOTER.match(table.body[-1].text):
-        footers.append(table.body.pop().text)
-    return footers

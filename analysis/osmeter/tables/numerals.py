@@ -9,6 +9,7 @@ from osmeter.errors import BadInput
 _DIGITS = r"(?:\d{1,3}(?:[ ']\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,]\d+)*|[.,]\d+)"
 _POWER = r"(?:[eE][-+]?\d{1,2}(?!\d)| ?[x×*·⋅] ?10\^\(?[-+]?\d{1,2}(?!\d)\)?)"
 NUMERAL = rf"{_DIGITS}{_POWER}?"
+UNSETTLED = "and the other figures do not show which"
 
 _PARTS = re.compile(rf"({_DIGITS})(?:(?:[eE]|.*\^\(?)([-+]?\d+)\)?)?")
 _EITHER = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
@@ -49,8 +50,8 @@ class Convention:
         if not mark:
             thousands, decimal = re.sub(r"\D", "", digits), digits.replace(",", ".") + "0"
             raise AmbiguousNumber(
-                f"'{numeral}' may be {thousands} or {decimal[:-1]}, and the other figures do not "
-                f"show which. Write {thousands} or {decimal}."
+                f"'{numeral}' may be {thousands} or {decimal[:-1]}, {UNSETTLED}. "
+                f"Write {thousands} or {decimal}."
             )
         plain = re.sub(rf"[^\d{mark}]", "", digits).replace(",", ".")
         return float(f"{plain}e{exponent}")

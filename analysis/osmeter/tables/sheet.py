@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from osmeter.errors import BadInput
 
@@ -11,6 +11,9 @@ MAX_ROWS = 20_000
 MAX_COLUMNS = 100
 MAX_CELLS = 400_000
 MAX_CELL_CHARACTERS = 300
+CAPTION = re.compile(r"^\W*(?:Tab(?:le|\.)|TABLE) ?(?:[\dIVX][\d.IVX-]*(?:[:.]|$| (?![a-z]))|:)")
+_SECTION_NUMBER = r"(?P<number>(?:\d\d?|[A-H])(?:\.\d\d?)*)\.? (?=[A-Z](?:[^\d.]|(?<=L)\d){2,60}$)"
+HEADING = re.compile(rf"^(?:(?P<hashes>#+) |{_SECTION_NUMBER})")
 
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
@@ -29,7 +32,7 @@ _GARBLED = {"Âµ": "µ", "Î¼": "μ", "Â±": "±"}
 class Row:
     where: str  # "line 4"
     cells: list[str]
-    remark: str = ""  # what had to be assumed to split it into cells
+    doubt: str = ""  # why its cells may not be under their headers
 
     @property
     def filled(self) -> list[str]:
@@ -43,11 +46,22 @@ class Row:
         return self.cells[column] if column < len(self.cells) else ""
 
 
+END_OF_TABLE = Row("", [])
+
+
 @dataclass(frozen=True)
 class Sheet:
     rows: list[Row]
-    title: str = ""  # a caption, or a worksheet's name
+    titles: list[str] = field(default_factory=list)  # a caption, then its sections' headings
     separator: str = ""  # of a CSV file
+
+
+def is_title(line: str) -> bool:
+    return bool(CAPTION.match(line) or HEADING.match(line))
+
+
+def is_prose(line: str) -> bool:
+    return (line.endswith(".") or len(line.split()) > 10) and not is_title(line)
 
 
 def tidy(text: str) -> str:
@@ -64,13 +78,13 @@ def tidy(text: str) -> str:
     return " ".join(text.split())
 
 
-def make_row(where: str, cells: Iterable[str], remark: str = "") -> Row:
+def make_row(where: str, cells: Iterable[str], doubt: str = "") -> Row:
     given = list(cells)
     if any(cell.strip() for cell in given[MAX_COLUMNS:]):
         raise BadInput(f"{where} has more than {MAX_COLUMNS} columns. Give just the results table.")
     # A cell of dashes is a rule in a drawn table; a lone dash stands for a missing figure.
     tidied = [tidy(cell) for cell in given[:MAX_COLUMNS]]
-    return Row(where, ["" if re.fullmatch(r"[-=_:+ ]{3,}", c) else c for c in tidied], remark)
+    return Row(where, ["" if re.fullmatch(r"[-=_:+ ]{3,}", c) else c for c in tidied], doubt)
 
 
 def check_length(count: int, limit: int = MAX_ROWS, things: str = "rows") -> None:

@@ -9,10 +9,10 @@ from functools import cache, lru_cache
 from osmeter.tables.vocabulary import vocabulary
 
 _NUMBERING = re.compile(r"^(?:[-*•#>]+ ?|\(?[a-z]\) |\d+(?:\.\d+)*[.)] |\d+(?:\.\d+)+ )+")
-_SIZE = re.compile(
-    r"(?<![a-z\d])\d+(?:[.,]\d+)?[ -]?(?:[kmg]i?b?|b|bytes?|bits?)\b"
-    r"(?: (?:block|file|packet|page|payload|message|array|buffer)s?)?"
-)
+_AMOUNT = r"(?<![a-z\d.,])\d+(?:[.,]\d+)*[ -]?(?:[kmgt]i?b?|[kmg]?bytes?|b)\b(?!/)"
+SIZE = re.compile(rf"{_AMOUNT}(?![ -](?:block|page|stride|chunk))", re.IGNORECASE)
+_ASIDE = re.compile(rf"(?:{_AMOUNT}|\d+[ -]?bits?)(?: (?:packet|page|payload|message|buffer)s?)?")
+_STRIDE = re.compile(r"(\d+)[ -]?(?:b|bytes?)\b")
 _BRACKETS = re.compile(r"[(\[]([^()\[\]]*)[)\]]?")
 _TOKEN = re.compile(r"[^\W_]+")
 _CAMEL_CASE = re.compile(r"(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})")
@@ -27,24 +27,31 @@ class Terms:
     unknown: list[str] = field(default_factory=list)
     numbers: list[int] = field(default_factory=list)
     bracketed_numbers: list[int] = field(default_factory=list)
-    asides: list[str] = field(default_factory=list)  # sizes, and unknown words in brackets
+    sizes: list[str] = field(default_factory=list)
+    asides: list[str] = field(default_factory=list)  # unknown words in brackets
     corrected: list[str] = field(default_factory=list)  # "bandwith as bandwidth"
 
     @property
     def foreign(self) -> set[str]:
-        return self.meanings & set(vocabulary().foreign)
+        return self.meanings & {*vocabulary().foreign, *vocabulary().statistics}
 
     @property
-    def is_blank(self) -> bool:
-        return not (self.meanings or self.unknown or self.numbers)
+    def key(self) -> frozenset[str]:
+        """Alike for names that differ only in their sizes."""
+        numbers = map(str, self.numbers + self.bracketed_numbers)
+        return frozenset([*self.meanings, *self.unknown, *self.asides, *numbers])
+
+    @property
+    def literal(self) -> frozenset[str]:
+        return self.key | set(self.sizes)
 
 
 @cache
 def _spellings() -> dict[str, list[str]]:
     """For each spelling, the meanings that it stands for; none for filler."""
     known = vocabulary()
-    plain = {word for operation in known.operations for word in operation.meanings()}
-    spellings = {word: [word] for word in [*plain, *known.foreign]}
+    plain = {word for operation in known.operations for word in operation.meanings} - {"sweep"}
+    spellings = {word: [word] for word in [*plain, *known.foreign, *known.statistics]}
     for meaning, others in known.meanings.items():
         spellings |= {spelling: meaning.split() for spelling in [meaning, *others]}
     return spellings | {word: [] for word in known.filler}
@@ -108,8 +115,9 @@ def parse_terms(name: str) -> Terms:
     text = unicodedata.normalize("NFKD", _TOKEN.sub(_split_camel_case, name).casefold())
     text = "".join(character for character in text if not unicodedata.combining(character))
     text = re.sub(r"\^\w\b|'s\b", "", _NUMBERING.sub("", text))
-    terms = Terms(asides=_SIZE.findall(text))
-    text = re.sub(r"/ ?(?=byte|arg|param)", " per ", _SIZE.sub(" ", text))
+    text = _STRIDE.sub(r"\1", text) if "stride" in text else text
+    terms = Terms(sizes=_ASIDE.findall(text))
+    text = re.sub(r"/ ?(?=byte|arg|param)", " per ", _ASIDE.sub(" ", text))
     _add(_BRACKETS.sub(" ", text), terms, bracketed=False)
     for aside in _BRACKETS.findall(text):
         _add(aside, terms, bracketed=True)

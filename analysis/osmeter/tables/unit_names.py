@@ -87,9 +87,17 @@ def leading_unit(text: str) -> tuple[WrittenUnit | None, str]:
     return None, text
 
 
+def units_in(label: str) -> tuple[WrittenUnit, ...]:
+    """Those that a name, header or caption states."""
+    return _units_and_rest(label)[0]
+
+
+def without_units(label: str) -> str:
+    return _units_and_rest(label)[1]
+
+
 @lru_cache(maxsize=4096)
-def units_in_label(label: str) -> tuple[tuple[WrittenUnit, ...], str]:
-    """The units that a name, header or caption states, and the label without them."""
+def _units_and_rest(label: str) -> tuple[tuple[WrittenUnit, ...], str]:
     if (whole := parse_unit(label)) and len(label) > 1:
         return (whole,), ""
     if _SCALE_WORD.search(label):

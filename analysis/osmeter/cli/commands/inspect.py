@@ -6,14 +6,16 @@ from typing import Annotated
 
 import typer
 
+from osmeter.errors import BadInput
+
 
 def command(
     file: Annotated[
         Path,
         typer.Argument(
             help="A table (CSV, TSV, xlsx, Markdown, LaTeX, pasted text), a latency curve "
-            "(size_bytes,latency_ns), or the output of a cross-check tool such as fio, iperf3, "
-            "hyperfine, ping or perf bench."
+            "(size_bytes,latency_ns), or the output of a tool such as fio, iperf3, hyperfine, "
+            "ping, lmbench or perf bench."
         ),
     ],
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
@@ -28,29 +30,48 @@ def command(
             help="For a curve: the kernel's cache sizes on bare metal, such as 32K,1M,32M.",
         ),
     ] = None,
+    draft: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="OUT.csv",
+            help="Write every figure found, one to a line, to correct and then give to compare.",
+        ),
+    ] = None,
 ) -> None:
     """Show what osmeter reads in a table of results, a latency curve or another tool's output."""
     import msgspec
 
+    from osmeter.cli.draft import write_draft
     from osmeter.cli.inspect_output import print_reading
-    from osmeter.errors import BadInput
-    from osmeter.tables.curve import parse_caches, read_curve
-    from osmeter.tables.reading import read_table
+    from osmeter.tables.curve import curve_in, parse_caches
+    from osmeter.tables.reading import checked, read_figures, settled
     from osmeter.tables.unit_names import parse_clock
 
     clock_hz = None if clock is None else parse_clock(clock)
     sizes = {} if caches is None else parse_caches(caches)
-    if curve := read_curve(file):
+    found = read_figures(file, clock_hz)
+    reading = settled(found)
+    if draft:
+        write_draft(reading, draft)
+        reading.notes.append(
+            f"{draft} has a line for each figure. Fill in or clear its metric and params, and "
+            "give it to `osmeter compare`."
+        )
+    elif curve := curve_in(found, file):
         from osmeter.experiments.memory_latency.inspection import inspect_curve
 
-        reading = inspect_curve(curve, sizes)
+        levels = inspect_curve(curve, sizes)
+        if not curve.for_levels:
+            levels.rows[:0] = reading.rows
+            levels.unused += [row for row in reading.unused if row not in curve.unused]
+        reading = levels
     elif sizes:
         raise BadInput(
             f"--caches is for a latency curve, and {file} is not one. It needs a header with "
             "units, such as 'size_bytes,latency_ns', and two sizes or more under it."
         )
     else:
-        reading = read_table(file, clock_hz)
+        checked(reading, file)
     if as_json:
         print(json.dumps(msgspec.to_builtins(reading), indent=2))
     else:

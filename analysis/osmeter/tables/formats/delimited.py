@@ -27,8 +27,9 @@ def read_sheet(text: str) -> Sheet | None:
     if not any(scores.values()) and _is_spaced_csv(sample):
         return Sheet(list(_rows(lines, " ")), separator=" ")
     separator = max(scores, key=lambda mark: scores[mark], default="")
-    # A comma also turns up in prose, so it must account for a good share of the figures.
-    needed = sum(bool(re.search(r"\d", line)) for line in sample) / 3 if separator == "," else 0
+    # A comma also turns up in prose and in thousands, so it must part more lines than gaps do.
+    figures, gaps = (sum(bool(re.search(p, s)) for s in sample) for p in (r"\d", r"\w {3,}\d"))
+    needed = {",": max(figures / 3, gaps), ";": gaps}.get(separator, 0)
     if not separator or scores[separator] <= needed:
         return None
     rows = list(_rows(lines, separator))

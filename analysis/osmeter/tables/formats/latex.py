@@ -1,10 +1,11 @@
 """LaTeX tables: whole documents, one tabular, or just its rows."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 
 from osmeter.tables.formats.latex_text import plain_text
-from osmeter.tables.sheet import MAX_COLUMNS, Row, Sheet, check_length, make_row
+from osmeter.tables.sheet import MAX_COLUMNS, Row, Sheet, check_length, make_row, tidy
 
 _GROUP = r"\{(?:[^{}]|\{(?:[^{}]|\{(?:[^{}]|\{[^{}]{0,400}\}){0,400}\}){0,400}\}){0,400}\}"
 _OPTIONS = r"(?:\s{0,9}\[[^\[\]]{0,99}\]){0,3}"
@@ -22,11 +23,12 @@ _MULTICOLUMN = re.compile(rf"\\multicolumn\s*\{{(\d{{1,2}})\}}\s*{_GROUP}")
 _MULTIROW = re.compile(
     rf"\\multirow{_OPTIONS}\s*\{{(-?)(\d{{1,2}})\}}{_OPTIONS}\s*(?:\*|{_GROUP}){_OPTIONS}"
 )
-_CAPTION = re.compile(rf"\\caption\*?{_OPTIONS}({_GROUP})")
-_SECTION = re.compile(rf"\\(?:sub)*section\*?({_GROUP})")
+_CAPTION = re.compile(rf"\\(?:sub)?caption(?:of\{{table\}}|\*)?{_OPTIONS} ?({_GROUP})")
+_LEVELS = ("chapter", "section", "subsection", "subsubsection", "paragraph", "subparagraph")
+_SECTION = rf"\\({'|'.join(_LEVELS)})\*?{_OPTIONS} ?({_GROUP})"
+_FLOAT_OR_SECTION = re.compile(rf"\\(?:begin|end)\{{(?:wrap)?(?:table|figure)\*?\}}|{_SECTION}")
+_LAST_SENTENCE = re.compile(r"\b([A-Z][^.\\{}\n]{0,200}[.:])(?:[^.\w]|\\\w+|\{\w+\}){0,40}\{tabul")
 _DEFINITION = re.compile(rf"\\(?:(?:re)?newcommand\*?|def) ?\{{?\\([A-Za-z]+)\}}?({_GROUP})")
-_FLOAT_EDGE = re.compile(r"\\(?:begin|end)\{table\*?\}")
-_CAPTION_REACH = 1500
 
 
 def has_table(text: str) -> bool:
@@ -40,14 +42,12 @@ def read_sheets(text: str) -> list[Sheet]:
     macros = {found[1]: found[2] for found in _DEFINITION.finditer(text) if "#" not in found[2]}
     sheets: list[Sheet] = []
     line, position, rows_read = 1, 0, 0
-    for start, end in list(_bodies(text)) or [(0, len(text))]:
-        line, before = line + text.count("\n", position, start), text[position:start]
+    bodies = list(_bodies(text)) or [(0, len(text))]
+    for (start, end), titles in zip(bodies, _titles(text, bodies), strict=True):
+        line, position = line + text.count("\n", position, start), start
         rows = _rows(text[start:end], line, macros)
         check_length(rows_read := rows_read + len(rows) + 1)
-        sheets.append(
-            Sheet(rows, _title(before, text[start:end], text[end : end + _CAPTION_REACH]))
-        )
-        position = start
+        sheets.append(Sheet(rows, titles))
     return sheets
 
 
@@ -70,12 +70,24 @@ def _bodies(text: str) -> Iterator[tuple[int, int]]:
         yield start, len(text)
 
 
-def _title(before: str, body: str, after: str) -> str:
-    """The caption within the same float, or else the heading of the section."""
-    above, below = _FLOAT_EDGE.split(before[-_CAPTION_REACH:])[-1], _FLOAT_EDGE.split(after)[0]
-    captions = _CAPTION.findall(above + body + _EDGE.split(below[len("\\end") :])[0])
-    found = captions or _SECTION.findall(before)[-1:]
-    return make_row("", [plain_text(found[0])]).text if found else ""
+def _titles(text: str, bodies: list[tuple[int, int]]) -> Iterator[list[str]]:
+    """For each table, its caption or else the sentence before it, then its sections' headings."""
+    outline: list[tuple[int, str]] = []
+    starts, position = [start for start, _ in bodies], 0
+    for edge in [*_FLOAT_OR_SECTION.finditer(text), None]:
+        end = edge.start() if edge else len(text)
+        inside = starts[bisect_left(starts, position) : bisect_left(starts, end + (not edge))]
+        captions = _CAPTION.findall(text, position, end) if inside else []
+        # Tables in one float share its caption, or have one each.
+        captions = captions * len(inside) if len(captions) == 1 else captions
+        for place, start in enumerate(inside):
+            own = [f"Table: {plain_text(captions[place])}"] if len(captions) == len(inside) else []
+            sentence = _LAST_SENTENCE.findall(text, max(start - 500, 0), start)[-1:]
+            yield [*map(tidy, own or map(plain_text, sentence)), *(title for _, title in outline)]
+        if edge and edge[1]:
+            level, title = _LEVELS.index(edge[1]), f"# {tidy(plain_text(edge[2]))}"
+            outline = [(level, title), *(h for h in outline if h[0] < level)]
+        position = end
 
 
 def _split(body: str) -> Iterator[tuple[int, list[str]]]:
@@ -120,4 +132,4 @@ def _fill_upwards(rows: list[Row], column: int, text: str) -> None:
     """A multirow with a negative count is written in the last of its rows."""
     for row in rows:
         if column < len(row.cells):
-            row.cells[column] = row.cells[column] or make_row("", [text]).text
+            row.cells[column] = row.cells[column] or tidy(text)

@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from itertools import pairwise, takewhile
+from typing import NamedTuple
 
-from osmeter.tables.cells import BOUND, PLACEHOLDER, PLUS_MINUS, is_placeholder, looks_like_figure
-from osmeter.tables.columns import is_header_cell
-from osmeter.tables.sheet import Row, Sheet, make_row, tidy
-from osmeter.tables.terms import parse_terms
+from osmeter.tables.cells import BOUND, PLACEHOLDER, PLUS_MINUS, is_figure
+from osmeter.tables.columns import REPEATS, is_header_cell, rank, sweep_header
+from osmeter.tables.sheet import END_OF_TABLE, Row, Sheet, is_prose, is_title, make_row, tidy
+from osmeter.tables.terms import SIZE, parse_terms
 from osmeter.tables.unit_names import leading_unit
 
 _LONGEST_LINE = 1000
@@ -18,48 +19,49 @@ _CELL = re.compile(r"\S+(?: \S+)*")
 _LEADER = re.compile(r"(?<=\D)(?::|\s=|\.{3,}|\s->|\s→)[\s:=]*(?=[~≈<>]? ?[.\d])")
 _NEXT_NAME = re.compile(r"[,;] +(?=[^\W\d][^,;:=]{0,60}[:=])")
 _COLUMN_START = re.compile(
-    r"\b(?=(?:base|hardware|hw|software|sw|estimat\w+|est|predict\w+|expected|measured|actual|mean"
-    r"|average|avg|median|std|standard|sd|stdev|stddev|min|max|error|units?|notes?|comments?)\b)",
-    re.IGNORECASE,
+    r"(?i) (?=(?:(?<!base )(?<!ed )(?:hardware|hw|software|sw)|base|estimat\w+|est|predict\w+|min"
+    r"|expected|measure\w+|actual|(?<!measured )(?:mean|average|avg|median)|std\w*|sd|max"
+    r"|standard|trials?|(?<!standard )error|units?|notes?|comments?)\b(?![^(]*\)))"
+    r"|(?:(?<=\))|(?<=size)|(?<=_bytes)|(?<=arguments)|(?<=processes)) (?![(\[]|of |in )"
 )
-_LEADS_ON = re.compile(r"(?i)(?:base|est\w*\.?|measured|standard) $")
-_FOLLOWS_ON = re.compile(r"(?i)hardware|hw|software|sw|error")
+_NAMES_ROWS = re.compile(r"(?i)operation|name|variant|type|kind|case|test|detail|item")
+_UNPLACED = "it has fewer figures than the header has columns; write - for each that is missing"
 
 
-@dataclass(frozen=True)
-class _Span:
-    text: str
+class _Span(NamedTuple):
+    """Text between wide gaps."""
+
     start: int
     end: int
+    text: str = ""
+
+
+_Line = tuple[str, list[_Span]]
 
 
 def read_sheet(text: str) -> Sheet:
+    lines = _lines(text)
     rows: list[Row] = []
-    header: list[_Span] = []
-    figure_columns = 0
-    for number, line in _joined_lines(text):
-        where = f"line {number}"
-        spans = [_Span(tidy(cell[0]), *cell.span()) for cell in _CELL.finditer(line)]
-        if headings := _header(spans):
-            header = spans if len(spans) > 1 else []
-            headings = [h for h in headings if header or not re.match("(?i)unit|note|comment", h)]
-            figure_columns = sum(not _names_rows(heading) for heading in headings[1:])
-            names = [*headings[: len(headings) - figure_columns], "", ""][:2]
-            rows.append(make_row(where, [*names, *headings[len(headings) - figure_columns :]]))
-        elif rows and _ends_name_above(line, rows[-1]):
-            named = 1 if rows[-1].cells[1] else 0
-            rows[-1].cells[named] = tidy(f"{rows[-1].cells[named]} {line}")
-        elif header and len(spans) > 1:
-            rows.append(make_row(where, _align(spans, header, figure_columns)))
+    place = figure_columns = 0
+    while place < len(lines):
+        where, spans = lines[place]
+        if block := _aligned_block(lines, place):
+            rows += [END_OF_TABLE, *_aligned_rows(block), END_OF_TABLE]
+            figure_columns = 0
+        elif headers := _header(spans):
+            names = [*takewhile(_NAMES_ROWS.fullmatch, headers)] or headers[:1]
+            figure_columns = len(headers) - len(names)
+            rows.append(make_row(where, [*[*names, ""][:2], *headers[len(names) :]]))
         else:
             rows.append(_by_figures(where, spans, figure_columns))
+            figure_columns = figure_columns or len(sweep_header(rows[-1])[2:])
+        place += len(block) or 1
+    for above, row in pairwise(rows):  # a narrow cell wraps, and leaves `(thread)` on the next line
+        if above.filled[1:] and re.fullmatch(r"\([^()]*\)|[a-z][a-z ()]{0,20}", row.text):
+            named = int(bool(above.cell(1)) and not is_figure(above.cell(1)))
+            above.cells[named] = f"{above.cells[named]} {row.text}"
+            row.cells.clear()
     return Sheet(rows)
-
-
-def _ends_name_above(line: str, above: Row) -> bool:
-    """A narrow cell wraps, and leaves `(thread)` on a line of its own below the figures."""
-    bracketed = re.fullmatch(r"\s*\([^()]*\)\s*", line) and parse_terms(line).meanings
-    return bool(bracketed) and any(map(looks_like_figure, above.cells[2:]))
 
 
 def _clauses(text: str) -> Iterator[tuple[int, str]]:
@@ -72,113 +74,121 @@ def _clauses(text: str) -> Iterator[tuple[int, str]]:
         yield from ((number, part) for part in (parts if several else [line]))
 
 
-def _joined_lines(text: str) -> list[tuple[int, str]]:
-    """Word and some PDF viewers put each cell on a line of its own."""
+def _lines(text: str) -> list[_Line]:
+    """Word and some PDF viewers put each cell on a line of its own; those are joined."""
     joined: list[tuple[int, str]] = []
     in_header = False
     for number, line in _clauses(text):
         line = re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}\b)", "'", line)
         line = re.sub(r"\s", " ", line.expandtabs())  # a no-break space parts no cells
+        plain = tidy(line)
+        if plain != "-" and not plain.strip('-=_+ `"'):
+            continue
         # A bullet is no indent, which would put the name in the group above it.
         line = _LEADER.sub("  ", re.sub(r"^( *)[-*•] +(?=\S)", r"\1", line).replace('"', " "))
-        plain = tidy(line)
-        if plain != "-" and not plain.strip("-=_+ `"):
-            continue
-        terms = parse_terms(plain)
-        heads = is_header_cell(plain) and terms.meanings == terms.foreign
-        name, figures, _ = _split_figures(plain)
-        if joined and ((heads and in_header) or (figures and not name)):
+        terms, alone = parse_terms(plain), "  " not in line.rstrip()
+        heads = alone and is_header_cell(plain) and terms.meanings == terms.foreign
+        if joined and ((heads and in_header) or (alone and _split_figures(plain)[1] == [plain])):
             joined[-1] = (joined[-1][0], f"{tidy(joined[-1][1])} {plain}")
         else:
-            joined.append((number, line))
+            joined.append((number, plain if is_title(plain) else line))
         in_header = heads
-    return joined
+    spans = ([_Span(*cell.span(), tidy(cell[0])) for cell in _CELL.finditer(s)] for _, s in joined)
+    return [(f"line {n}", found) for (n, _), found in zip(joined, spans, strict=True) if found]
+
+
+def _is_data(spans: list[_Span]) -> bool:
+    return len(spans) > 1 and any(is_figure(span.text) for span in spans)
+
+
+def _aligned_block(lines: list[_Line], start: int) -> list[_Line]:
+    """A line of headers and the rows below it, where wide gaps part the cells."""
+    end, opens = start, lines[start][1][1:] and not _is_data(lines[start][1])
+    for place in range(start + 1, len(lines) if opens else 0):
+        spans = lines[place][1]
+        heads = not _is_data(spans) and sum(is_header_cell(span.text) for span in spans) > 1
+        text = "" if spans[1:] else spans[0].text
+        apart = len(text.split()) > 6 or is_prose(text) or is_title(text)
+        if apart or place - end > 12 or (end > start and (heads or place - end > 3)):
+            break
+        if _is_data(spans) or (end > start and (spans[1:] or text.startswith("("))):
+            end = place
+    return lines[start : end + 1] if end > start else []
+
+
+def _aligned_rows(block: list[_Line]) -> Iterator[Row]:
+    """Columns are where cells overlap. A row with two cells in one column is in doubt."""
+    data = [spans for _, spans in block if _is_data(spans)]
+    left = min(spans[0].end for spans in data)
+    top, body = [block[0][1]], block[1:]
+    while not _is_data(spans := body[0][1]):
+        group = not spans[1:] and parse_terms(spans[0].text).meanings
+        named = spans[0].start < left and (group or any(line[0].start < left for line in top))
+        if named and (group or not all(is_header_cell(s.text) for s in spans[1:] or spans)):
+            break
+        top.append(body.pop(0)[1])
+    corner = [""] if top[0][0].start >= left else []
+    in_order = len(top) == 1 and set(map(len, data)) == {len(corner) + len(top[0])}
+    heads = [span for span in top[-1] if not REPEATS.fullmatch(span.text.partition(" ")[0])]
+    columns: list[_Span] = []
+    for span in sorted(span for spans in (heads, *data) for span in spans):
+        start = columns.pop() if columns and span.start < columns[-1].end else span
+        columns.append(_Span(start.start, max(start.end, span.end)))
+    headers = [""] * len(columns)
+    for spans, below in pairwise([*top, []]):
+        # Above headers that repeat, as in `Mean SD Mean SD`, each title spans the nearest.
+        spanning = len({span.text for span in below}) < len(below) > len(spans) + 1
+        pairs = [(c, spans[_nearest(columns[c], spans)]) for c in range(1, len(columns))]
+        for column, span in pairs if spanning else [(_nearest(s, columns), s) for s in spans]:
+            headers[column] += f" {span.text}"
+    yield make_row(block[0][0], corner + [span.text for span in top[0]] if in_order else headers)
+    margins = {spans[0].start for _, spans in body if len(spans) == 1}
+    for (_, above), (where, spans) in pairwise([body[0], *body]):
+        if spans[0].start in margins and spans[0].start < above[0].start < spans[0].start + 6:
+            yield make_row(where, ["-"])  # the indent ends, and with it the group
+        cells = {i if in_order else _nearest(s, columns): s.text for i, s in enumerate(spans)}
+        doubt = "its cells do not line up with the headers" if len(cells) < len(spans) else ""
+        yield make_row(where, (cells.get(column, "") for column in range(max(cells) + 1)), doubt)
+
+
+def _nearest(span: _Span, others: list[_Span]) -> int:
+    overlaps = [min(span.end, other.end) - max(span.start, other.start) for other in others]
+    return overlaps.index(max(overlaps))
 
 
 def _header(spans: list[_Span]) -> list[str]:
     """The column headers, if that is what a line holds."""
-    cells = [span.text for span in spans]
-    if any(looks_like_figure(c) or is_placeholder(c) for c in cells):
+    text = " ".join(span.text for span in spans).removeprefix("# ")
+    parts = [span.text for span in spans] if spans[1:] else _COLUMN_START.split(text)
+    other = _split_figures(text)[1] or re.match(r"(?i)\W*units?\b", text) or is_title(text)
+    if other or not parts[1:] or is_prose(parts[-1]) or not all(map(is_header_cell, parts[1:])):
         return []
-    if len(cells) > 1:
-        return cells if any(map(is_header_cell, cells)) else []
-    if _split_figures(cells[0])[1] or re.match(r"(?i)\W*units?\b", cells[0]):
-        return []
-    headings: list[str] = []
-    for part in _COLUMN_START.split(cells[0]):
-        if (headings and _LEADS_ON.search(headings[-1]) and _FOLLOWS_ON.match(part)) or (
-            headings and (headings[-1].count("(") > headings[-1].count(")"))
-        ):
-            headings[-1] += part
-        else:
-            headings.append(part)
-    return (
-        headings
-        if len(headings) > 1
-        and all(map(is_header_cell, headings[1:]))
-        and (not headings[0] or is_header_cell(headings[0]))
-        else []
-    )
-
-
-def _names_rows(heading: str) -> bool:
-    return bool(
-        re.fullmatch(r"(?i)operation|name|variant|type|kind|case|test|detail|item", heading)
-    )
-
-
-def _align(spans: list[_Span], header: list[_Span], figure_columns: int) -> list[str]:
-    """Two name cells, then a cell for each further column of the header."""
-    columns = header[len(header) - figure_columns :]
-    lead = next((i for i, s in enumerate(spans) if i and _is_value(s.text)), len(spans))
-    values = spans[lead:]
-    cells = [span.text for span in values]
-    if len(values) < len(columns):
-        cells = [""] * len(columns)
-        for span in values:
-            overlaps = [min(span.end, c.end) - max(span.start, c.start) for c in columns]
-            nearest = overlaps.index(max(overlaps))
-            cells[nearest] = f"{cells[nearest]} {span.text}"
-    return [*_two_names(spans[:lead]), *cells]
-
-
-def _is_value(cell: str) -> bool:
-    return (
-        bool(_split_figures(cell)[1])
-        and not _split_figures(cell)[0]
-        and not parse_terms(cell).meanings
-    )
-
-
-def _two_names(spans: list[_Span]) -> list[str]:
-    """An indented name belongs to the group above it."""
-    if len(spans) == 1:
-        return ["", spans[0].text] if spans[0].start > 1 else [spans[0].text, ""]
-    return [" ".join(span.text for span in spans[:-1]), spans[-1].text if spans else ""]
+    corner = [] if rank(parts[0]) in (0, 2) else [""]
+    return corner + [part for part in parts if not re.match("(?i)unit|note|comment", part)]
 
 
 def _by_figures(where: str, spans: list[_Span], figure_columns: int) -> Row:
+    """Two cells of names, then the figures. An indented name belongs to the group above it."""
     line = " ".join(span.text for span in spans)
     name, figures, tail = _split_figures(line)
-    if not name or not figures:
+    if len(figures) < (1 if name else 2) or is_title(line):
         return make_row(where, [line])
-    if figure_columns == 1 and re.fullmatch(r"\d{1,3}(?: \d{3})+\D*", " ".join(figures)):
+    if name and figure_columns == 1 and re.fullmatch(r"\d{1,3}(?: \d{3})+\D*", " ".join(figures)):
         figures = [" ".join(figures)]
-    surplus = len(figures) - figure_columns if figure_columns else _ends_of_name(figures)
-    name = " ".join([name, *figures[: max(surplus, 0)]])
+    surplus = len(figures) - figure_columns if figure_columns else _ends_of_name(name, figures)
+    name = " ".join([name, *figures[: max(surplus, 0)]]).strip()
     figures = [*[""] * -surplus, *figures[max(surplus, 0) :]]
     figures[-1] += tail
-    lead = [span for span in spans[:2] if span.text in name]
-    parted = " ".join(span.text for span in lead) == name
-    names = _two_names(lead if parted else [_Span(name, spans[0].start, 0)])
-    remark = "it has fewer figures than the header has columns; the first are assumed to be missing"
-    return make_row(where, [*names, *figures], remark if surplus < 0 else "")
+    lead = [span.text for span in spans[:2]]
+    names = ["", name] if spans[0].start > 1 and not is_figure(name) else [name, ""]
+    names = lead if lead[1:] and " ".join(lead) == name else names
+    return make_row(where, [*names, *figures], _UNPLACED if surplus < 0 else "")
 
 
-def _ends_of_name(figures: list[str]) -> int:
+def _ends_of_name(name: str, figures: list[str]) -> int:
     """With no header, `Fork - 90us` and `Sequential read 4KB 90us` each have one figure."""
-    unit = leading_unit(re.sub(r"^[\d., ]+", "", figures[0]))[0]
-    return int(len(figures) == 2 and (figures[0] == "-" or bool(unit and unit.base == "B")))
+    sized = SIZE.fullmatch(figures[0]) and not SIZE.fullmatch(figures[-1])
+    return int(bool(name) and len(figures) == 2 and bool(figures[0] == "-" or sized))
 
 
 def _split_figures(line: str) -> tuple[str, list[str], str]:

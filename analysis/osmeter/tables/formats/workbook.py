@@ -63,7 +63,7 @@ def _read(data: bytes) -> list[Sheet]:
                 check_length(rows_read := rows_read + 1)
                 texts = (_text(c.value, c.number_format or "") for c in cells[: 2 * MAX_COLUMNS])
                 rows.append(make_row(f"{place}row {number}", texts))
-        sheets.append(Sheet(rows, title))
+        sheets.append(Sheet(rows, [title]))
     return sheets
 
 
