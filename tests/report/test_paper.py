@@ -76,6 +76,20 @@ def test_a_missing_figure_has_its_reason_and_the_advice_is_left_to_the_audit(tmp
     assert "inventory" in text_of(report_of(bundle))
 
 
+@pytest.mark.parametrize(
+    "shape",
+    [{"clients": {"a": "b", "c": None}}, {"unfinished": ["syscall", "net_rtt"]}],
+    ids=["two clients", "nothing finished"],
+)
+def test_names_are_unique_and_links_lead_somewhere(tmp_path, shape):
+    document = paper_of(Bundle(make_bundle(tmp_path, only=["syscall", "net_rtt"], **shape)))
+    parts = [*(s for _, s in document.walk()), *document.tables(), *document.pictures()]
+    anchors = [part.anchor for part in parts]
+    assert len(set(anchors)) == len(anchors)
+    links = {block.link for block in document.blocks() if isinstance(block, Paragraph)}
+    assert links | {r.cells[0].link for t in document.tables() for r in t.rows} <= {"", *anchors}
+
+
 def test_ticks_stand_beside_cycles(paper):
     line = line_of(paper, "summary", "System call")
     time, cycles, ticks = (float(line[t].text.split()[0]) for t in ("Measured", "Cycles", "Ticks"))

@@ -25,8 +25,9 @@ from osmeter.report.wording import count, sentence, some
 from osmeter.units import format_quantity
 
 _TWO_RUNS = (
-    "The ratio is the Hodges–Lehmann estimate over the rounds. Its 95% interval is widened by each "
-    "run's drift: that between its passes, or what the spread of its rounds suggests."
+    "The ratio is the Hodges–Lehmann estimate over the rounds, so it may not be the quotient of "
+    "the two medians. Its 95% interval is widened by each run's drift: that between its passes, or "
+    "what the spread of its rounds suggests."
 )
 _POOLED = (
     "The ratio is that of the runs' geometric means. Its 95% interval comes from the spread "

@@ -207,6 +207,8 @@ def _document_source(document: Document) -> str:
         ),
     ]
     for depth, section in document.printed():
+        opening = (block for block in section.blocks[:1] if isinstance(block, Table))
+        parts += [r"\osmeterroom" for table in opening if _is_long(table, _UNBROKEN_LINES)]
         parts += [rf"\{_HEADINGS[depth]}{{{escape(section.title)}}}"] if section.title else []
         parts += map(_block, section.blocks)
     return "\n\n".join([*parts, "\\end{document}\n"])
