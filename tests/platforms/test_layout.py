@@ -11,8 +11,8 @@ from tests.support.bench import ROOT
 
 SOURCES = ROOT / "bench-src"
 # ISO C's, and those of POSIX that Windows has too. platform/windows/posix.h completes them.
-HEADERS = """ctype dirent errno fcntl float inttypes limits math pthread sched stdalign stdarg
-assert stdatomic stdbool stddef stdint stdio stdlib string sys/stat sys/time sys/types time unistd"""
+HEADERS = """assert ctype dirent errno fcntl float inttypes limits math pthread sched stdarg
+stdatomic stdbool stddef stdint stdio stdlib string sys/stat sys/time sys/types time unistd"""
 OS_MACRO = r"^\s*#\s*(?:el)?if.*(?:linux|_WIN|APPLE|MACH|MINGW|unix|LINUX|CAN_|HAS_|PORTABLE).*"
 ONE_SYSTEM = [
     OS_MACRO,

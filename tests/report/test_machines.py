@@ -1,6 +1,7 @@
 import re
 
 import pytest
+from msgspec.structs import replace
 
 from osmeter.bundle.opening import Bundle
 from tests.support.report_bundles import described_machine, make_bundle
@@ -26,3 +27,17 @@ def test_os_noise_follows_the_tuning_table_if_it_was_measured(tmp_path, style):
 
     assert "OS noise" not in machines("syscall")
     assert re.search(r"(?s)Tuning of.*OS noise.*lost 0\.[34]\d*% .*longest", machines("os_noise"))
+
+
+@pytest.mark.parametrize(
+    ("kernel", "words"),
+    [("Linux", "under tracing"), ("Windows", "NtQueryInformationProcess"), ("Darwin", "task_info")],
+)
+def test_each_system_s_own_method_is_named_and_no_other_s(tmp_path, kernel, words):
+    def running(host):
+        return replace(described_machine(host), kernel_name=kernel)
+
+    text = text_of(paper_of(Bundle(make_bundle(tmp_path, only=["syscall"], machine=running))))
+    others = {"under tracing", "NtQueryInformationProcess", "task_info"} - {words}
+    assert words.lower() in text.lower()
+    assert not [each for each in others if each.lower() in text.lower()]

@@ -84,6 +84,16 @@ def _is_present_method(data: ReportData, experiment: Experiment) -> bool:
     return data.manifest.method_versions.get(spec.name, spec.method_version) == spec.method_version
 
 
+def _other_methods(data: ReportData, experiment: Experiment) -> list[Block]:
+    """How it differed on each system other than Linux that was measured."""
+    kernels = {results.machine.kernel_name for results in data.hosts}
+    return [
+        spec_text(own.method, f"On {title}, this differs.")
+        for kernel, title in (("Darwin", "macOS"), ("Windows", "Windows"))
+        if kernel in kernels and (own := experiment.spec.elsewhere.get(title.lower()))
+    ]
+
+
 def _audit(subject: _Subject) -> _Findings:
     charts, (answered, gaps) = subject.charts(), subject.answers()
     shown = [
@@ -160,7 +170,9 @@ def _method(data: ReportData, experiment: Experiment) -> list[Block]:
 
 def experiment_section(data: ReportData, experiment: Experiment, paper: bool) -> Section:
     spec, anchor = experiment.spec, f"experiment-{experiment.spec.name}"
-    opening, required = _method(data, experiment), spec_text(spec.evidence, "What is checked.")
+    others = _other_methods(data, experiment)
+    opening = _method(data, experiment) + others
+    required = spec_text(spec.evidence, f"What is checked{' on Linux' * bool(others)}.")
     folded: list[Block] = []
     (folded if paper else opening).append(required)
     own = data.notes.discussion.get(spec.name, [])
