@@ -7,7 +7,9 @@ Wine gives Windows's, without the counts, which each test then fills in.
 import pytest
 
 from osmeter.catalog.discovery import specs
-from tests.support.recording import recording
+from osmeter.locations import experiments_dir
+from tests.support.bench import ROOT
+from tests.support.recording import load, recording
 
 FILE = {"size": 2**24, "ms": 5}
 READS = [{"order": "random", **FILE}]
@@ -135,6 +137,18 @@ def test_other_programs_may_add_to_a_volume_s_count():
     (sample,) = result.samples()
     sample["volume_read_bytes"] = 3 * whole(sample, "count")
     assert result.verdicts("volume_read_bytes") == {"pass"}
+
+
+@pytest.mark.parametrize(("share", "verdict"), [(1, "pass"), (0, "fail")])
+def test_on_windows_the_volume_must_be_read_above_the_cache_s_knee(share, verdict):
+    result = load(experiments_dir(ROOT) / "file_cache/recordings/own_limit.jsonl")
+    result.records[0]["system"] = "windows"
+    for sample in result.samples():
+        sample["volume_read_bytes"] = share * sample.pop("device_read_bytes")
+        del sample["cached_bytes"]
+    assert result.verdicts("device_bytes_above_knee") == {verdict}
+    assert result.verdicts("device_bytes_below_knee") == {"skipped"}
+    assert result.verdicts("cached_bytes") == {"skipped"}
 
 
 def test_without_pinning_the_rows_say_so_or_are_skipped():

@@ -10,6 +10,7 @@ typedef struct {
     intptr_t work_offset; // from start_child(), since the child may be loaded elsewhere
     void *state;
     size_t state_bytes;
+    HANDLE ready;             // an event
     HANDLE files[MOST_FILES]; // by descriptor
 } Task;
 
@@ -26,15 +27,21 @@ pid_t start_child(void *(*work)(void *), void *state, size_t state_bytes) {
     pid_t child = start_program(SELF_COMMAND("child"), ends[0], -1);
     CHECK(close(ends[0]));
     Task task = {(intptr_t)work - (intptr_t)start_child, state, .state_bytes = state_bytes};
+    HANDLE ready = CHECK_WINDOWS(CreateEventA(NULL, TRUE, FALSE, NULL));
+    task.ready = handle_for((HANDLE)child, ready);
     for (int fd = STDERR_FILENO + 1; fd < MOST_FILES; fd++)
         if (fd != ends[1] && _get_osfhandle(fd) > 0)
             task.files[fd] = handle_for((HANDLE)child, handle_of(fd));
     write_exactly(ends[1], &task, sizeof task);
     write_exactly(ends[1], state, state_bytes);
     hand_over_shared_memory((HANDLE)child, ends[1]);
-    hand_over_sockets((HANDLE)child, ends[1]);
+    bool has_sockets = hand_over_sockets((HANDLE)child, ends[1]);
     plan_write(&(Plan){.settings = *settings()}, ends[1]);
     CHECK(close(ends[1]));
+    // Winsock lets the caller close a socket only once the child has opened its copy.
+    if (has_sockets)
+        WaitForMultipleObjects(2, (HANDLE[]){ready, (HANDLE)child}, FALSE, INFINITE);
+    CHECK_WINDOWS(CloseHandle(ready));
     return child;
 }
 
@@ -53,6 +60,7 @@ static int run_child(int, char **) {
         read_exactly(STDIN_FILENO, task.state = allocate(task.state_bytes, 1), task.state_bytes);
     take_over_shared_memory(STDIN_FILENO);
     take_over_sockets(STDIN_FILENO);
+    CHECK_WINDOWS(SetEvent(task.ready));
     *settings() = plan_read(STDIN_FILENO)->settings;
     ((void *(*)(void *))((intptr_t)start_child + task.work_offset))(task.state);
     return 0;

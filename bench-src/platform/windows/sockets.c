@@ -143,7 +143,8 @@ int poll(struct pollfd *sockets, nfds_t count, int limit_ms) {
     return ready;
 }
 
-void hand_over_sockets(HANDLE child, int pipe_fd) {
+bool hand_over_sockets(HANDLE child, int pipe_fd) {
+    bool any = false;
     write_exactly(pipe_fd, table, sizeof table);
     for (size_t at = 0; at < MOST_SOCKETS; at++) {
         if (!table[at])
@@ -151,7 +152,9 @@ void hand_over_sockets(HANDLE child, int pipe_fd) {
         WSAPROTOCOL_INFOW copy;
         CHECK_WINDOWS(WSADuplicateSocketW(table[at], GetProcessId(child), &copy) == 0);
         write_exactly(pipe_fd, &copy, sizeof copy);
+        any = true;
     }
+    return any;
 }
 
 void take_over_sockets(int pipe_fd) {

@@ -29,7 +29,7 @@ int socket_close(int fd);
 void resume_beside_us(HANDLE thread);
 
 // How start_child() makes up for fork. The parent writes to a pipe what the child reads from it.
-void hand_over_sockets(HANDLE child, int pipe_fd);
+bool hand_over_sockets(HANDLE child, int pipe_fd); // false if there are none
 void take_over_sockets(int pipe_fd);
 void hand_over_shared_memory(HANDLE child, int pipe_fd);
 void take_over_shared_memory(int pipe_fd);
