@@ -1,4 +1,4 @@
-"""A kit gets the series that a run would get on the same machine."""
+"""A kit gets the series and the description that a run would get on the same machine."""
 
 import json
 import os
@@ -18,6 +18,8 @@ from osmeter.catalog.plan import candidates, fit_series, spec_series
 from osmeter.catalog.spec import PROFILES
 from osmeter.errors import BadInput
 from osmeter.kit import source
+from osmeter.kit.machine import machine_of
+from osmeter.kit.records import read_results
 from osmeter.locations import project_root
 from osmeter.run.sysroot import describe_copy
 from tests.support.bench import plain_machine
@@ -33,6 +35,12 @@ def put(root, files):
     for name, text in files.items():
         (root / name).parent.mkdir(parents=True, exist_ok=True)
         (root / name).write_text(f"{text}\n")
+
+
+def unpack(tree, root):
+    with tarfile.open(MACHINES / "trees" / tree) as archive:
+        archive.extraction_filter = getattr(tarfile, "data_filter", None)
+        archive.extractall(root)
 
 
 def memory(gib, huge_pages="always [madvise] never"):
@@ -99,14 +107,37 @@ def test_every_experiment_fits_as_in_a_run(whole, name, tmp_path):
         count, files = WRITTEN[name]
         cpus = [*range(count)]
     else:
-        with tarfile.open(MACHINES / "trees" / name) as archive:
-            archive.extraction_filter = getattr(tarfile, "data_filter", None)
-            archive.extractall(tmp_path)
+        unpack(name, tmp_path)
         online = sorted(cpu for core in TREES[name]["cores_of"] for cpu in core)
         cpus = TREES[name]["allowed"] or online
         files = memory(len(online) * 2)
     put(tmp_path, files)
     assert_fits_as_a_run(*whole, tmp_path, cpus)
+
+
+@pytest.fixture(scope="module")
+def tiny(tmp_path_factory):
+    return built(tmp_path_factory.mktemp("tiny") / "kit", only=["timer"])
+
+
+@needs_root
+@pytest.mark.slow
+@pytest.mark.parametrize("name", TREES)
+def test_the_copy_that_it_brings_back_describes_a_real_machine_as_the_whole_does(
+    tiny, name, tmp_path
+):
+    unpack(name, tmp_path)
+    shutil.copy(tiny, tmp_path / "kit")
+    run_in(tmp_path, "--cpus", "1", "--out", "results.jsonl")
+    ours, problems = machine_of(read_results(tmp_path / "results.jsonl"))
+    theirs = msgspec.convert(describe_copy(tmp_path, [1], "", "", "") | {"host": "a"}, Machine)
+    assert (ours.cpu, ours.tuning, ours.system, problems) == (
+        theirs.cpu,
+        theirs.tuning,
+        theirs.system,
+        [],
+    )
+    assert ours.cpu.cores == TREES[name]["cores"]
 
 
 @pytest.mark.parametrize("profile", PROFILES)

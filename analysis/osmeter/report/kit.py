@@ -14,7 +14,7 @@ _STAND_INS = {
 def kit_remarks(manifest: Manifest, machines: Iterable[Machine]) -> list[str]:
     return [
         f"A kit for {manifest.kit} measured this machine untuned, under "
-        f"{machine.os or machine.kernel_name}: no CPU was set aside, and no clock was fixed. "
+        f"{machine.os or machine.kernel_name}: it set no CPU aside, and fixed no clock. "
         f"{_STAND_INS.get(machine.virtualization or '', '')}".strip()
         for machine in machines
         if manifest.kit
