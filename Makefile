@@ -13,7 +13,8 @@ help: ## List these targets
 run: setup ## Measure this machine and write a bundle with its report (PROFILE=smoke|quick|full)
 ifeq ($(shell uname -s) $(INVENTORY),Darwin inventory)
 	@$(BIN)/osmeter kit --profile '$(PROFILE)' -o build/osmeter-kit
-	@rm -f build/kit.jsonl; build/osmeter-kit --out build/kit.jsonl; status=$$?; \
+	@rm -f build/kit.jsonl
+	@$$(command -v caffeinate) build/osmeter-kit --out build/kit.jsonl; status=$$?; \
 		$(BIN)/osmeter import build/kit.jsonl && exit $$status
 else
 	@scripts/packages.sh run || echo "osmeter: going on; cross-checks by those tools will be skipped."
