@@ -33,7 +33,7 @@ build: setup ## Compile build/osmeter-bench with the pinned compiler (or with CC
 test: lint build ## Run the linters and the tests
 	@scripts/packages.sh run bed test || echo "osmeter: going on; tests that need those will be skipped."
 	@scripts/packages.sh perf 2>/dev/null || echo "osmeter: going on without perf."
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 lint: setup-dev ## Run the linters and the type checker
 	@scripts/packages.sh lint
