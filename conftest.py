@@ -28,3 +28,11 @@ def binary():
 @pytest.fixture
 def bench(binary, tmp_path):
     return Bench(binary, tmp_path)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_terminal_width():
+    """A shell or a test worker may have set one, and messages would wrap at it."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("COLUMNS", raising=False)
+        yield
