@@ -47,9 +47,7 @@ def test_ctrl_c_removes_the_test_files(wine_command, tmp_path):
     kit = built(tmp_path / "kit.exe", "quick", ["timer", "contention"], target="windows-x86_64")
     command = [*wine_command, kit, "--out", "results.jsonl"]
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    with subprocess.Popen(
-        command, cwd=tmp_path, start_new_session=True, **pipes
-    ) as process:
+    with subprocess.Popen(command, cwd=tmp_path, start_new_session=True, **pipes) as process:
         next(line for line in process.stderr if line.startswith("[2/3]"))
         assert any(tmp_path.glob("osmeter-kit-*/osmeter*"))
         os.killpg(process.pid, signal.SIGINT)
