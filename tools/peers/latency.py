@@ -22,11 +22,9 @@ def _our_seconds(workspace: Workspace) -> float:
 
 
 def curve_time(workspace: Workspace) -> Iterator[Outcome]:
-    if workspace.lmbench is None:
-        raise Unmeasurable("it needs lmbench: set LMBENCH to the folder of its programs")
+    command = workspace.lmbench_program("lat_mem_rd"), "-t", _TOP_MIB, 128
     ours = [_our_seconds(workspace) for _ in range(FEWEST_ROUNDS // 2)]
     say("lmbench's curve takes some minutes")
-    command = workspace.lmbench / "lat_mem_rd", "-t", _TOP_MIB, 128
     theirs = run(*command, cpus=workspace.cpu(0), limit_s=_LIMIT_S)
     if not re.search(rf"^{_TOP_MIB}\.0+ \d", theirs.output, re.MULTILINE):
         raise Unmeasurable(f"lat_mem_rd ended before it reached {_TOP_MIB} MiB")

@@ -1,5 +1,6 @@
 """Our side of a comparison: an experiment with the series of `quick`, and its own derived rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from osmeter.bundle.rows import SummaryRow
@@ -8,7 +9,7 @@ from osmeter.catalog.plan import fit_series, plan_text
 from osmeter.derive.measured import Measured, Series
 from osmeter.derive.raw import RawFile, parse_raw_file
 from osmeter.derive.tabulate import Tables
-from osmeter.params import Params
+from osmeter.params import Params, includes
 from tools.peers.outcome import Unmeasurable
 from tools.peers.programs import run
 from tools.peers.workspace import BINARY, Workspace
@@ -18,14 +19,21 @@ from tools.peers.workspace import BINARY, Workspace
 class OurSide:
     workspace: Workspace
     experiment: str
+    wanted: Sequence[Params] = ({},)  # only the series that have all the params of one of these
     _raw_files: list[RawFile] = field(default_factory=list)
     _rounds: int = 0
 
     @property
-    def series(self) -> list[Params]:
+    def planned(self) -> list[Params]:
         """Without the cross-checks, which add time but do not change a figure."""
         planned = fit_series(self.experiment, "quick", self.workspace.machine)
         return [s for s in planned if "tool" not in s and s.get("path") != "remote"]
+
+    @property
+    def series(self) -> list[Params]:
+        if series := [s for s in self.planned if any(includes(s, each) for each in self.wanted)]:
+            return series
+        raise Unmeasurable(f"the quick profile has no such series of {self.experiment}")
 
     def run_turn(self, turn: int, rounds: int) -> float:
         """Returns the seconds taken. Turn 0 is a trial, and does not count."""

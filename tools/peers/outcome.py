@@ -17,12 +17,15 @@ class Unmeasurable(Exception):
 
 @dataclass(frozen=True)
 class Target:
-    relation: Literal["at least", "at most"]
+    relation: Literal["at least", "at most", "within"]
     bound: float
     unit: str = "×"
 
-    def allows(self, value: float) -> bool:
-        return value >= self.bound if self.relation == "at least" else value <= self.bound
+    def side(self, value: float) -> int:
+        """Below, inside or above what is allowed: -1, 0 or 1. `within` is a factor either way."""
+        least = {"at least": self.bound, "at most": -math.inf, "within": 1 / self.bound}
+        most = math.inf if self.relation == "at least" else self.bound
+        return (value > most) - (value < least[self.relation])
 
 
 @dataclass(frozen=True)
@@ -39,8 +42,8 @@ class Outcome:
         """The whole interval must lie on one side. A figure with none is judged as it stands."""
         if self.figure is None or self.target is None:
             return "not measured"
-        sides = {self.target.allows(value) for value in self.figure if value is not None}
-        return "inconclusive" if len(sides) > 1 else "met" if True in sides else "missed"
+        sides = {self.target.side(value) for value in self.figure if value is not None}
+        return "inconclusive" if len(sides) > 1 else "met" if 0 in sides else "missed"
 
 
 def median_of(values: Sequence[float]) -> Estimate:

@@ -5,7 +5,7 @@ from functools import partial
 
 from osmeter.catalog.spec import PROFILES
 from osmeter.errors import unknown_choice
-from tools.peers import commands, cpu, disk, latency, memory, network, scaling
+from tools.peers import commands, cpu, disk, latency, lmbench, memory, network, scaling
 from tools.peers.outcome import Outcome, Unmeasurable
 from tools.peers.whole_runs import whole_run
 from tools.peers.workspace import Workspace
@@ -25,7 +25,12 @@ _RUNS: dict[str, Part] = {
     "analysis": scaling.analysis,
     "commands": commands.everyday,
 }
-PARTS: dict[str, Part] = {**_PEERS, "latency": latency.curve_time, **_RUNS}
+_LMBENCH: dict[str, Part] = {
+    "latency": latency.curve_time,
+    "lmbench": lmbench.figures,
+    "lmbench-time": lmbench.times,
+}
+PARTS: dict[str, Part] = {**_PEERS, **_LMBENCH, **_RUNS}
 GROUPS = {"peers": _PEERS, "runs": _RUNS}
 
 

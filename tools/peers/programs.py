@@ -22,6 +22,10 @@ _GRACE_S = 60  # `osmeter run` restores its hosts when it is stopped
 _TCP_LISTEN = "0A"
 
 
+class OutOfTime(Unmeasurable):
+    """The program was stopped at its limit."""
+
+
 class Finished(NamedTuple):
     output: str
     elapsed_s: float
@@ -80,7 +84,7 @@ def run(
         output.seek(0)
         text = output.read().decode(errors="replace")
     if elapsed_s >= limit_s:
-        raise Unmeasurable(f"{name} did not end within {limit_s:g} s")
+        raise OutOfTime(f"{name} did not end within {limit_s:g} s")
     if child.returncode:
         raise Unmeasurable(f"{name} ended with status {child.returncode}: {last_lines(text)}")
     return Finished(text, elapsed_s, usage.ru_maxrss * 1024)

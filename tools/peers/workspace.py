@@ -35,6 +35,11 @@ class Workspace:
     lmbench: Path | None = None
     bundles: dict[str, Bundle] = field(default_factory=dict)  # of whole runs, by profile
 
+    def lmbench_program(self, name: str) -> Path:
+        if self.lmbench is None:
+            raise Unmeasurable("it needs lmbench: set LMBENCH to the folder of its programs")
+        return self.lmbench / name
+
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
 

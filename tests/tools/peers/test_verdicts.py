@@ -43,7 +43,7 @@ def test_the_table_rounds_intervals_outwards_and_keeps_a_reason_in_its_cell():
 def test_parts_are_chosen_by_name_or_group_and_keep_their_order():
     assert select("") == list(PARTS)
     assert select("tcp, memory,tcp") == ["memory", "tcp"]
-    assert select("peers,latency,runs") == list(PARTS)
+    assert select("peers,latency,lmbench,lmbench-time,runs") == list(PARTS)
     with pytest.raises(BadInput, match="Did you mean 'memory'"):
         select("memroy")
 

@@ -51,7 +51,10 @@ def test_the_busiest_client_and_server_are_read_from_the_recap():
         most_tasks("")
 
 
-@pytest.mark.parametrize(("part", "words"), [("latency", "set LMBENCH"), ("analysis", "BUNDLES")])
+@pytest.mark.parametrize(
+    ("part", "words"),
+    [("latency", "set LMBENCH"), ("lmbench", "set LMBENCH"), ("analysis", "BUNDLES")],
+)
 def test_a_part_that_lacks_something_says_what(tmp_path, part, words):
     (row,) = outcomes_of(part, Workspace(tmp_path, turns=6))
     assert (row.verdict, words in row.note) == ("not measured", True)
