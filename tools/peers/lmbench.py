@@ -3,9 +3,8 @@
 import math
 import os
 import statistics
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from osmeter.catalog.discovery import specs
 from osmeter.catalog.spec import OFTEN, PROFILES
@@ -19,8 +18,8 @@ from tools.peers.programs import Finished, OutOfTime, run
 from tools.peers.workspace import Workspace, say
 
 _ALIKE, _A_TENTH = Target("within", 1.15), Target("at most", 0.1)
-_SHORTENED = ["ENOUGH=20000", "TIMING_O=0", "LOOP_O=0"]
-_REPETITIONS = {"brief": 5, "long": 1, "sweep": 1}
+# lmbench's interval in microseconds, where it has no longer one built in, and its repetitions.
+_SHORTENED = {"brief": (20_000, 5), "long": (20_000, 1), "sweep": (5000, 1)}
 _ROUNDS_PER_TURN = 3
 _LIMIT_S = 240
 _BLOCK_BYTES = 8192
@@ -34,11 +33,6 @@ until [ "$(ss -Hlntu)" ]; do sleep 0.01; done; "$@"; exit"""
 _HELLO = 'cd "${1%/*}"; shift; mount -t tmpfs tmpfs /tmp; cp hello /tmp; exec ./lat_proc "$@"'
 
 
-class Pace(NamedTuple):
-    variables: list[str]
-    shortened: bool
-
-
 def _write_file(workspace: Workspace) -> None:
     """In the blocks of lmbench's own lmdd. One large write would be cached in huge pages."""
     with (workspace.scratch / FILE).open("wb", buffering=0) as file:
@@ -47,10 +41,14 @@ def _write_file(workspace: Workspace) -> None:
         os.fsync(file.fileno())
 
 
-def run_lmbench(workspace: Workspace, command: Command, pace: Pace) -> Finished:
+def run_lmbench(
+    workspace: Workspace, command: Command, calibration: Sequence[str] = ()
+) -> Finished:
+    """As people run it if it is given its calibration, and otherwise shortened."""
     name, *arguments = command.line.split()
-    options = ["-N", _REPETITIONS[command.pace]] if pace.shortened else []
-    options += ["-W", 200_000] if pace.shortened and name == "bw_tcp" else []
+    enough_us, repetitions = _SHORTENED[command.pace]
+    variables = calibration or (f"ENOUGH={enough_us}", "TIMING_O=0", "LOOP_O=0")
+    options = [] if calibration else ["-N", repetitions, *["-W", 200_000] * (name == "bw_tcp")]
     wrapper = {
         "": (),
         "network": (*_NETWORK, 'ip link set lo up; "$@"; exit', "sh"),
@@ -59,7 +57,7 @@ def run_lmbench(workspace: Workspace, command: Command, pace: Pace) -> Finished:
     }[command.needs]
     if not (workspace.scratch / FILE).exists():
         _write_file(workspace)
-    words = "env", *pace.variables, *wrapper, workspace.lmbench_program(name), *options, *arguments
+    words = "env", *variables, *wrapper, workspace.lmbench_program(name), *options, *arguments
     return run(*words, cpus=workspace.cpu(0), limit_s=_LIMIT_S, cwd=workspace.scratch)
 
 
@@ -93,15 +91,15 @@ def ratio(ours: list[float], theirs: list[float], unit: Unit, blank: Outcome) ->
 
 
 def _by_turns(workspace: Workspace, command: Command) -> Iterator[Outcome]:
-    ours, pace = OurSide(workspace, command.experiment, command.series), Pace(_SHORTENED, True)
+    ours = OurSide(workspace, command.experiment, command.series)
     turns = range(1, (FEWEST_ROUNDS if command.pace == "sweep" else workspace.turns) + 1)
     rounds = 1 if command.pace == "sweep" else _ROUNDS_PER_TURN
     runs, rounds_s = [], []
     for turn in turns:  # each side goes first in half of them
         due = command.pace != "sweep" or turn == len(turns) // 2
-        runs += [run_lmbench(workspace, command, pace)] if due and not turn % 2 else []
+        runs += [run_lmbench(workspace, command)] if due and not turn % 2 else []
         rounds_s.append(ours.run_turn(turn, rounds) / rounds)
-        runs += [run_lmbench(workspace, command, pace)] if due and turn % 2 else []
+        runs += [run_lmbench(workspace, command)] if due and turn % 2 else []
     our_s = quick_seconds(ours, statistics.median(rounds_s))
     their_s = statistics.median(each.elapsed_s for each in runs)
     times = f"{our_s:.2g} s against {their_s:.2g} s shortened: {our_s / their_s:.2g} ×"
@@ -125,7 +123,7 @@ def figures(workspace: Workspace) -> Iterator[Outcome]:
             yield from (Outcome(f.title, _ALIKE, note=str(reason)) for f in command.figures)
 
 
-def _calibrated(workspace: Workspace) -> tuple[Pace, float]:
+def _calibrated(workspace: Workspace) -> tuple[list[str], float]:
     """Once for all commands, as lmbench's `make results` does it. Also gives its seconds."""
     variables: list[str] = []
     seconds = 0.0
@@ -134,7 +132,7 @@ def _calibrated(workspace: Workspace) -> tuple[Pace, float]:
         done = run("env", *variables, program, cpus=workspace.cpu(0), limit_s=_LIMIT_S)
         variables.append(f"{name.upper()}={done.output.strip()}")
         seconds += done.elapsed_s
-    return Pace(variables, False), seconds
+    return variables, seconds
 
 
 def _timed(title: str, our_s: float, their_s: float, note: str) -> Outcome:
@@ -144,8 +142,8 @@ def _timed(title: str, our_s: float, their_s: float, note: str) -> Outcome:
 
 def times(workspace: Workspace) -> Iterator[Outcome]:
     """lmbench as people run it, once: its own calibration, and its eleven repetitions."""
-    pace, all_their_s = _calibrated(workspace)
-    say(calibration := f"calibration took {all_their_s:.0f} s: {' '.join(pace.variables)}")
+    variables, all_their_s = _calibrated(workspace)
+    say(calibration := f"calibration took {all_their_s:.0f} s: {' '.join(variables)}")
     all_our_s = 0.0
     for command in COMMANDS:
         say(command.line)
@@ -155,7 +153,7 @@ def times(workspace: Workspace) -> Iterator[Outcome]:
         )
         try:
             our_s = quick_seconds(ours, ours.run_turn(1, _ROUNDS_PER_TURN) / _ROUNDS_PER_TURN)
-            done = run_lmbench(workspace, command, pace)
+            done = run_lmbench(workspace, command, variables)
             command.figures[0].read(done.output)  # a run that gave up is no quick one
             their_s, note = done.elapsed_s, ""
         except OutOfTime:

@@ -12,6 +12,9 @@ from tools.peers.outcome import Unmeasurable
 FILE, FILE_BYTES = "file", 40 * 2**20  # in the folder that the commands run in
 _FAULT_AROUND_PAGES = 16
 _KIB, _MIB = 2**10, 2**20
+_SWITCH: Params = {"kind": "process", "method": "pipe"}
+_LOOPBACK: Params = {"path": "loopback"}
+_READ: Params = {"op": "read", "bytes": 64 * _KIB}
 
 
 class Term(NamedTuple):
@@ -22,7 +25,7 @@ class Term(NamedTuple):
 
 class Figure(NamedTuple):
     title: str
-    pattern: str  # its group is lmbench's number
+    pattern: str  # in which N stands for lmbench's number
     convert: Callable[[float], float]  # to our row's unit
     ours: list[Term]  # their sum
 
@@ -83,6 +86,7 @@ def _ipc(line: str, title: str, metric: str, kind: str, **more: Param) -> Comman
 
 def _loopback(line: str, title: str, experiment: str, metric: str, **params: Param) -> Command:
     command = _plain(f"{line} 127.0.0.1", title, experiment, metric, path="loopback", **params)
+    # The UDP experiment's series do not name their protocol.
     series = {key: value for key, value in command.series[0].items() if value != "udp"}
     return command._replace(series=[series], pace="long", needs="server")
 
@@ -114,8 +118,8 @@ COMMANDS = [
     Command(
         "lat_ctx -s 0 2",
         "switch",
-        [switch := {"kind": "process", "method": "pipe"}],
-        [Figure("Context switch", r"^2 N$", lambda us: us * 1e3, [Term("context_switch", switch)])],
+        [_SWITCH],
+        [Figure("Context switch", r"^2 N$", lambda us: us * 1e3, [Term("context_switch", _SWITCH)])],
     ),
     _ipc("lat_pipe", "Pipe round trip", "ipc.rtt", "pipe"),
     _ipc("lat_unix", "Unix socket round trip", "ipc.rtt", "unix"),
@@ -134,10 +138,10 @@ COMMANDS = [
     Command(
         "lat_connect 127.0.0.1",
         "net_connect",
-        [loopback := {"path": "loopback"}],
+        [_LOOPBACK],
         [
             _microseconds(
-                "Connect and close", Term("net.setup", loopback), Term("net.close", loopback)
+                "Connect and close", Term("net.setup", _LOOPBACK), Term("net.close", _LOOPBACK)
             )
         ],
         needs="server",
@@ -158,13 +162,13 @@ COMMANDS = [
     Command(
         f"bw_file_rd 1m io_only {FILE}",
         "file_cached",
-        [read := {"op": "read", "bytes": 64 * _KIB}],
+        [_READ],
         [
             Figure(
                 "Cached 64 KiB read",
                 r" N$",
                 lambda mb: 64e3 * _KIB / mb,
-                [Term("file.cached", read)],
+                [Term("file.cached", _READ)],
             )
         ],
     ),
@@ -207,14 +211,10 @@ COMMANDS = [
         "sweep",
     ),
     Command(
-        "par_mem -L 64 -M 128M",
+        "par_mem -L 64 -M 64M",
         "memory_parallelism",
         [{"chains": 1}, {"chains": 16}],
-        [
-            Figure(
-                "Loads in flight", r"^134\.\d+ N$", float, [_row("memory.parallelism", chains=16)]
-            )
-        ],
+        [Figure("Loads in flight", r"^67\.\d+ N$", float, [_row("memory.parallelism", chains=16)])],
         "sweep",
     ),
     Command(

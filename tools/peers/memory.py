@@ -12,17 +12,22 @@ from tools.peers.side_by_side import NO_LESS, Comparison, Peer, side_by_side
 from tools.peers.workspace import Workspace, say
 
 _FAMILIES = {"read": "load|clload|sum", "write": "store|clstore", "copy": "copy|clcopy"}
-_FINALISTS = 2
+# Each run of likwid-bench takes over a second to calibrate its clock. Only its reads come close.
+_FINALISTS = {"read": 2, "write": 1, "copy": 1}
+_WIDTHS = ("", "_sse", "_avx", "_avx512")
 _LAPS = 4
 _ONE_THREAD_READ = Target("at least", 1.25)
 
 
 def kernels_for(op: str, listing: str, flags: list[str]) -> list[str]:
-    """Those in the output of `likwid-bench -a` that do `op` on doubles, and that the CPU has."""
+    """Those in the output of `likwid-bench -a` that do `op` on doubles, each in the widest
+    form that the CPU has."""
     names = re.findall(rf"^((?:{_FAMILIES[op]})(?:_(?!sp)\w+)?) - ", listing, re.MULTILINE)
     needs = {"avx512": "avx512f", "avx": "avx", "sve": "sve"}
     lacking = [word for word, flag in needs.items() if flag not in flags]
-    return [name for name in names if not any(word in name for word in lacking)]
+    runnable = [name for name in names if not any(word in name for word in lacking)]
+    loops = dict.fromkeys(re.sub(f"({'|'.join(_WIDTHS)})$", "", name) for name in runnable)
+    return [[loop + w for w in _WIDTHS if loop + w in runnable][-1] for loop in loops]
 
 
 def counted_once(op: str, output: str) -> float:
@@ -52,7 +57,7 @@ def _comparison(ours: OurSide, op: str, threads: int, listing: str) -> Compariso
         title,
         "memory.bandwidth.peak",
         {"op": op, "threads": threads},
-        [peer for _, peer in working[:_FINALISTS]] or peers,
+        [peer for _, peer in working[: _FINALISTS[op]]] or peers,
         _ONE_THREAD_READ if (op, threads) == ("read", 1) else NO_LESS,
         with_spread=threads == 1,
     )

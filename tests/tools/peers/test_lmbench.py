@@ -101,7 +101,7 @@ def test_a_server_is_alone_on_its_network_and_ends_with_its_command(workspace, t
         '#!/bin/sh\nif [ "$1" = -s ]; then flock held busybox nc -l -p 31234 &\nelse ss -Hlnt; fi\n'
     )
     program.chmod(0o755)
-    done = lmbench.run_lmbench(workspace, BY_LINE["lat_tcp -m 56"], lmbench.Pace([], True))
+    done = lmbench.run_lmbench(workspace, BY_LINE["lat_tcp -m 56"])
     assert ":31234" in done.output
     assert ":31234" not in subprocess.check_output(["ss", "-Hlnt"], text=True)
     assert subprocess.run(["flock", "-n", tmp_path / "held", "true"], check=False).returncode == 0

@@ -79,10 +79,10 @@ def test_our_rounds_are_kept_by_turn_and_a_suspect_row_is_refused(workspace):
         ours.row(*row)
 
 
-def test_likwid_s_kernels_are_those_of_the_operation_that_the_cpu_can_run():
+def test_likwid_s_kernels_are_the_widest_of_the_operation_that_the_cpu_can_run():
     names = "clload copy load load_avx load_avx512 store_mem sum_avx sum_sp_avx update"
     listing = "".join(f"{name} - What it does\n" for name in names.split())
-    assert memory.kernels_for("read", listing, ["avx"]) == ["clload", "load", "load_avx", "sum_avx"]
+    assert memory.kernels_for("read", listing, ["avx"]) == ["clload", "load_avx", "sum_avx"]
     assert memory.kernels_for("write", listing, []) == ["store_mem"]
 
 
