@@ -119,7 +119,11 @@ COMMANDS = [
         "lat_ctx -s 0 2",
         "switch",
         [_SWITCH],
-        [Figure("Context switch", r"^2 N$", lambda us: us * 1e3, [Term("context_switch", _SWITCH)])],
+        [
+            Figure(
+                "Context switch", r"^2 N$", lambda us: us * 1e3, [Term("context_switch", _SWITCH)]
+            )
+        ],
     ),
     _ipc("lat_pipe", "Pipe round trip", "ipc.rtt", "pipe"),
     _ipc("lat_unix", "Unix socket round trip", "ipc.rtt", "unix"),

@@ -5,10 +5,11 @@ from types import SimpleNamespace
 import pytest
 
 from osmeter.catalog.discovery import specs
+from osmeter.crosscheck_tools.lmbench import _ROWS
 from osmeter.derive.measured import Measured, Series
 from osmeter.derive.stats.ratio import Estimate
 from osmeter.derive.tabulate import Tables
-from tests.support.bench import plain_machine
+from tests.support.bench import ROOT, plain_machine
 from tools.peers import lmbench
 from tools.peers.lmbench_commands import COMMANDS
 from tools.peers.our_side import OurSide
@@ -37,6 +38,13 @@ def test_the_chosen_series_of_quick_give_each_row_that_is_compared(workspace, li
     assert [
         term for figure in command.figures for term in figure.ours if term[:2] not in rows
     ] == []
+
+
+def test_the_manual_s_map_has_every_row_that_is_compared_or_read():
+    text = (ROOT / "docs/lmbench.md").read_text().partition("## Running")[0]
+    names = {row.split()[0] for _, _, row, _ in _ROWS} | {c.line.split()[0] for c in COMMANDS}
+    names |= {term.metric for c in COMMANDS for figure in c.figures for term in figure.ours}
+    assert {name for name in names if f"`{name}" not in text} == set()
 
 
 @pytest.mark.parametrize(
