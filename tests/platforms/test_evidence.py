@@ -74,7 +74,6 @@ def as_from(system, recorded):
 @pytest.mark.parametrize(
     ("recorded", "metric", "params", "count"),
     [
-        (wine_faults, "page_fault", {"kind": "major"}, "major_faults"),
         (wine_faults, "page_fault", {"kind": "minor"}, "minor_faults"),
         (wine_reads, "file.read", {}, "device_read_bytes"),
         (wine_switches, "context_switch", {}, "kernel_switches"),
@@ -88,6 +87,13 @@ def test_a_count_that_wine_lacks_is_skipped_and_the_row_says_both(recorded, metr
     assert check.note.startswith("Wine gave no count")
     assert check.note in row.note
     assert f"under Wine {result.records[0]['wine']}, so not a figure of Windows" in row.note
+
+
+def test_a_major_fault_that_no_count_shows_to_be_one_gives_no_figure():
+    result = wine_faults.replay()
+    for row in (result.row("page_fault", kind="major"), result.row("page_fault.per_byte")):
+        assert (row.status, row.value) == ("skipped", None)
+        assert "may not have been major" in row.note
 
 
 def test_on_linux_a_missing_count_is_still_a_fault():

@@ -245,7 +245,9 @@ static Search choose_search(const Series *series) {
             limit_bytes = memory_bytes / 2;
     }
     if (!CAN_LIMIT_MEMORY)
-        skip("this system has no memory limit that bounds the file cache. %s", advice(&search));
+        skip("%s", search.why_limited
+                       ? search.why_limited
+                       : "this system has no memory limit that bounds the file cache");
     search.limit_bytes = limit_bytes;
     search.file = file_beyond(limit_bytes, 1.5);
     skip_for(test_file_make(&search.file));

@@ -6,7 +6,7 @@ from operator import itemgetter
 from osmeter.derive.bounds import check_bounds
 from osmeter.derive.evidence import expect
 from osmeter.derive.figure import Figure, combine
-from osmeter.derive.measured import Measured
+from osmeter.derive.measured import Gap, Measured
 from osmeter.derive.storage import block_time, crosscheck_with_fio, expect_disk_reads
 
 _NO_FAULT = {
@@ -30,6 +30,8 @@ def derive(measured: Measured) -> Iterator[Figure]:
             tolerance=measured.spec.tolerances["faults"],
             otherwise=_NO_FAULT[kind],
         )
+        if kind == "major":
+            _skip_if_unproven(figure, measured)
         check_bounds(figure, measured)
         yield figure
         if kind == "major":
@@ -43,6 +45,14 @@ def _fault_count(figure: Figure, kind: str) -> tuple[str, str]:
     """
     own = ("hard_faults", "walked_count") if kind == "major" else ("page_faults", "count")
     return own if all(own[0] in s for s in figure.samples) else (f"{kind}_faults", "count")
+
+
+def _skip_if_unproven(figure: Figure, measured: Measured) -> None:
+    """Eviction is only a request, and a file that stays cached gives a far smaller figure."""
+    skipped = {check.against for check in figure.checks if check.verdict == "skipped"}
+    if {"major_faults", "device_read_bytes"} <= skipped:
+        reason = "gave no count of faults or of disk reads, so the faults may not have been major"
+        figure.rounds, figure.gap = {}, Gap("skipped", f"{measured.system.title} {reason}")
 
 
 def _per_byte(fault: Figure) -> Figure:
