@@ -12,6 +12,7 @@ char *tool_require(const char *program, const char *package);
 // Their packages have another name in each distribution.
 char *tool_require_perf(void);
 char *tool_require_ping(void);
+char *tool_require_rt_test(const char *program);
 // The quickest pace that ping allows this user; 0 for no limit.
 uint64_t tool_ping_interval_ns(void);
 

@@ -52,6 +52,10 @@ char *tool_require_ping(void) {
     return tool_require("ping", access("/usr/bin/dnf", X_OK) == 0 ? "iputils" : "iputils-ping");
 }
 
+char *tool_require_rt_test(const char *program) {
+    return tool_require(program, access("/usr/bin/dnf", X_OK) == 0 ? "realtime-tests" : "rt-tests");
+}
+
 uint64_t tool_ping_interval_ns(void) {
     return getuid() == 0 ? 0 : 2000000;
 }

@@ -1,6 +1,5 @@
 // A loop that only reads the time counter. A long step is time that was taken from it.
 #include <string.h>
-#include <unistd.h>
 
 #include "harness/bench.h"
 #include "platform/counter.h"
@@ -50,9 +49,8 @@ static void run_oslat(const Series *series) {
     if (series_is(settings(), "realtime", "1"))
         skip("oslat spins for so long that the kernel would throttle it at real-time priority");
     char *cpu = formatted("%d", current_cpu());
-    TOOL_RUN(tool_require("oslat", access("/usr/bin/dnf", X_OK) ? "rt-tests" : "realtime-tests"),
-             "--cpu-list", cpu, "--cpu-main-thread", cpu, "--duration", "1", "--bucket-size",
-             "1024", "--zero-omit", "--quiet");
+    TOOL_RUN(tool_require_rt_test("oslat"), "--cpu-list", cpu, "--cpu-main-thread", cpu,
+             "--duration", "1", "--bucket-size", "1024", "--zero-omit", "--quiet");
 }
 
 static void measure(const Series *series) {

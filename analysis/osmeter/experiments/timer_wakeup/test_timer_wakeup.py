@@ -1,3 +1,5 @@
+import subprocess
+
 import pytest
 
 from tests.support.network import require
@@ -48,3 +50,11 @@ def test_cyclictest_is_read_and_changes_neither_idle_states_nor_its_priority(ben
     assert "/dev/shm/cyclictest" in log.read_text()  # so it was traced
     assert "cpu_dma_latency" not in log.read_text()
     assert " P: 0 " in (result.out / result.samples(tool="cyclictest")[0]["output"]).read_text()
+
+
+def test_a_real_time_run_has_no_figure_for_the_default_slack(bench):
+    require("chrt")
+    if subprocess.run(["chrt", "--rr", "1", "true"], check=False).returncode:
+        pytest.skip("needs to use real-time priority")
+    result = bench.run("timer_wakeup", [MEDIAN | {"slack": "default"}], realtime=1)
+    assert "no timer slack" in result.row("timer.wakeup").note

@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <time.h>
-#include <unistd.h>
 
 #include "harness/bench.h"
 #include "platform/linux/timer_slack.h"
@@ -46,16 +45,17 @@ static void time_sleeps(const Series *series) {
 // Left to itself it would keep all CPUs out of their idle states. It inherits our CPU and slack.
 static void run_cyclictest(const Series *series) {
     bool realtime = series_is(settings(), "realtime", "1");
-    TOOL_RUN(
-        tool_require("cyclictest", access("/usr/bin/dnf", X_OK) ? "rt-tests" : "realtime-tests"),
-        "--default-system", "--quiet", "--verbose", "--nsecs",
-        formatted("--interval=%d", PERIOD_NS / 1000),
-        formatted("--loops=%" PRIu64, sleep_count(series)),
-        realtime ? "--policy=rr" : "--policy=other", realtime ? "--priority=1" : NULL);
+    TOOL_RUN(tool_require_rt_test("cyclictest"), "--default-system", "--quiet", "--verbose",
+             "--nsecs", formatted("--interval=%d", PERIOD_NS / 1000),
+             formatted("--loops=%" PRIu64, sleep_count(series)),
+             realtime ? "--policy=rr" : "--policy=other", realtime ? "--priority=1" : NULL);
 }
 
 static void measure(const Series *series) {
-    allow_timer_slack(SERIES_CHOICE(series, "slack", "none", "default"));
+    bool has_slack = SERIES_CHOICE(series, "slack", "none", "default");
+    if (has_slack && series_is(settings(), "realtime", "1"))
+        skip("the kernel gives a real-time thread no timer slack");
+    allow_timer_slack(has_slack);
     measure_by_turns(series, time_sleeps, "cyclictest", run_cyclictest);
     allow_timer_slack(true);
 }
