@@ -2,7 +2,8 @@
 
 import math
 import re
-from typing import Literal, NamedTuple
+from collections.abc import Mapping
+from typing import Literal, NamedTuple, Protocol
 
 Unit = Literal["ns", "B/s", "B", "Hz", "ratio"]
 
@@ -18,6 +19,9 @@ SCALES: dict[str, tuple[Scale, ...]] = {
     "B": tuple(Scale(1024**n, name) for n, name in enumerate(("B", "KiB", "MiB", "GiB", "TiB"))),
     "Hz": (Scale(1, "Hz"), Scale(1e3, "kHz"), Scale(1e6, "MHz"), Scale(1e9, "GHz")),
     "ratio": (Scale(1, "×"),),
+    # Only views have these two: see shown_unit.
+    "share": (Scale(0.01, "%"),),
+    "ops/s": tuple(Scale(1e3**n, f"{prefix}ops/s") for n, prefix in enumerate(("", *"kMG"))),
 }
 _SIZE = re.compile(r"(\d+(?:\.\d+)?) ?(B|KiB|MiB|GiB|TiB)")
 _DURATION = re.compile(
@@ -26,6 +30,20 @@ _DURATION = re.compile(
         for unit in ("h|hrs?|hours?", "m|mins?|minutes?", "s|secs?|seconds?")
     )
 )
+
+
+class _Row(Protocol):
+    @property
+    def params(self) -> Mapping[str, object]: ...
+    @property
+    def unit(self) -> Unit: ...
+
+
+def shown_unit(row: _Row) -> str:
+    """A share reads as a percentage, and an operation's rate as operations a second."""
+    if row.unit == "ratio" and row.params.get("stat") == "share":
+        return "share"
+    return "ops/s" if row.unit == "Hz" and "op" in row.params else row.unit
 
 
 def scale_for(value: float, unit: str) -> Scale:

@@ -1,12 +1,15 @@
 """What each night of a row is taken for."""
 
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 
 from osmeter.bundle.machine import Setting
 from osmeter.bundle.manifest import Request
-from osmeter.history.messages import explain, smallest_text
+from osmeter.bundle.rows import SummaryRow
+from osmeter.history.messages import explain, move_text, smallest_text
+from osmeter.history.scale import scale_of
 from tests.support.nights import (
     BANDWIDTH,
     CLOCK,
@@ -101,6 +104,12 @@ def test_a_figure_near_zero_takes_its_absolute_margin(last, state):
         night.rows[PER_ARGUMENT].value = value
     trend = trend_of(nights, PER_ARGUMENT)
     assert (trend.state, smallest_text(trend)) == (state, "+0.10 ns")
+
+
+def test_a_change_in_a_small_share_is_told_in_percentage_points():
+    row = SummaryRow("", "os.noise", {"stat": "share"}, unit="ratio")
+    trend = SimpleNamespace(row=row, scale=scale_of(row))
+    assert move_text(trend, 0.0005, 0.002) == "0.05 % to 0.2 % (+0.15 %)"
 
 
 def test_an_alert_stands_however_long_and_ends_when_the_row_recovers():

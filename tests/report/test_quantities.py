@@ -32,10 +32,11 @@ def test_a_figure_reads_the_same_however_it_is_typed(hundredths, spelling, mark,
     assert read_quantity(text, dimension).value == pytest.approx(hundredths / 100 * factor)
 
 
-@given(st.floats(1e-2, 1e11), st.sampled_from(["ns", "B/s", "B", "Hz"]))
+@given(st.floats(1e-2, 1e11), st.sampled_from(["ns", "B/s", "B", "Hz", "ops/s", "share"]))
 def test_a_figure_copied_from_the_report_reads_back(value, unit):
     assume("," not in rough(value, unit))  # 1,010 KiB is refused: its comma may be a decimal one
-    assert read_quantity(rough(value, unit), unit).value == pytest.approx(value, rel=0.006)
+    stored = {"ops/s": "Hz", "share": "ratio"}.get(unit, unit)
+    assert read_quantity(rough(value, unit), stored).value == pytest.approx(value, rel=0.006)
 
 
 @given(

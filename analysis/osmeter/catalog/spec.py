@@ -101,6 +101,7 @@ class Evidence(Struct, kw_only=True, forbid_unknown_fields=True):
     otherwise: str  # what a miss means
     missing: str | None = None  # why a host may lack the counter; without it, that is a fault
     when: Params = field(default_factory=dict)  # only for the series that have these
+    needs_calm: bool = False  # other work makes it miss, so on a disturbed row that proves nothing
 
 
 class Crosscheck(Struct, kw_only=True, forbid_unknown_fields=True):

@@ -5,7 +5,7 @@ from osmeter.readings import Figure, LevelFigure, Reading
 from osmeter.report.console import print_sections
 from osmeter.report.document import Block, Bullets, Cell, Column, Paragraph, Row, Section, Table
 from osmeter.report.wording import count
-from osmeter.units import format_quantity, scale_for
+from osmeter.units import format_quantity, scale_for, shown_unit
 
 _TITLES = ("Where", "Host", "Written", "Metric", "Value", "Status", "Note")
 
@@ -13,7 +13,7 @@ _TITLES = ("Where", "Host", "Written", "Metric", "Value", "Status", "Note")
 def _value(figure: Figure) -> str:
     if isinstance(figure, LevelFigure):
         return format_quantity(figure.value, figure.unit)
-    factor, symbol = scale_for(figure.value, figure.unit)
+    factor, symbol = scale_for(figure.value, shown_unit(figure))
     spread = f" ± {figure.spread / factor:.3g}" if figure.spread else ""
     return f"{figure.value / factor:.6g}{spread} {symbol}"
 

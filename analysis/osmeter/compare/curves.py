@@ -15,6 +15,7 @@ from osmeter.report.charts.marks import Point, draw_points, mark_suspects
 from osmeter.report.document import Picture
 from osmeter.report.style import series_style
 from osmeter.report.wording import SIZE_PARAMS, params_text
+from osmeter.units import shown_unit
 
 _FEWEST_POINTS = 3
 _FEWEST_IN_TABLE = 2
@@ -41,7 +42,9 @@ def curve_pictures(comparison: Comparison) -> list[Picture]:
         caption = f"{metric.title}{f' ({fixed})' if fixed else ''}, against {key}."
         curves = dict(sorted([(first[0], _points(own, key)), (second[0], _points(like, key))]))
         anchor = re.sub(r"\W+", "-", f"{name}-{number}")
-        pictures.append(Picture(anchor, caption, partial(_draw, curves, key, metric.unit), 2.1))
+        pictures.append(
+            Picture(anchor, caption, partial(_draw, curves, key, shown_unit(own[0])), 2.1)
+        )
     return pictures[:_MOST_PICTURES]
 
 

@@ -10,7 +10,7 @@ from osmeter.compare.rows import RowComparison, Verdict
 from osmeter.derive.stats.ratio import AbsoluteDifference
 from osmeter.report.document import Cell, Column, Row, Table, Tone
 from osmeter.report.wording import rough, rough_number, some
-from osmeter.units import format_number, format_quantity, scale_for
+from osmeter.units import format_number, format_quantity, scale_for, shown_unit
 
 _NARROW_MARGIN = 0.05
 TONES: dict[Verdict, Tone] = {
@@ -31,7 +31,7 @@ def rows_table(
     columns += [Column("In cycles", numeric=True)] * any(in_cycles) + [Column("Verdict")]
     lines, group = [], ""
     for row, cycles in zip(rows, in_cycles, strict=True):
-        values = (format_quantity(value or 0, row.unit) for value in (row.a, row.b))
+        values = (format_quantity(value or 0, shown_unit(row)) for value in (row.a, row.b))
         cells = [Cell(row.label), *map(Cell, values), _ratio_cell(row)]
         cells += [_cycles_cell(row) if cycles else Cell()] * any(in_cycles)
         aside = "; ".join(remarks(comparison, row))
@@ -69,7 +69,7 @@ def _outwards(low: float, high: float, decimals: int, sign: str = "") -> str:
 
 def _ratio_cell(row: RowComparison) -> Cell:
     if row.difference and row.difference.low is not None:
-        return _difference_cell(row.difference, row.unit)
+        return _difference_cell(row.difference, shown_unit(row))
     if row.ratio is None:
         return Cell("none")
     if row.low is None or row.high is None:
@@ -115,7 +115,7 @@ def _own_margin(row: RowComparison, within: float | None) -> str:
     if not within or row.verdict == "ratio only":
         return ""
     if row.difference:
-        return f"margin {rough(row.difference.margin, row.unit, 2)}"
+        return f"margin {rough(row.difference.margin, shown_unit(row), 2)}"
     return f"margin {row.margin:.0%}" if row.margin and row.margin != within else ""
 
 

@@ -19,7 +19,7 @@ from osmeter.compare.unit_mistakes import unit_mistake_hint
 from osmeter.derive.stats.ratio import AbsoluteDifference, Estimate, Judgement, judge
 from osmeter.params import Params
 from osmeter.report.labels import Labels
-from osmeter.units import Unit
+from osmeter.units import Unit, shown_unit
 
 Verdict = Literal["differs", "inconclusive", "reproduced", "ratio only", "not comparable"]
 VERDICTS: tuple[Verdict, ...] = get_args(Verdict)
@@ -159,7 +159,7 @@ def _judge(row: RowComparison, metric: Metric, margin: float, one: Entry, other:
     estimate = gap.estimate
     row.verdict = "ratio only" if estimate.low is None else _OF_JUDGEMENT[judge(estimate, bound)]
     if row.verdict == "inconclusive":
-        row.establishes = established(estimate, row.unit, relative=row.difference is None)
+        row.establishes = established(estimate, shown_unit(row), relative=row.difference is None)
         row.runs_to_settle = runs_to_settle(gap, bound, min(len(a), len(b)))
         row.to_settle = to_settle(row.runs_to_settle)
     if row.low and row.high:

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+from osmeter.catalog.spec import Spec
 from osmeter.derive.figure import Check, Figure
 from osmeter.derive.load import crowded_share, stolen_ns, stolen_share, waiting_share
 from osmeter.derive.measured import Measured, RoundId
@@ -132,14 +133,16 @@ def unwatched(measured: Measured) -> list[Check]:
     return [Check(kind="evidence", against="audit.other_load", verdict="skipped", note=note)]
 
 
-def excused(checks: list[Check], audit: list[Check]) -> list[Check]:
+def excused(checks: list[Check], audit: list[Check], spec: Spec) -> list[Check]:
     """No cross-check fails on a row that lost time. Our median batch sheds what a tool's mean
-    keeps, so the two then disagree steadily with neither at fault. Drift meets both alike."""
+    keeps, so the two then disagree steadily with neither at fault. Drift meets both alike.
+    Nor does evidence that `needs_calm`: its miss is the disturbance, seen a second time."""
     if all(c.verdict == "pass" or c.against == "audit.clock_drift" for c in audit):
         return checks
+    upset = {e.counter for row in spec.rows for e in row.evidence if e.needs_calm}
     return [
         replace(c, verdict="inconclusive", note=f"{c.note}, but the run was too disturbed to judge")
-        if (c.kind, c.verdict) == ("crosscheck", "fail")
+        if c.verdict == "fail" and (c.kind == "crosscheck" or c.against in upset)
         else c
         for c in checks
     ]

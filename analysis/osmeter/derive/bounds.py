@@ -14,8 +14,8 @@ from osmeter.catalog.spec import BoundKind
 from osmeter.derive.evidence import attest, unavailable
 from osmeter.derive.figure import Figure
 from osmeter.derive.measured import Measured
-from osmeter.params import includes
-from osmeter.units import Unit, format_quantity, format_size
+from osmeter.params import Params, includes
+from osmeter.units import Unit, format_quantity, format_size, shown_unit
 
 _FASTEST_HZ = 7e9  # above any core that is sold
 _UNLISTED_BOOST = 2.5  # acpi-cpufreq gives the base clock as the highest
@@ -41,6 +41,10 @@ class _Case(NamedTuple):
     @property
     def unit(self) -> Unit:
         return self.measured.spec.metric(self.figure.metric, self.figure.params).unit
+
+    @property
+    def params(self) -> Params:
+        return self.figure.params
 
     @property
     def is_time(self) -> bool:
@@ -69,10 +73,10 @@ def _cycles(case: _Case) -> _Limit:
     if case.is_time:
         return _Limit(case.amount / hz * 1e9, f"it cannot take under {case.amount:g} cycles {at}")
     if case.unit == "Hz":
-        tasks = int(case.figure.params.get("tasks", len(machine.measuring_cpus) or 1))
+        tasks = int(case.params.get("tasks", len(machine.measuring_cpus) or 1))
         why = f"an operation cannot take under {case.amount:g} cycles {at}"
         return _Limit(tasks * hz / case.amount, why)
-    threads = int(case.figure.params.get("threads", 1))
+    threads = int(case.params.get("threads", 1))
     why = f"a core cannot move over {case.amount:g} bytes a cycle {at}"
     return _Limit(case.amount * hz * threads, why)
 
@@ -123,7 +127,7 @@ def _disk_bus(case: _Case) -> _Limit | str:
 
 def _rotation(case: _Case) -> _Limit | str:
     """A random block is half a turn away on average. Half of that leaves room for luck."""
-    on_server = "server_cache" in case.figure.params
+    on_server = "server_cache" in case.params
     machine = case.measured.server if on_server else case.measured.machine
     if not machine or not machine.may_rotate():
         return "the disk is not known to rotate"
@@ -165,7 +169,7 @@ def check_bounds(figure: Figure, measured: Measured) -> None:
             unavailable(figure, against, limit)
             continue
         ours = statistics.median(figure.rounds.values())
-        found, shown = (format_quantity(value, case.unit) for value in (ours, limit.value))
+        found, shown = (format_quantity(value, shown_unit(case)) for value in (ours, limit.value))
         attest(
             figure,
             against,

@@ -6,6 +6,7 @@ from osmeter.derive.figure import Check, Figure, Reading
 from osmeter.derive.system import NotCounted
 
 Relation = Literal["equal", "at least", "at most"]
+Miss = Literal["fail", "inconclusive"]
 
 
 def expect(
@@ -18,6 +19,7 @@ def expect(
     tolerance: float = 0.0,
     otherwise: str,
     of: str = "",
+    miss: Miss = "fail",
 ) -> None:
     """Over all rounds, the counter must equal the claim (or be at least, or at most, the claim).
 
@@ -45,6 +47,7 @@ def expect(
         theirs=theirs,
         tolerance=tolerance,
         otherwise=f"{otherwise} ({of or against} {theirs:,.0f}, expected {wanted}{ours:,.0f})",
+        miss=miss,
         remark=f"counted {theirs:,.0f}{of and ' ' + of}, expected {wanted}{ours:,.0f}",
     )
 
@@ -63,7 +66,7 @@ def attest(
     theirs: float | None = None,
     tolerance: float | None = None,
     otherwise: str,
-    miss: Literal["fail", "inconclusive"] = "fail",
+    miss: Miss = "fail",
     remark: str = "",
 ) -> None:
     """Evidence that the experiment has judged for itself. Only `fail` makes the row suspect.

@@ -35,7 +35,8 @@ class Tables:
             check_bounds(figure, measured)
             audit = auditor.checks(figure)
             other = measured.spec.metrics[figure.metric].checked_as
-            figure.checks = [_naming(other, check) for check in excused(figure.checks, audit)]
+            checks = excused(figure.checks, audit, measured.spec)
+            figure.checks = [_naming(other, check) for check in checks]
             figure.notes = figure.notes + _system_notes(figure, measured)
             row = _summary_row(figure, measured, audit)
             new.summary.append(row)

@@ -30,6 +30,7 @@ from osmeter.report.document import (
     Table,
 )
 from osmeter.report.wording import count, rough, sentence, some
+from osmeter.units import shown_unit
 
 _LATEST_BRIEF, _LATEST_WHOLE = 8, 200
 _COLUMNS = [
@@ -44,7 +45,7 @@ _KEY = "The band is the normal range, and a dotted line is a change point. Times
 
 
 def _row(trend: Trend) -> Row:
-    unit, baseline, last = trend.row.unit, trend.baseline, trend.last
+    unit, baseline, last = shown_unit(trend.row), trend.baseline, trend.last
     value = last.row.value if last.row and last.state != "broken" else None
     change = ""
     if baseline and value is not None and last.baseline:

@@ -9,7 +9,7 @@ from osmeter.history.tracker import LASTING_NIGHTS, Alert
 from osmeter.history.trend import Trend
 from osmeter.report.document import Tone
 from osmeter.report.wording import count, labelled, rough, sentence, some
-from osmeter.units import format_size
+from osmeter.units import format_size, scale_for, shown_unit
 
 TONES: dict[str, Tone] = {
     **dict.fromkeys(("regression", "drift", "broken"), "bad"),
@@ -36,13 +36,14 @@ def change_text(trend: Trend, before: float, after: float) -> str:
     """`+21%`; or `+0.3 ns` for a figure near zero."""
     sign = "+" if after >= before else "−"
     if trend.scale.is_near_zero(before):
-        return f"{sign}{abs(after - before):.2f} {trend.row.unit}"
+        factor, symbol = scale_for(0, shown_unit(trend.row))
+        return f"{sign}{abs(after - before) / factor:.2f} {symbol}"
     percent = abs(after - before) / abs(before)
     return f"{sign}{percent:,.0%}" if percent >= 0.005 else "0%"
 
 
 def move_text(trend: Trend, before: float, after: float) -> str:
-    unit = trend.row.unit
+    unit = shown_unit(trend.row)
     return f"{rough(before, unit)} to {rough(after, unit)} ({change_text(trend, before, after)})"
 
 

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from osmeter.history.tracker import Point
 from osmeter.history.trend import Trend
 from osmeter.report.style import GREY
-from osmeter.units import scale_for
+from osmeter.units import scale_for, shown_unit
 
 _BLUE, _ORANGE, _RED, _GREEN = "#0072b2", "#e69f00", "#b3261e", "#009e73"
 _MARKS: dict[str, dict[str, Any]] = {
@@ -49,7 +49,7 @@ def _time_axis(axes: Axes, points: list[Point]) -> None:
 
 def draw_trend(trend: Trend, axes: Axes) -> None:
     valid = [point for point in trend.points if point.cost is not None]
-    factor, symbol = scale_for(_value(valid[-1]), trend.row.unit)
+    factor, symbol = scale_for(_value(valid[-1]), shown_unit(trend.row))
     judged = [(point, point.baseline) for point in valid if point.baseline]
     if judged:
         ends = [(b.best_value / factor, b.worst_value / factor) for _, b in judged]

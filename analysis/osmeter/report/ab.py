@@ -32,6 +32,7 @@ from osmeter.report.document import (
 )
 from osmeter.report.labels import Labels
 from osmeter.report.wording import count, rough, sentence, some
+from osmeter.units import shown_unit
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -64,7 +65,7 @@ def _figures(cost: Cost) -> list[str]:
     """The change and its interval."""
     if gap := cost.difference:
         ends = gap.value, gap.low, gap.high
-        texts = ["" if x is None else "+" * (x > 0) + rough(x, cost.unit, 2) for x in ends]
+        texts = ["" if x is None else "+" * (x > 0) + rough(x, shown_unit(cost), 2) for x in ends]
     else:
         texts = [
             "" if x is None else f"{x - 1:+.1%}".replace("-", "−")
@@ -74,9 +75,9 @@ def _figures(cost: Cost) -> list[str]:
 
 
 def _row(cost: Cost) -> Row:
-    sides = ["" if value is None else rough(value, cost.unit) for value in (cost.a, cost.b)]
+    sides = ["" if value is None else rough(value, shown_unit(cost)) for value in (cost.a, cost.b)]
     cells = map(Cell, (label(cost), *sides, *_figures(cost), str(cost.pairs)))
-    margin = f"margin ±{rough(cost.difference.margin, cost.unit)}" if cost.difference else ""
+    margin = f"margin ±{rough(cost.difference.margin, shown_unit(cost))}" if cost.difference else ""
     return Row([*cells, Cell(cost.verdict, margin, _TONES[cost.verdict])])
 
 

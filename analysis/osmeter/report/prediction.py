@@ -13,6 +13,7 @@ from osmeter.report.document import Spans
 from osmeter.report.notes.model import Stated, UserPrediction
 from osmeter.report.results import Results, Unknown
 from osmeter.report.wording import quote, rough, rough_number
+from osmeter.units import shown_unit
 
 
 @dataclass(frozen=True)
@@ -121,7 +122,7 @@ def predicted(results: Results, row: SummaryRow) -> Predicted:
     guess = Predicted(default.hardware.value, default.software.value, default.value)
     terms = {"Hardware": default.hardware, "Software": default.software}
     parts = [
-        f"{name}, {guess.text(term.value, row.unit)}: {term.formula}."
+        f"{name}, {guess.text(term.value, shown_unit(row))}: {term.formula}."
         if NONE not in terms.values()
         else f"All {name.lower()}: {term.formula}."
         for name, term in terms.items()

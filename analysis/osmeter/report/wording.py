@@ -10,6 +10,7 @@ from osmeter.units import (
     format_quantity,
     format_size,
     scale_for,
+    shown_unit,
     supported_decimals,
 )
 
@@ -94,18 +95,18 @@ def _cycles_per_ns(row: SummaryRow) -> float | None:
 def median_text(row: SummaryRow) -> str:
     if row.value is None:
         return ""
-    return _signed(format_quantity(row.value, row.unit, row.low, row.high))
+    return _signed(format_quantity(row.value, shown_unit(row), row.low, row.high))
 
 
 def interval_text(row: SummaryRow) -> str:
     if row.value is None or row.low is None or row.high is None:
         return ""
-    return _signed(format_interval(row.value, row.unit, row.low, row.high))
+    return _signed(format_interval(row.value, shown_unit(row), row.low, row.high))
 
 
 def spread_text(row: SummaryRow) -> str:
     """Mean ± standard deviation, in the scale of the median."""
-    return _spread(row, 1 / scale_for(row.value or 0, row.unit).factor)
+    return _spread(row, 1 / scale_for(row.value or 0, shown_unit(row)).factor)
 
 
 def alongside(row: SummaryRow, value: float | None) -> str:
@@ -113,8 +114,8 @@ def alongside(row: SummaryRow, value: float | None) -> str:
     if value is None:
         return ""
     if not row.value or not 0.5 < value / row.value < 2:
-        return format_quantity(value, row.unit, 0.9 * value, 1.1 * value)
-    factor, symbol = scale_for(row.value, row.unit)
+        return format_quantity(value, shown_unit(row), 0.9 * value, 1.1 * value)
+    factor, symbol = scale_for(row.value, shown_unit(row))
     return f"{_like(row, value, 1 / factor)} {symbol}"
 
 
@@ -189,7 +190,7 @@ def cycles_text(number: str) -> str:
 
 def with_unit(row: SummaryRow, numbers: str) -> str:
     """For an interval or a spread that has no column heading to give its unit."""
-    return numbers and f"{numbers} {scale_for(row.value or 0, row.unit).symbol}"
+    return numbers and f"{numbers} {scale_for(row.value or 0, shown_unit(row)).symbol}"
 
 
 def exact(value: float) -> SummaryRow:

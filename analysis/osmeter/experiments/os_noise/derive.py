@@ -4,23 +4,24 @@ from collections.abc import Iterator
 
 from osmeter.crosscheck_tools import oslat
 from osmeter.derive.crosscheck import crosscheck
-from osmeter.derive.evidence import attest, expect, unavailable
-from osmeter.derive.figure import Figure, figure_of
-from osmeter.derive.measured import Measured, Sample
+from osmeter.derive.evidence import expect, unavailable
+from osmeter.derive.figure import Figure, Reading, figure_of
+from osmeter.derive.measured import Measured, Sample, Series
 
-_FIRMWARE_GAPS_PER_S = 20  # no counter sees these, and on a CPU with no tick they are all there is
+_FIRMWARE_GAPS_PER_NS = 16e-9  # no counter sees these, and a CPU with no tick has no others
 _CLOCKS_DIFFER = 0.001  # the scheduler's is not steered by NTP
 
 
-def _value(sample: Sample, name: str) -> float:
-    return sample[name if sample["gaps"] else "max_ns"]
-
-
 def _share(sample: Sample) -> float:
-    return _value(sample, "lost_ns") / sample["elapsed_ns"]
+    return sample["lost_ns" if sample["gaps"] else "max_ns"] / sample["elapsed_ns"]
 
 
-def _account(figure: Figure, measured: Measured) -> Figure:
+def _causes(s: Sample) -> float:
+    return s["interrupts"] + s["involuntary_switches"] + _FIRMWARE_GAPS_PER_NS * s["elapsed_ns"]
+
+
+def _row(measured: Measured, series: Series, stat: str, value: Reading) -> Figure:
+    figure = figure_of(series, "os.noise", {"stat": stat}, value)
     expect(
         figure,
         "lost_ns",
@@ -31,37 +32,31 @@ def _account(figure: Figure, measured: Measured) -> Figure:
     )
     if not all("interrupts" in sample for sample in figure.samples):
         unavailable(figure, "interrupts", "this host hides /proc/interrupts")
-    elif figure.samples:
-        gaps, interrupts, switches, elapsed_ns = (
-            sum(sample[name] for sample in figure.samples)
-            for name in ("gaps", "interrupts", "involuntary_switches", "elapsed_ns")
-        )
-        tolerance, guest = measured.spec.tolerances["interrupts"], measured.machine.is_guest()
-        most = (interrupts + switches) * (1 + tolerance) + _FIRMWARE_GAPS_PER_S * elapsed_ns / 1e9
-        found = f"{gaps:,.0f} gaps, {interrupts:,.0f} interrupts and {switches:,.0f} switches"
-        cause = "a hypervisor" if guest else "firmware or the hardware"
-        attest(
-            figure,
-            "interrupts",
-            gaps <= most,
-            ours=gaps,
-            theirs=interrupts + switches,
-            tolerance=tolerance,
-            otherwise=f"the kernel cannot account for the gaps, so {cause} made some ({found})",
-            miss="inconclusive" if guest else "fail",
-            remark=found,
-        )
+        return figure
+    guest = measured.machine.is_guest()
+    cause = "a hypervisor" if guest else "firmware or the hardware"
+    expect(
+        figure,
+        "interrupts",
+        _causes,
+        counted=lambda s: s["gaps"],
+        of="gaps",
+        relation="at most",
+        tolerance=measured.spec.tolerances["interrupts"],
+        otherwise=f"interrupts and switches cannot account for the gaps, so {cause} made some",
+        miss="inconclusive" if guest else "fail",
+    )
     return figure
 
 
 def derive(measured: Measured) -> Iterator[Figure]:
     tails = measured.ours(stats="tail")
     for series in measured.ours(stats="share"):
-        share = _account(figure_of(series, "os.noise", {"stat": "share"}, _share), measured)
+        share = _row(measured, series, "share", _share)
         tool, tolerance = measured.tool("oslat"), measured.spec.tolerances["oslat"]
         longest = [_share(sample) for tail in tails for sample in tail.samples]
         crosscheck(share, tool, lambda s: oslat.read(s.output()).share, tolerance, ours=longest)
         yield share
     for series in tails:
-        for stat, value in (("p99", lambda s: _value(s, "p99_ns")), ("max", lambda s: s["max_ns"])):
-            yield _account(figure_of(series, "os.noise", {"stat": stat}, value), measured)
+        yield _row(measured, series, "p99", lambda s: s["p99_ns" if s["gaps"] else "max_ns"])
+        yield _row(measured, series, "max", lambda s: s["max_ns"])

@@ -3,6 +3,7 @@ import subprocess
 
 import pytest
 
+from osmeter.report.wording import median_text
 from tests.support.network import require
 from tests.support.recording import known_answer, recording
 
@@ -35,7 +36,7 @@ def test_the_share_is_the_half_or_more_that_the_kernel_gave_to_others(result):
 @pytest.mark.parametrize(
     ("gaps", "virtualization", "verdict", "words"),
     [
-        (30, "none", "pass", "30 gaps, 25 interrupts and 5 switches"),
+        (30, "none", "pass", "counted 30 gaps"),
         (60, "none", "fail", "firmware"),
         (60, "kvm", "inconclusive", "hypervisor"),
     ],
@@ -63,6 +64,12 @@ def test_a_cpu_with_no_gap_has_figures_that_are_upper_limits():
     assert [(row.status, row.value) for row in result.rows()] == [
         ("ok", value) for value in (2e-6, 200, 200)
     ]
+
+
+def test_the_share_reads_as_a_percentage():
+    result = beside_a_busy_loop.replay()
+    result.samples(stats="share")[0].update(lost_ns=507, elapsed_ns=1000)
+    assert median_text(result.row("os.noise", stat="share")) == "50.7 %"
 
 
 @pytest.mark.slow

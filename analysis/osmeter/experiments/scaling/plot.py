@@ -11,7 +11,7 @@ _KINDS = {"thread": "threads of one process", "process": "processes"}
 
 
 def plots(results: Results) -> Iterator[Chart]:
-    x, y = Axis("Tasks, one on each CPU", log=True), Axis("Operations a second", "Hz", log=True)
+    x, y = Axis("Tasks, one on each CPU", log=True), Axis("Throughput", "ops/s", log=True)
     for kind, tasks in _KINDS.items():
         chart = Curves(results, f"scaling-{kind}", f"The throughput of {tasks}.", "tasks", x, y)
         for op, rows in sorted(grouped(results.rows("scaling", kind=kind), "op").items()):

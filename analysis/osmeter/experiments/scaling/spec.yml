@@ -28,6 +28,7 @@ rows:
         relation: at least
         otherwise: "the tasks waited for their CPUs, and so did not all run at once"
         missing: this kernel does not count waits for a CPU
+        needs_calm: true
       - {when: {op: page_fault}, counter: minor_faults, claim: total_count, otherwise: the writes did not cause one fault each}
 headline:
   - {metric: scaling, params: {op: page_fault, kind: process, cpus: all}, label: "Scaling of page faults, processes"}

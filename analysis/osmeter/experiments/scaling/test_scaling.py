@@ -4,6 +4,7 @@ import pytest
 
 from osmeter.bundle.machine import Machine
 from osmeter.catalog.plan import fit_series
+from osmeter.report.wording import median_text
 from tests.support.recording import recording
 from tests.support.spoiling import note_when_spoiled
 
@@ -17,6 +18,13 @@ def a_task_on_every_cpu(bench):
     assert result.verdicts("placed_tasks") == result.verdicts("minor_faults") == {"pass"}
     assert {sample["tasks"] for sample in result.samples()} == {len(os.sched_getaffinity(0))}
     assert not list((bench.folder / "data").iterdir())
+    return result
+
+
+def on_an_idle_machine():
+    result = a_task_on_every_cpu.replay()
+    for sample in result.samples():
+        sample.update(overlap_ns=sample["elapsed_ns"], per_second=1e6)
     return result
 
 
@@ -36,10 +44,27 @@ def test_tasks_that_have_their_cpus_to_themselves_overlap(bench):
     ],
 )
 def test_spoiled_evidence_or_an_impossible_rate_makes_the_row_suspect(spoiled, words):
-    result = a_task_on_every_cpu.replay()
-    for sample in result.samples():  # as on an idle machine
-        sample.update(overlap_ns=sample["elapsed_ns"], per_second=1e6)
-    assert words in note_when_spoiled(result, FAULTS, **spoiled)
+    assert words in note_when_spoiled(on_an_idle_machine(), FAULTS, **spoiled)
+
+
+@pytest.mark.parametrize(
+    ("spoiled", "status"), [({"overlap_ns": 1000}, "ok"), ({"placed_tasks": 0}, "suspect")]
+)
+def test_other_work_explains_a_missing_overlap_and_nothing_else(spoiled, status):
+    result = on_an_idle_machine()
+    result.audited = True
+    for record in result.records:
+        if record["type"] == "load":
+            record.update(waited_ns=record["elapsed_ns"] // 2, own_ns=0, thread_ns=0)
+    result.samples(**FAULTS)[0].update(spoiled)
+    row = result.row("scaling", **FAULTS)
+    assert (row.status, "disturbed: other work" in row.note) == (status, True)
+    assert ("run at once" in row.note) == (status == "ok")
+
+
+def test_the_rate_reads_as_operations_a_second():
+    row = on_an_idle_machine().row("scaling", **FAULTS)
+    assert (row.unit, median_text(row)) == ("Hz", "1.00 Mops/s")
 
 
 @pytest.mark.parametrize("kind", ["process", "thread"])

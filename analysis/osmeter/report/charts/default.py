@@ -9,6 +9,7 @@ from osmeter.report.charts.curves import Curves
 from osmeter.report.charts.dots import Dots
 from osmeter.report.results import Results
 from osmeter.report.wording import SIZE_PARAMS, params_text
+from osmeter.units import shown_unit
 
 Chart = Curves | Dots
 _FEWEST_ROWS = 3
@@ -38,7 +39,7 @@ def _is_wide(values: list[float]) -> bool:
 
 
 def _chart(results: Results, name: str, title: str, rows: list[SummaryRow]) -> Chart:
-    measure = Axis(title, rows[0].unit, log=_is_wide([row.value or 0 for row in rows]))
+    measure = Axis(title, shown_unit(rows[0]), log=_is_wide([row.value or 0 for row in rows]))
     varying = {key for row in rows for key in row.params if len(grouped(rows, key)) > 1}
 
     def label(row: SummaryRow, keys: set[str]) -> str:

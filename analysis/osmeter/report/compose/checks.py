@@ -18,6 +18,7 @@ from osmeter.report.document import (
 from osmeter.report.labels import Labels
 from osmeter.report.results import Results
 from osmeter.report.status import AUDIT, VERDICT_TONES
+from osmeter.units import shown_unit
 
 _OUTCOMES: dict[Verdict, tuple[str, str]] = {  # of one, and of several
     "pass": ("passed", "passed"),
@@ -54,7 +55,7 @@ def _finding(row: SummaryRow, check: CheckRow) -> str:
     """A counter's `ours` is the claim, or the limit, and its `theirs` is the count."""
     if check.note or check.ours is None or check.theirs is None:
         return check.note
-    unit = row.unit if check.against.startswith(BOUND) else _NOT_COUNTERS.get(check.against)
+    unit = shown_unit(row) if check.against.startswith(BOUND) else _NOT_COUNTERS.get(check.against)
     sides = check.ours, check.theirs
     ours, theirs = (wording.rough(side, unit) if unit else wording.amount(side) for side in sides)
     if unit is not None:

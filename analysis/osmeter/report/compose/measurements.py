@@ -11,6 +11,7 @@ from osmeter.report.document import Cell, Column, Row, Table
 from osmeter.report.prediction import predicted
 from osmeter.report.results import Results
 from osmeter.report.status import status_cell
+from osmeter.units import shown_unit
 
 _SHORT_TABLE_ROWS = 12
 _PARTS = ("Base hardware", "Software overhead")
@@ -44,7 +45,7 @@ def course_table(
     for row, named in zip(rows, name_cells(results, rows), strict=True):
         guess = predicted(results, row)
         any_own |= guess.own
-        hardware, software, total = (guess.text(part, row.unit) for part in guess[:3])
+        hardware, software, total = (guess.text(part, shown_unit(row)) for part in guess[:3])
         details = wording.interval_text(row), wording.spread_text(row), wording.median_cycles(row)
         cells = [
             named,

@@ -7,6 +7,7 @@ from osmeter.report.compose.prose import led
 from osmeter.report.document import Block, Bullets, Cell, Column, Row, Span, Table, marked_up
 from osmeter.report.prediction import predicted
 from osmeter.report.results import Results
+from osmeter.units import shown_unit
 
 _CLOSE = 1.1
 
@@ -30,7 +31,7 @@ def prediction_prose(results: Results, rows: list[SummaryRow], advice: bool) -> 
     for row in main_rows(results, rows):
         guess = predicted(results, row)
         if guess.total is not None:
-            total = wording.rough(guess.total, row.unit, guess.digits(row.unit))
+            total = wording.rough(guess.total, shown_unit(row), guess.digits(row.unit))
             items.append(
                 marked_up(_named(results, row), f": {total}. {guess.basis}", *guess.reason)
             )
@@ -89,7 +90,7 @@ def _prediction_row(results: Results, row: SummaryRow, name: Cell) -> Row | None
             return Cell("" if value is None else "0")
         cycles = value * results.core_hz / 1e9 if results.core_hz and row.unit == "ns" else None
         aside = wording.cycles_text(wording.rough_number(cycles, digits)) if cycles else ""
-        return Cell(wording.rough(value, row.unit, digits), aside)
+        return Cell(wording.rough(value, shown_unit(row), digits), aside)
 
     ratio = f"{_two_digits(found)} ×" if (found := miss(results, row)) else ""
     parts = [cell(guess.hardware), cell(guess.software), cell(guess.total)]

@@ -27,7 +27,7 @@ _FACTORS: dict[str, dict[str, float]] = {
     "bits": {"bit": 1, "bits": 1, "byte": 8, "bytes": 8, "": 1},
     "count": {"channel": 1, "channels": 1, "": 1},
     "hours": dict.fromkeys(("", "h", "hr", "hrs", "hour", "hours"), 1),
-    "ratio": {"x": 1, "×": 1, "times": 1, "": 1},
+    "ratio": {"x": 1, "×": 1, "times": 1, "%": 0.01, "": 1},
 }
 _QUANTITY = re.compile(
     rf"(?:[~≈]|about|approx\.?|(?:lp)?ddr\d\w?[- ])? ?(?P<sign>[-−+]?) ?(?P<numeral>{NUMERAL})"
@@ -46,7 +46,7 @@ def _factor(unit: str, dimension: str) -> tuple[float, bool] | None:
     if dimension in _FACTORS:
         factor = _FACTORS[dimension].get(unit.casefold())
         return (factor, False) if factor else None
-    written = parse_unit(_ETHERNET.sub("bit/s", unit)) if unit else None
+    written = parse_unit(_ETHERNET.sub("bit/s", unit).replace("ops/s", "Hz")) if unit else None
     if written is None or written.base != dimension:
         return None
     if written.ambiguity:
