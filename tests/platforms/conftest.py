@@ -26,7 +26,7 @@ def portable_binary(tmp_path_factory):
         for name in compiled_files(ROOT, "macos")
         if not name.startswith("kit/") and not name.endswith(("/darwin.c", "/machine.c"))
     ]
-    flags = [*toolchain.pinned_flags(platform.machine()), *toolchain.systems["macos"].flags]
+    flags = [*toolchain.pinned_flags(platform.machine()), "-Wno-c23-extensions"]
     command = [str(ensure_zig(toolchain, print)), "cc", *flags, "-DPORTABLE_BACK_END"]
     binary = tmp_path_factory.mktemp("portable") / "osmeter-bench"
     return run_compiler(command, ROOT, binary, zig_environment(), files + STAND_IN)
