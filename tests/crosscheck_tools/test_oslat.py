@@ -24,7 +24,7 @@ def test_one_gap_beyond_the_histogram_is_the_maximum():
         (with_overflows(9), "longer than its histogram"),
         (OSLAT.replace("\t 200", "\t 0"), "no gap"),
         (OSLAT.replace("Core:\t 1", "Core:\t 1 2"), "several CPUs"),
-        ("oslat V 2.40\nERROR: TEST(mlockall(MCL_CURRENT | MCL_FUTURE) == 0)\n", "mlockall"),
+        ("oslat V 2.40\nERROR: TEST(mlockall(MCL_CURRENT | MCL_FUTURE) == 0)\n", "ulimit -l"),
     ],
 )
 def test_a_share_that_cannot_be_known_is_refused(text, why):

@@ -35,6 +35,8 @@ class OslatReading:
 def read(text: str) -> OslatReading:
     if _SEVERAL_CPUS.search(text):
         raise Refused("oslat", "it ran on several CPUs; name one with --cpu-list")
+    if "TEST(mlockall" in text:
+        raise Refused("oslat", "it may not lock its memory; run as root, or raise ulimit -l")
     buckets = [(int(us), int(count), last) for us, count, last in _BUCKET.findall(text)]
     maximum, duration = _MAXIMUM.search(text), _DURATION.search(text)
     filled = [(us, count) for us, count, _ in buckets if count]

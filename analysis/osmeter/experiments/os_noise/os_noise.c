@@ -1,5 +1,6 @@
 // A loop that only reads the time counter. A long step is time that was taken from it.
 #include <string.h>
+#include <sys/resource.h>
 
 #include "harness/bench.h"
 #include "platform/counter.h"
@@ -7,6 +8,7 @@
 
 // An interrupt takes longer than that, and a miss in every cache does not.
 enum { SHORTEST_GAP_NS = 1000, CALIBRATION_NS = 1000000, MOST_KEPT = 1 << 14 };
+enum { OSLAT_STACK_BYTES = 1 << 20 };
 
 static double tick_ns(void) {
     uint64_t start_ticks = counter_read(), start_ns = monotonic_ns(), elapsed_ns;
@@ -49,8 +51,13 @@ static void run_oslat(const Series *series) {
     if (series_is(settings(), "realtime", "1"))
         skip("oslat spins for so long that the kernel would throttle it at real-time priority");
     char *cpu = formatted("%d", current_cpu());
+    // It locks its memory, and a thread's usual stack is by itself all that a user may lock.
+    struct rlimit stack;
+    CHECK(getrlimit(RLIMIT_STACK, &stack));
+    CHECK(setrlimit(RLIMIT_STACK, &(struct rlimit){OSLAT_STACK_BYTES, stack.rlim_max}));
     TOOL_RUN(tool_require_rt_test("oslat"), "--cpu-list", cpu, "--cpu-main-thread", cpu,
              "--duration", "1", "--bucket-size", "1024", "--zero-omit", "--quiet");
+    CHECK(setrlimit(RLIMIT_STACK, &stack));
 }
 
 static void measure(const Series *series) {

@@ -83,3 +83,12 @@ def test_a_share_far_from_that_of_oslat_is_suspect(bench):
         for sample in result.samples(tool=None):
             sample.update(gaps=1, lost_ns=factor * check.theirs * sample["elapsed_ns"])
         assert result.check("os.noise", "oslat").verdict == verdict
+
+
+@pytest.mark.slow
+def test_oslat_runs_within_the_memory_that_a_user_may_lock(bench):
+    require("oslat", "prlimit", "setpriv")
+    limits = ["prlimit", f"--memlock={8 << 20}", f"--stack={8 << 20}:"]
+    limits += ["setpriv", "--bounding-set=-ipc_lock"] if os.getuid() == 0 else []
+    (sample,) = bench.run("os_noise", [{"tool": "oslat"}], prefix=limits).samples()
+    assert sample["exit_status"] == 0
