@@ -68,6 +68,12 @@ def test_what_the_profile_lacks_is_taken_from_another_where_it_fits(series):
     assert values(found, "size")[0] == (64 * KIB,)
 
 
+def test_a_file_may_be_indented_with_tabs(read):
+    assert read("file_read:\n\t-\torder:\trandom\n\t\tblock: 8k\n") == read(
+        "file_read: {order: random, block: 8k}"
+    )
+
+
 def test_a_value_goes_only_to_the_series_that_can_take_it(series):
     assert set(values(series("net_rtt: {bytes: 128KiB}"), "proto")) == {("tcp",)}
     found = series("memory_bandwidth: {kernel: avx2, op: read}", "full")

@@ -49,7 +49,7 @@ def read_series_file(path: Path) -> dict[str, Request]:
         raise BadInput(f"{path} is over the limit of 64 KiB. Use lists and sweeps.")
     try:
         text = unicodedata.normalize("NFKC", decode(path.read_bytes(), "It"))  # for pasted spaces
-        return read_requests(yaml.load(text, Loader=_Loader))
+        return read_requests(yaml.load(text.expandtabs(4), Loader=_Loader))
     except yaml.MarkedYAMLError as error:
         line = f", line {error.problem_mark.line + 1}" if error.problem_mark else ""
         raise BadInput(f"{path}{line}: {error.problem}. It is YAML, like `{_EXAMPLE}`.") from None
