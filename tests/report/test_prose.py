@@ -47,6 +47,8 @@ def test_blocks_and_emphasis_are_read(notes_with):
         "<b>x</b> <!-- c --> &lt; <script>alert(1)</script>",
         r"\input{/etc/hostname} \textbf{x} #read(1) #[x]",
         "It cost $5 and $10, or $5-$10, in page_fault_count.",
+        "It is $5 a month, in US$.",
+        "Take 4*1024*1024 bytes, a*b and c*d, and __asm__ __volatile__.",
         "[1]: https://example.org/paper",
         "[a](javascript:alert(1)) [b](notes.yml)",
         "---",
@@ -100,6 +102,34 @@ def test_citations_and_pointers_get_their_numbers(pair, notes_with, tmp_path):
     assert "[2, p. 4; 1] Table 1 Figure 2\nOurs" in text_of(document, "experiment-syscall")
     assert text_of(document, "references").startswith("First.\nSecond.\nLarry McVoy")
     assert "lmbench [3]" in text_of(document, "introduction")
+
+
+@pytest.mark.parametrize(("more", "number"), [("", 1), ("references: {a: First.}", 2)])
+def test_the_report_s_own_references_can_be_cited(pair, notes_with, more, number):
+    document = paper_of(pair, notes_with("As in [@lmbench; @osmeter].", more))
+    assert f"As in [{number}, {number + 1}]." in text_of(document, "experiment-syscall")
+    assert f"lmbench [{number}]" in text_of(document, "introduction")
+    assert f"osmeter [{number + 1}]" in text_of(document, "introduction")
+
+
+def test_a_formula_may_start_with_a_number_and_use_text_fonts(notes_with):
+    notes = notes_with(r"$2n$ $2 + 3$ $4 \times 5$ $\texttt{rdtsc} \implies \textbf{x}$")
+    assert [span.kind for span in notes.discussion["syscall"][0].spans][::2] == ["maths"] * 4
+
+
+def test_no_text_is_lost_without_a_word(pair, notes_from):
+    with pytest.raises(BadInput, match=r"line 2: .* 'memory' would be lost"):
+        notes_from("contributions:\n  A: {work: CPU, memory, hours: 3}")
+    assert notes_from("contributions: {A: {work: , hours: 3}}").contributions["A"].hours == 3
+    notes = notes_from("discussion:\n  memory: About all of it.\n  futex: Not run.")
+    assert text_of(paper_of(pair, notes), "memory").startswith("About all of it.")
+    (warning,) = notes.warnings
+    assert "line 3: this run has no futex" in warning
+
+
+def test_text_that_is_not_indented_is_told_how(notes_from):
+    with pytest.raises(BadInput, match=r"line 3: .* indented deeper than the name"):
+        notes_from("discussion:\n  syscall: |\n  We saw this.\n")
 
 
 def test_a_figure_keeps_its_shape_and_loses_its_scripts(notes_with, tmp_path):

@@ -2,6 +2,7 @@
 
 from osmeter.report.data import ReportData
 from osmeter.report.document import Nested, Section, Span, Spans, marked_up
+from osmeter.report.notes.model import ALWAYS_CITED
 
 _LMBENCH = (
     Span("Larry McVoy and Carl Staelin. lmbench: Portable tools for performance analysis. In "),
@@ -22,11 +23,9 @@ def _entries(data: ReportData) -> dict[str, Spans]:
     commit = f", commit {manifest.source_commit[:12]}" if manifest.source_commit else ""
     checks = (c for own in data.hosts for row in own.shown_rows for c in own.crosschecks(row))
     used = dict.fromkeys(check.against for check in checks if check.verdict != "skipped")
-    defaults = {
-        "lmbench": _LMBENCH,
-        "osmeter": (Span(f"osmeter {manifest.version}{commit}."),),
-        **{name: _tool(data, name) for name in used},
-    }
+    osmeter = (Span(f"osmeter {manifest.version}{commit}."),)
+    defaults = dict(zip(ALWAYS_CITED, (_LMBENCH, osmeter), strict=True))
+    defaults |= {name: _tool(data, name) for name in used}
     return data.notes.references | defaults | data.notes.references
 
 

@@ -36,7 +36,8 @@ def _body(data: ReportData, paper: bool) -> list[Section]:
     sections = [_machines(data, paper)]
     for area, title in AREAS.items():
         own = (each for each in data.experiments if each.spec.section == area)
-        sections.append(Section(title, area, [], [experiment_section(data, e, paper) for e in own]))
+        each = [experiment_section(data, experiment, paper) for experiment in own]
+        sections.append(Section(title, area, data.notes.discussion.get(area, []), each))
     return [*sections, other_section(data, paper)]
 
 

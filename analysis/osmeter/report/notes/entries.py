@@ -17,6 +17,8 @@ _MOST_BRACKETS = 16
 _ADVICE = {
     "mapping values": "If the text holds a colon, put it in quotes; otherwise check the indent.",
     "end of stream": "A quote or a bracket is not closed.",
+    "expected ':'": "Text goes after `NAME: |`, indented deeper than the name, and no line of it "
+    "less than the first. A name takes a colon and a space.",
     "escape": "Use 'single quotes' around text with a backslash.",
 }
 _OTHER_ADVICE = (
@@ -33,6 +35,10 @@ Read = TypeVar("Read")
 def plain_name(text: str) -> str:
     """A name without its case, spacing and punctuation."""
     return "_".join(re.findall(r"[^\W_]+", text.casefold()))
+
+
+def _has_colon(key: yaml.Node) -> bool:
+    return bool(re.compile(r"\s*:").match(str(key.end_mark.buffer), key.end_mark.index))
 
 
 @dataclass(frozen=True)
@@ -72,7 +78,7 @@ class Entry:
         if not isinstance(self.node, yaml.ScalarNode):
             raise self.error(
                 f"'{self.name}' takes text. If the text holds a colon, or starts with a bracket, "
-                "a brace or a dash, put it in quotes."
+                "a brace or a dash, put it in quotes, or on the lines after a |."
             )
         self._check_whole(self.node)
         lines = self.node.value.replace("\t", " ").strip().split("\n")
@@ -116,6 +122,11 @@ class Entry:
         for key, value in self.node.value:
             line = key.start_mark.line + 1
             entry = Entry(self.path, Entry(self.path, "a name", line, key).text(), line, value)
+            if entry.is_empty and self.node.flow_style and not _has_colon(key):
+                raise entry.error(
+                    f"between braces a comma ends the text, so '{entry.name[:40]}' would be lost. "
+                    "Put the text in quotes."
+                )
             if entry.is_empty:
                 continue
             if entry.name in found:

@@ -68,7 +68,7 @@ class Notes:
     authors: list[str] = field(default_factory=list)
     contributions: dict[str, Contribution] = field(default_factory=dict)  # by person
     hours: float | None = None  # of all together
-    # By experiment, or by PROSE's names.
+    # By experiment, area or PROSE's names.
     discussion: dict[str, list[Block]] = field(default_factory=dict)
     methods: dict[str, list[Block]] = field(default_factory=dict)
     left_out: frozenset[str] = frozenset()  # experiments, and OPTIONAL's names
@@ -82,6 +82,7 @@ class Notes:
 PROSE = ("abstract", "introduction", "machine", "summary", "conclusion")
 OPTIONAL = ("introduction", "machine", "tuning", "summary", "other")
 GENERAL_METHOD = "general"
+ALWAYS_CITED = ("lmbench", "osmeter")  # numbered after the user's references, in this order
 AREAS = {
     "cpu": "CPU and system services",
     "memory": "Memory",

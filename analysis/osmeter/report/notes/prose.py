@@ -28,10 +28,15 @@ from osmeter.report.document import (
 )
 from osmeter.report.notes.entries import Entry
 from osmeter.report.notes.figures import figure_name, read_figure
+from osmeter.report.notes.model import ALWAYS_CITED
 from osmeter.report.numbering import POINTERS
 
 # As in Pandoc. So "$5 and $10" is money, and "35$\mu$s" is maths.
+# The first rule keeps what programmers mean literally: 4*1024*1024, __asm__, and "$5, in US$".
 _RULES = {
+    "text": re.compile(
+        r"((?<=[^\W_])\*(?=[^\W_])|__\w{1,80}__|\$(?=\d[^$\s\\^_=+<>]{0,80}\s[^$\\^_=+<>]{0,2000}\$))"
+    ),
     "display": re.compile(r"\$\$((?:\\.|[^$\\]){1,2000})\$\$", re.DOTALL),
     "maths": re.compile(r"\$(?=\S)((?:\\.|[^$\\`]){1,2000})(?<=\S)\$(?!\d)", re.DOTALL),
     "citation": re.compile(r"\[(@[^\[\]]{1,400})\](?!\()"),
@@ -77,7 +82,7 @@ def _tree(tokens: list[Token], entry: Entry) -> SyntaxTreeNode:
 class Prose:
     """Reads all the prose of one notes file."""
 
-    citations: dict[str, str] = field(default_factory=dict)  # each reference's number, by its key
+    references: list[str] = field(default_factory=list)  # the keys of the user's own
     pointers: dict[str, str] = field(default_factory=dict)  # where each anchor is pointed at
     warnings: list[str] = field(default_factory=list)
     _names: set[str] = field(default_factory=set)
@@ -190,13 +195,16 @@ class Prose:
             anchor = f"{POINTERS[prefix]}-{figure_name(name)}"
             self.pointers.setdefault(anchor, at.place)
             return (Span("", "pointer", target=anchor),)
-        if not self.citations:
+        keys = dict.fromkeys([*self.references, *ALWAYS_CITED])
+        numbers = {key: str(number) for number, key in enumerate(keys, 1)}
+        parts = [_CITED.findall(part.strip())[0] for part in node.content.split(";")]
+        if not self.references and any(key not in numbers for key, _ in parts):
             self._warn(at, f"'{node.markup[:40]}' is not a citation", "there are no `references`")
             return (Span(node.markup),)
         spans, between = [], Span("; " if "," in node.content else ", ")
-        for key, rest in (_CITED.findall(part.strip())[0] for part in node.content.split(";")):
-            choices = f"Valid choices: {', '.join(self.citations)}."
-            number = replace(at, name=key).choose(self.citations, "reference", choices)
+        for key, rest in parts:
+            choices = f"Valid choices: {', '.join(numbers)}."
+            number = replace(at, name=key).choose(numbers, "reference", choices)
             cited = Span(number, "pointer", target=f"reference-{number}")
             spans += [between, cited, *([Span(rest)] if rest else [])]
         return (Span("["), *spans[1:], Span("]"))

@@ -158,12 +158,21 @@ def _hosts(top: dict[str, Entry], bundle: Bundle, prose: Prose) -> dict[str, Hos
     return hosts
 
 
-def _sections(parent: Entry, others: tuple[str, ...], prose: Prose) -> dict[str, list[Block]]:
+def _sections(
+    parent: Entry | None, others: tuple[str, ...], bundle: Bundle, prose: Prose
+) -> dict[str, list[Block]]:
     """Text with no name over it is the last of `others`."""
+    if parent is None:
+        return {}
     if parent.is_text:
         return {others[-1]: prose.blocks(parent)}
     titles = {spec.title: name for name, spec in specs().items()}
     fields = parent.fields([*others, *specs()], "section", "syscall: Our words.", titles)
+    prose.warnings += [
+        f"{entry.place}: this run has no {name}, so that text is not in the report."
+        for name, entry in fields.items()
+        if name not in (*others, *bundle.manifest.parameters.experiments)
+    ]
     return {name: prose.blocks(entry) for name, entry in fields.items()}
 
 
@@ -200,14 +209,14 @@ def _notes(root: Entry, bundle: Bundle) -> Notes:
     top = root.fields(_TOP, "part of the notes", "title: Our report", _TOP_ALIASES)
     cited = top["references"].entries("KEY: Author. Title. Year.") if "references" in top else []
     people = top["contributions"].entries("NAME: What they did") if "contributions" in top else []
-    prose = Prose({entry.name: str(number) for number, entry in enumerate(cited, 1)})
+    prose = Prose([entry.name for entry in cited])
     return Notes(
         title=top["title"].text() if "title" in top else "",
         authors=top["authors"].texts() if "authors" in top else [],
         contributions={entry.name: _contribution(entry, prose) for entry in people},
         hours=_hours(top["hours"]) if "hours" in top else None,
-        discussion=_sections(top["discussion"], PROSE, prose) if "discussion" in top else {},
-        methods=_sections(top["methods"], (GENERAL_METHOD,), prose) if "methods" in top else {},
+        discussion=_sections(top.get("discussion"), (*AREAS, *PROSE), bundle, prose),
+        methods=_sections(top.get("methods"), (GENERAL_METHOD,), bundle, prose),
         left_out=_left_out(top["leave_out"]) if "leave_out" in top else frozenset(),
         references={entry.name: prose.line(entry) for entry in cited},
         hosts=_hosts(top, bundle, prose),
