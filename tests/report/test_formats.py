@@ -241,6 +241,16 @@ def test_a_long_table_s_caption_is_on_the_page_of_its_first_row(tmp_path):
         assert set(re.findall(r"caption(\d+)", page)) <= set(re.findall(r"start(\d+)", page))
 
 
+@needs("pdflatex", "pdftotext")
+def test_the_room_kept_for_a_long_table_leaves_no_gap_over_its_heading(tmp_path):
+    table = Table("t", "Long.", [Column("A")], [Row([Cell("a")])] * 60)
+    sections = [Section("One", "a", [Paragraph("Above")]), Section("Below", "b", [table])]
+    compiled(source := latex.write_document(Document("T", "S", sections), tmp_path))
+    boxes = subprocess.check_output(["pdftotext", "-bbox", source.with_suffix(".pdf"), "-"])
+    above, below = map(float, re.findall(rb'yMax="([\d.]+)">(?:Above|Below)', boxes))
+    assert 0 < below - above < 60  # points
+
+
 @pytest.mark.slow
 @needs("pdflatex", "pdftotext")
 @pytest.mark.parametrize("style", [paper_of, report_of])

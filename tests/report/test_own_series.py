@@ -8,6 +8,7 @@ from osmeter.history.nights import nights_of
 from osmeter.report.loading import load_report
 from osmeter.report.results import Unknown
 from tests.support.comparing import invented_run, resealed
+from tests.support.report_text import paper_of, text_of
 
 
 @pytest.fixture
@@ -33,3 +34,9 @@ def test_no_prediction_or_answer_takes_them_for_the_usual_rows(bundle):
     assert list(results.formulas) == ["syscall"]
     with pytest.raises(Unknown, match="was not measured"):
         results.row("file.read", order="random")
+
+
+def test_a_paper_with_no_prediction_promises_none(bundle):
+    assert "first predicted" in text_of(paper_of(bundle), "introduction")
+    bundle.manifest.parameters.requested["syscall"] = Request(None, [{"call": ["dup"]}])
+    assert "first predicted" not in text_of(paper_of(bundle), "introduction")

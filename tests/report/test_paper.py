@@ -149,3 +149,9 @@ def test_a_kept_bundle_s_checks_say_what_was_counted_and_what_was_compared(path)
     for table in audit.tables():
         names = [row.cells[0].text for row in table.rows]
         assert len(set(names)) == len(names) or "crosscheck" in table.name, table.name
+
+
+def test_a_cross_check_is_explained_and_no_sentence_claims_more_than_was_checked(paper):
+    assert "may differ from the result" in text_of(paper, "introduction")
+    assert "own CPUs" not in text_of(paper, "experiment-contention")  # readers outnumber CPUs
+    assert re.search(r"L1 takes .*, up to a step at ", text_of(paper, "experiment-memory_latency"))

@@ -84,7 +84,7 @@ def _host_blocks(
     return [
         table.without_empty_columns(),
         Bullets([*map(Paragraph, _remarks(labels, rows, shown, checks))]),
-        Paragraph(f"{len(rows)} rows: {tally(rows) or 'none'}.{hint}"),
+        Paragraph(f"{wording.count(len(rows), 'row')}: {tally(rows) or 'none'}.{hint}"),
     ]
 
 

@@ -11,7 +11,7 @@ evidence: >-
   Every reader's timed span must lie within the time in which all were reading, and each must be on
   its own CPU at the end. The disk must deliver the bytes asked for, and each block must hold what
   was written. fio reads the same files with as many jobs, on the same CPUs.
-finding: all the readers overlapped on their own CPUs, and the disk delivered every block
+finding: all the readers overlapped, each on the CPU it was given, and the disk delivered every block
 needs: [data_dir]
 skipped_without: {disk: {}, direct_reads: {}}
 metrics:

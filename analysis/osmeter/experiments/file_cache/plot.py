@@ -13,7 +13,7 @@ def plots(results: Results) -> Iterator[Chart]:
     sizes = results.rows("file.cache.size")
     timed = max(sizes, key=lambda row: len(row.params), default=None)
     if timed and "check" in timed.params:
-        name, knee = "known answer", "the memory limit that the run set, not the machine's cache"
+        name, knee = "found", "the memory limit that the run set, not the machine's cache"
     elif timed and "beside" in timed.params:
         name, knee = "beside the memory hog", "the cache's size less the memory hog"
     else:

@@ -11,8 +11,8 @@ def _levels(results: Results) -> str:
     sentences = []
     for row in results.rows("memory.level.latency") or [results.row("memory.level.latency")]:
         level = row.params["level"]
-        holds = f" holds {quote(sizes[level])} and" if level in sizes else ""
-        sentences.append(f"{level}{holds} takes {in_cycles(row)}.")
+        reach = f", up to a step at {quote(sizes[level])}" if level in sizes else ""
+        sentences.append(f"{level} takes {in_cycles(row)}{reach}.")
     for level, size in sizes.items():
         sentences += [sentence(f"For {level}, {own_note(size)}")] if own_note(size) else []
     return " ".join(sentences)

@@ -130,7 +130,7 @@ def _counters_clause(results: Results, rows: list[SummaryRow], finding: str) -> 
     passed = sum(verdict == "pass" for verdict in every.values())
     if every and passed == len(every):
         names = ", ".join(every).replace("_", " ")
-        return f"{'every' if passed > 1 else 'the'} check passed ({names})"
+        return f"the run's own check{'s' * (passed > 1)} passed ({names})"
     clauses = [f"{passed} of {len(every)} checks passed"] * bool(passed)
     for verdict, outcome in _OUTCOMES.items():
         named = [f"“{name.replace('_', ' ')}”" for name in every if every[name] == verdict]

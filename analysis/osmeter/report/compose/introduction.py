@@ -13,9 +13,18 @@ from osmeter.report.wording import count, listed, rough_number, sentence
 _MEANINGS = {
     "suspect": "A suspect figure failed a check, and may not be what its name says.",
     "disturbed": "A disturbed figure was taken beside other work, and may be far off.",
-    "skipped": "A skipped one could not be measured in this run.",
-    "failed": "A failed one was not finished.",
+    "skipped": "A skipped figure could not be measured in this run.",
+    "failed": "A failed figure was not finished.",
 }
+_PREDICTIONS = (
+    " Each is first predicted, as a base hardware cost plus a software overhead, and then "
+    "measured. A default prediction uses the machine's description, round figures for typical "
+    "hardware and the results of other experiments, but never its own."
+)
+_CROSSCHECKS = (
+    " A cross-check runs an independent tool by turns with ours, so our figure beside it is a "
+    "measurement of its own, and may differ from the result."
+)
 
 
 def _purpose(data: ReportData) -> Paragraph:
@@ -27,17 +36,18 @@ def _purpose(data: ReportData) -> Paragraph:
         f", in {count(len(data.experiments), 'experiment')} on the {topics}" * bool(topics),
         ". The operations are in the tradition of lmbench",
         citations(data)["lmbench"],
-        ". Each is first predicted, as a base hardware cost plus a software overhead, and then "
-        "measured. A default prediction uses the machine's description, round figures for typical "
-        "hardware and the results of other experiments, but never its own.",
+        ".",
+        _PREDICTIONS * any(results.formulas for results in data.hosts),
     )
 
 
 def _method(data: ReportData) -> Paragraph:
+    checked = any(own.crosschecks(row) for own in data.hosts for row in own.shown_rows)
     return marked_up(
         "The benchmarks are written in C, and were run with osmeter",
         citations(data)["osmeter"],
         f". Each trial, or round, is a fresh process. {STATISTICS} {CHARTS}",
+        _CROSSCHECKS * checked,
     )
 
 

@@ -69,7 +69,7 @@ def warnings(data: ReportData) -> list[Paragraph]:
     machines = (results.machine for results in data.hosts)
     found += [Paragraph(text, tone="warning") for text in kit_remarks(manifest, machines)]
     if manifest.profile == "smoke":
-        text = "It takes one tiny round, so it has no intervals. Do not quote its figures."
+        text = "Its rounds are far too brief. Do not quote its figures."
         found.append(Paragraph(text, "A smoke run only shows that everything works.", "warning"))
     if not manifest.complete:
         text = sentence(some(manifest.problems) or "No reason was recorded")
