@@ -138,7 +138,7 @@ def _notes(letter: str, side: Side) -> Iterator[str]:
         yield from (f"{letter}: {note}" for note in side.reading.notes)
         yield from (f"{letter}, {assumed}." for assumed in side.reading.assumptions())
     if side.setup and side.setup.manifest.profile == "smoke":
-        yield f"{letter} is a smoke run, whose one round gives no interval and so no verdict."
+        yield f"{letter} is a smoke run, which is too brief to judge by."
     if side.setup and not side.setup.manifest.complete:
         yield f"{letter} is incomplete: {'; '.join(side.setup.manifest.problems)}"
 
