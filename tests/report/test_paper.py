@@ -155,3 +155,9 @@ def test_a_cross_check_is_explained_and_no_sentence_claims_more_than_was_checked
     assert "may differ from the result" in text_of(paper, "introduction")
     assert "own CPUs" not in text_of(paper, "experiment-contention")  # readers outnumber CPUs
     assert re.search(r"L1 takes .*, up to a step at ", text_of(paper, "experiment-memory_latency"))
+
+
+@pytest.mark.parametrize("dirty", [False, True])
+def test_an_edited_osmeter_is_not_cited_as_the_commit_alone(pair, monkeypatch, dirty):
+    monkeypatch.setattr(pair.manifest, "source_dirty", dirty)
+    assert ("with local changes" in text_of(paper_of(pair), "references")) == dirty

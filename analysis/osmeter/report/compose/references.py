@@ -21,9 +21,10 @@ def _entries(data: ReportData) -> dict[str, Spans]:
     """An entry of the user's takes the place of a default one with the same key."""
     manifest = data.manifest
     commit = f", commit {manifest.source_commit[:12]}" if manifest.source_commit else ""
+    edited = ", with local changes" if manifest.source_dirty else ""
     checks = (c for own in data.hosts for row in own.shown_rows for c in own.crosschecks(row))
     used = dict.fromkeys(check.against for check in checks if check.verdict != "skipped")
-    osmeter = (Span(f"osmeter {manifest.version}{commit}."),)
+    osmeter = (Span(f"osmeter {manifest.version}{commit}{edited}."),)
     defaults = dict(zip(ALWAYS_CITED, (_LMBENCH, osmeter), strict=True))
     defaults |= {name: _tool(data, name) for name in used}
     return data.notes.references | defaults | data.notes.references
