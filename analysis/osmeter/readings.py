@@ -21,6 +21,10 @@ class Figure(Struct, kw_only=True):
     text: str = ""  # the name and the figure as they were written
     remarks: list[str] = field(default_factory=list)  # whatever was assumed to read it
 
+    def unused(self, why: str) -> "Unused":
+        text = self.text or self.metric
+        return Unused(where=self.where, text=text, reason=why, value=self.value, unit=self.unit)
+
 
 class LevelFigure(Figure, kw_only=True):
     """One that osmeter found in a latency curve, rather than read."""

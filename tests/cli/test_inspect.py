@@ -21,7 +21,7 @@ def test_json_gives_the_rows_and_the_unused(inspect):
     (row,), (unused,) = shown["rows"], shown["unused"]
     assert (row["metric"], row["value"], row["unit"]) == ("syscall", 100, "ns")
     assert row["params"]["call"] == "getppid"
-    assert (unused["where"], unused["text"]) == ("line 3", "Mutex | 9 ns")
+    assert (unused["where"], unused["text"]) == ("line 3", "Mutex, Measured: 9 ns")
 
 
 def test_the_terminal_shows_the_files_text_as_text(inspect):

@@ -113,6 +113,7 @@ def test_a_tables_sweeps_are_drawn_over_ours_and_meet_them_where_they_can(usual,
     ]
     assert [lines["B"] for lines in drawn] == [[1, 3, 4], [32768, 3 << 20]]
     assert all(len(lines["A"]) > 3 for lines in drawn)
+    assert "draws both sweeps" in comparison.notes()[-1]
     met = [row.params for row in comparison.rows if row.ratio]
     assert {"pages": "huge", "pattern": "random", "size": 32768} in met
 

@@ -74,6 +74,7 @@ def test_the_user_has_the_last_word_however_it_is_saved(lines, tmp_path, save):
         ("net.rtt,,3,us", "do not give path"),
         ("net.rt,path=remote,3,us", "nothing of this name"),
         ("syscall,,3,MB/s", "it is a rate"),
+        ("file.read,order=random;size=big,3,us", "not a number of bytes"),
         ("syscall,,300,cycles", "--clock"),
         ("syscall,,01.Mai,ns", "is a date"),
     ],

@@ -133,6 +133,7 @@ UNREADABLE = {
     "damaged workbook": zipped("xl/workbook.xml", "<")[:-5],
     "unpacks to over": zipped("xl/workbook.xml", bytes(33 * 2**20)),
     "more than 20,000 rows": b"fork,1 us\n" * (MAX_ROWS + 1),
+    "more than 20,000 figures": (b"fork" + b",1" * 90 + b"\n") * 300,
     "more than 400,000 cells": (b"1," * 90 + b"\n") * 5000,
     "more than 5,000 lines of plain text": b"started worker\n" * 5001,
     "more than 100 columns": b"fork,1 us" + b",x" * 100,

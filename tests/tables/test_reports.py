@@ -5,7 +5,8 @@ import json
 import pytest
 
 from osmeter.params import includes, parse_params
-from osmeter.tables.reading import read_figures, settled
+from osmeter.tables.duplicates import settled
+from osmeter.tables.reading import read_figures
 from tests.support.comparing import cli  # noqa: F401
 from tests.support.tool_runs import SAMPLES, sample
 
@@ -43,6 +44,14 @@ CASES = {
     "a lone estimate under a blank corner": (
         "              Predicted   Measured\nPage fault    8 ms\nSystem call   90 ns       70 ns",
         {"syscall": 70},
+    ),
+    "a lone estimate where the corner was dropped": (
+        "Estimate      Measured\nPage fault    8 ms\nSystem call   90 ns       70 ns",
+        {"syscall": 70},
+    ),
+    "rows with unlike numbers of trials": (
+        tabs("Operation|Trials (us)|Mean (us)\nfork|90|110|130|110\npthread|8|9"),
+        {},
     ),
     "a lone figure with single spaces": ("Operation Predicted Measured\nPage fault 8 ms", {}),
     "a total of predictions": ("Operation,Hardware,Software,Total\nfork,1 us,2 us,3 us", {}),
@@ -120,9 +129,41 @@ CASES = {
         "System call   20 ns      90 ns       70 ns",
         {"syscall": 70},
     ),
+    "cells that wrap, between blank lines": (
+        "Operation        Predicted      Measured\n\nThread context   about 1 us,    2.5\n"
+        "switch           or less\n\nSystem call      1 us           0.3\n"
+        "                                microseconds",
+        {"syscall": 300},
+    ),
+    "headers on two rows": (
+        latex("Remote or|RTT|Expr. Results\nLocal|Estimation|\nRemote|1 ms|0.4 ms", "Round trip"),
+        {"net.rtt path=remote": 400_000},
+    ),
+    "trials that nearly agree": ("Run,fork (us)\nTrial 1,100\nTrial 2,101", {}),
+    "a title spans measurements": (
+        latex("|\\multicolumn{3}{c}{Measured (us)}|Average\nfork|10|20|60|30"),
+        {"task.create": 30_000},
+    ),
+    "words after a figure that change it": (
+        "Procedure call\t1 ns with one more parameter\nL1\t2 ns",
+        {"memory.level.latency": 2},
+    ),
+    "a group ends with its indent": (
+        "Operation       Measured\nRemote file read\n  sequential     1 ms\nRandom read     90 us",
+        {"file.read where=remote": 1e6, "file.read where=local": 90_000},
+    ),
+    "a legend that ends in its mark": (
+        tabs("Table 3: Round trip (loopback has a star)\nProtocol|Mean\nTCP*|30 us\nTCP|600 us"),
+        {"net.rtt path=loopback": 30_000, "net.rtt path=remote": 600_000},
+    ),
     "a heading names the operation": (
         "# Memory\n## Page faults\nProse.\n### Results\n|Predicted|Measured|\n|-|-|\n|8 ms|5 ms|",
         {"page_fault kind=major": 5e6},
+    ),
+    "each heading ends the list above it": (
+        "2.1 Task creation\nprocess: 90 us\n2.2 Context switch\nprocess: 3 us\n"
+        "Kind     Mean\nThread   2 us",
+        {"task.create": 90_000, "context_switch kind=process": 3000, "context_switch": 2000},
     ),
     "a chapter names none": (
         latex("Predicted|Measured\n8 ns|5 ns", before=r"\section{Memory}\subsection{Locks}"),
@@ -168,6 +209,14 @@ CASES = {
             "net.rtt path=loopback": 20_000,
             "net.rtt path=remote": 300_000,
         },
+    ),
+    "a row of words is no header": (
+        tabs("Area|Name|Predicted|Measured\nCPU|fork|1 us|2 us\n|Mutex|slow|skipped\n|L1|1 ns|"),
+        {"task.create": 2000},
+    ),
+    "words after each figure": (
+        tabs("RAM bandwidth|9 GB/s read 7 GB/s write\nLoop|2 ns/loop round"),
+        {"memory.bandwidth.peak op=read": 9e9, "memory.bandwidth.peak": 7e9, "loop.iteration": 2},
     ),
     "the course's words": (
         "Connection overhead (local),50 us\nShut down (remote),9 us\nRemote download,90 MB/s",

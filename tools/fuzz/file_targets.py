@@ -31,7 +31,8 @@ def tool(name: str) -> Target:
 def _inspect(scratch: Path) -> Callable[[bytes], None]:
     from osmeter.experiments.memory_latency.inspection import inspect_curve
     from osmeter.tables.curve import curve_in
-    from osmeter.tables.reading import read_figures, settled
+    from osmeter.tables.duplicates import settled
+    from osmeter.tables.reading import read_figures
 
     def read(data: bytes) -> None:
         path = scratch / "table"

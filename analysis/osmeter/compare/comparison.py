@@ -63,6 +63,9 @@ class Comparison:
                 f"{letter} was disturbed while it measured {count(len(rows), 'row')}: {text}."
                 for text, rows in causes(entry.row for entry in entries if entry and entry.row)
             ]
+        unmet = (row for row in self.rows if None in (row.a, row.b) and "size" in row.params)
+        if (self.a.reading or self.b.reading) and any(unmet):
+            notes.append("A size that one side lacks has no ratio, but `--html` draws both sweeps.")
         return [*notes, *_pooling_notes(self.a, self.b)]
 
     def as_json(self) -> dict[str, Any]:

@@ -222,15 +222,11 @@ def figures(text: str) -> Reading:
         if names.count(job.name) > 1:
             params["index"] = index
         own = list(_own_read(job, clones=names.count(job.name)))
-        if own and (doubt := _not_from_disk(job, reading)):
-            row = own.pop()
-            where = f"job {job.name}"
-            unused.append(
-                Unused(where=where, text=row.metric, reason=doubt, value=row.value, unit="ns")
-            )
         found = [*own, *_transfers(job, params)]
         for row in found:
             row.where = f"job {job.name}"
+        if own and (doubt := _not_from_disk(job, reading)):
+            unused.append(found.pop(0).unused(doubt))
         rows += found
     return Reading(
         source=reading.version, rows=rows, unused=unused, notes=reading.notes.splitlines()

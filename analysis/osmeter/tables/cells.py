@@ -15,7 +15,9 @@ PLUS_MINUS = r"(?:±|\+/?-|\+ ?/ ?-)"
 PLACEHOLDER = r"(?:-+|n/?a|n\.a\.?|none|null|nan|inf|tb[da]|\?+|/|not \w+|#[\w/]+[!?]?)"
 
 _LABELLED = re.compile(r"([^\W\d][\w ]{0,30}?) ?[:=] ?([~.\d].*)")
-_BETWEEN = re.compile(r", |; ?| ?/ ?(?=[\d.~])| and |(?<=[s)]) (?=[^\W\d]\w* ?[:=])")
+_BETWEEN = re.compile(
+    r", |; ?| ?/ ?(?=[\d.~])| and |(?<=\w{4}) (?=\d)|(?<=[s)]) (?=[^\W\d]\w* ?[:=])"
+)
 _COMMA = r",? and |, ?| ?[/&] ?"
 _LIST = re.compile(rf"(?=\b(\w+(?:(?:{_COMMA})\w+)+))")
 _BRACKETED = re.compile(r" ?[(\[]([^\d()\[\]]+)[)\]]")

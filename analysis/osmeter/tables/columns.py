@@ -15,7 +15,7 @@ def _any_of(words: str) -> re.Pattern[str]:
     return re.compile(rf"(?<![a-z])(?:{'|'.join(words.split())})s?(?![a-z])", re.IGNORECASE)
 
 
-MEASURED = _any_of(r"measured? meas measurement actual observed experimental empirical achieved")
+MEASURED = _any_of(r"meas(?:ured?|urement)? actual observed experimental expr empirical achieved")
 PREDICTED = _any_of(
     r"predict\w* pred estimat\w* est expect\w* theor\w* guess\w* hardware hw software sw base "
     r"baseline spec datasheet reference ref published ideal target paper rated advertised"
@@ -92,7 +92,8 @@ def rank(label: str) -> int:
     return -1 if (_COUNT.search(label) or repeats) and not re.search(r"\d", label) else 0
 
 
-def rank_columns(headers: Sequence[str]) -> list[int]:
+@lru_cache(maxsize=16)
+def rank_columns(headers: tuple[str, ...]) -> list[int]:
     """A total sums its parts, `ns` goes with the cycles to its left, and a mean beats trials."""
     parts = any(rank(h) < 0 and (PREDICTED.search(h) or REPEATS.search(h)) for h in headers)
     ranks = []
@@ -138,7 +139,7 @@ def find_columns(headers: Sequence[str], rows: Sequence[Row]) -> Columns:
     if numbered and all(cell.isdecimal() or not is_figure(cell) for cell in cells[0]):
         counts = sorted({0, *counts})
     figures = [column for column in figures if column not in counts]
-    sizes = [column for column in figures if _holds_sizes(headers[column], cells[column])]
+    sizes = [c for c in figures if 0 <= rank(headers[c]) < 3 and _sized(headers[c], cells[c])]
     sizes = sizes[:1] if sizes != figures else []
     # Right of the figures, text is a note unless it is headed as a name or is wholly understood.
     terms = {column: list(map(parse_terms, cells[column])) for column in texts}
@@ -159,16 +160,16 @@ def _holds_figures(header: str, cells: list[str]) -> bool:
     return figures > len(cells) / 2 or (figures > 0 and rank(header) != 0)
 
 
-def _holds_sizes(header: str, cells: list[str]) -> bool:
+def _sized(header: str, cells: list[str]) -> bool:
     bases = {unit.base for unit in (*units_in(header), *filter(None, map(unit_of, cells)))}
-    return (bases == {"B"} or (not bases and "size" in header.casefold())) and 0 <= rank(header) < 3
+    return bases == {"B"} or (not bases and "size" in header.casefold())
 
 
 def is_count(header: str) -> bool:
     """A column such as `Number of arguments`, whose numbers are part of each row's name."""
     terms = parse_terms(without_units(header))
     counted = set() if terms.numbers else terms.meanings  # `2 args` heads a column of times
-    plural = re.search(r"(?i)[^s]s\b|#|num|count|\bno?\b", header) and rank(header) <= 0
+    plural = re.search(r"(?i)[^s]s\b|arg|para|#|num|count|\bno?\b", header) and rank(header) <= 0
     return "stride" in counted or bool(counted and counted <= _COUNTED and plural)
 
 
@@ -182,7 +183,7 @@ def sweep_header(row: Row) -> list[str]:
     counted = is_count(noun) and len(counts) == len(points) and counts == sorted(counts)
     about = parse_terms(noun).meanings <= {"size", "file", "memory", "payload"}
     sized = about and 0 <= rank(noun) < 3 and all(map(SIZE.fullmatch, filter(None, cells)))
-    distinct = len(set(points)) == len(points) > 1 and not is_figure(row.cell(0))
+    distinct = len(set(points)) == len(points) > 1 and not re.search(r"\d", noun)
     heads = distinct and (sized or (counted and (counts[0] <= 2 or "stride" in noun.casefold())))
     return ["", *(cell and f"{noun} {cell}" for cell in cells)] if heads else []
 

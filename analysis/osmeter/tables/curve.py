@@ -39,9 +39,8 @@ def curve_in(reading: Reading, path: Path) -> CurveFile | None:
         return None
     if len(times) > MAX_POINTS:
         raise BadInput(f"{path} has more than {MAX_POINTS:,} sizes. A few a doubling is enough.")
-    notes = checked(reading, path).notes.copy()
-    if len(times) < len(reading.rows):
-        notes.append("For the levels, a size that is given more than once has its median latency.")
+    repeats = ["For the levels, a size that is given more than once has its median latency."]
+    notes = checked(reading, path).notes + (repeats if len(times) < len(reading.rows) else [])
     points = {size: statistics.median(times[size]) for size in sorted(times)}
     return CurveFile(reading.source, points, reading.unused, notes, for_levels)
 

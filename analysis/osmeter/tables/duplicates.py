@@ -4,18 +4,20 @@ import math
 from collections import defaultdict
 from collections.abc import Iterator
 
+from msgspec.structs import replace
+
 from osmeter.params import row_name
-from osmeter.readings import Figure, Unused
+from osmeter.readings import Figure, Reading, line_of
 
 _SAME_WITHIN = 0.02
 _MOST_NAMED = 4
 
 
-def settle(figures: list[Figure]) -> tuple[list[Figure], list[Unused]]:
-    """At most one figure for each row of ours, in the order given, and the rest."""
+def settled(reading: Reading) -> Reading:
+    """With at most one figure for each row of ours."""
     rows: dict[tuple[str, str], list[Figure]] = defaultdict(list)
     sweeps: dict[tuple[str, str], list[Figure]] = defaultdict(list)
-    for figure in figures:
+    for figure in reading.rows:
         rows[figure.host, row_name(figure.metric, figure.params)].append(figure)
         if figure.metric in ("file.read", "file.cache.read") and "size" in figure.params:
             sweeps[figure.host, row_name(figure.metric, figure.params | {"size": 0})].append(figure)
@@ -23,12 +25,9 @@ def settle(figures: list[Figure]) -> tuple[list[Figure], list[Unused]]:
     for sweep in filter(_grows_with_size, sweeps.values()):
         why = "it grows with the file's size, so it is the whole file's time and not a block's"
         reasons |= dict.fromkeys(map(id, sweep), why)
-    unused = [
-        Unused(where=f.where, text=f.text, reason=reasons[id(f)], value=f.value, unit=f.unit)
-        for f in figures
-        if id(f) in reasons
-    ]
-    return [figure for figure in figures if id(figure) not in reasons], unused
+    unused = reading.unused + [f.unused(reasons[id(f)]) for f in reading.rows if id(f) in reasons]
+    kept = [figure for figure in reading.rows if id(figure) not in reasons]
+    return replace(reading, rows=kept, unused=sorted(unused, key=line_of))
 
 
 def _duplicates(group: list[Figure]) -> Iterator[tuple[Figure, str]]:

@@ -50,7 +50,8 @@ def read_entries(table: Table) -> Iterator[Entry]:
     for name, line in zip(names, lines, strict=True):
         line.swept = bool(line.size) and (sizes[name] > 1 or not any(name))
         unit = next(iter(units_in(line.role)), None)
-        claims.append(Claim((name, line.size), headings.rank(line.role), unit))
+        trial = line.role[-1:].isdigit()
+        claims.append(Claim((name, line.size), -1 if trial else headings.rank(line.role), unit))
     chosen = {place for places in preferred(claims) for place in places}
     for place, line in enumerate(lines):
         entries = _entries(line, table.headers, columns, titles)
@@ -79,18 +80,14 @@ def _lines(table: Table, columns: Columns) -> Iterator[_Line]:
         own = [name for name in reversed(inherited) if name and name not in roles]
         own += _continued(own[0], above) if len(own) == 1 and not group else []
         above = " ".join(reversed(own))
-        doubt = row.doubt or _row_doubt(names, inherited, centred and bool(first), bool(size))
+        doubt = row.doubt or ("it has no name" if names and not (any(inherited) or size) else "")
+        if centred and first:
+            doubt = "it is not clear which group it is in; write the group's name in each row"
+        if any(is_figure(name) and not (SIZE.search(name) or name.isdecimal()) for name in names):
+            doubt = "its figures start further left than the others; keep a cell for each name"
         size = size or next((found[0] for name in own if (found := SIZE.search(name))), "")
         role = " ".join(name for name in inherited if name in roles)
         yield _Line(replace(row, doubt=doubt), [*own, group] if group else own, role, size)
-
-
-def _row_doubt(names: list[str], inherited: list[str], centred: bool, sized: bool) -> str:
-    if centred:
-        return "it is not clear which group it is in; write the group's name in each row"
-    if any(is_figure(name) and not SIZE.search(name) and not name.isdecimal() for name in names):
-        return "its figures start further left than the others; keep a cell for each name"
-    return "it has no name" if names and not (any(inherited) or sized) else ""
 
 
 def _name_cell(cell: str, header: str) -> str:
@@ -118,14 +115,16 @@ def _continued(name: str, above: str) -> list[str]:
 def _entries(line: _Line, headers: list[str], columns: Columns, titles: Titles) -> Iterator[Entry]:
     row, own = line.row, [headers[column] for column in columns.figures]
     cells = [_figure_cell(row, column, headers[column], columns) for column in columns.figures]
-    claims = list(map(_claim, own, cells, headings.rank_columns(own)))
-    chosen = preferred(claims)
+    claims = list(map(_claim, own, cells, headings.rank_columns(tuple(own))))
+    chosen, varied = preferred(claims), len({claim.subject for claim in claims}) > 1
     corners, sizing = [headers[c] for c in columns.names], [headers[c] for c in columns.sizes]
     trials = [header for header in own if own.count(header) > 1 or "trial" in header.casefold()]
-    notes = [*titles.marks(row.text), *filter(_is_understood, map(row.cell, columns.notes))]
+    # `over NFS` says which row is meant. `slower than threads`, `no NFS` and `> L3` do not.
+    notes = [note for note in map(row.cell, columns.notes) if not re.search("[<>≤≥]", note)]
+    notes = [note for note in notes if parse_terms(note).key == parse_terms(note).meanings]
     for place, (header, whole) in enumerate(zip(own, cells, strict=True)):
         rivals = next((places for places in chosen if place in places), [])
-        across = SIZE.search(header) if len({claim.subject for claim in claims}) > 1 else None
+        across = SIZE.search(header) if varied else None
         doubt = "" if rivals else f"its column, '{header}', is not the measured one"
         if len({claims[rival].unit for rival in rivals}) < len(rivals):
             named = " and ".join(f"'{own[rival]}'" for rival in rivals if own[rival])
@@ -135,7 +134,7 @@ def _entries(line: _Line, headers: list[str], columns: Columns, titles: Titles) 
         for first, cell in split_cell("".join(line.names[:1]), whole) if listed else []:
             names = [first, *line.names[1:]]
             name = _name(names, subject_of(header), len(chosen) > 1, sizing)
-            context = (*notes, *name.headings, *map(subject_of, corners))
+            context = (*titles.marks(row.text), *notes, *name.headings, *map(subject_of, corners))
             swept = line.swept or bool(across)
             labels = [*names[1::-1], line.role, *(f"{s} {line.size}" for s in sizing), header]
             places = [*names, line.role, header, *corners, *trials, *titles.texts]
@@ -168,11 +167,6 @@ def _name(names: list[str], subject: str, several: bool, sizing: list[str]) -> N
     if not parse_terms(names[0]).key or (several and terms.meanings):
         return Name(f"{own} {subject}", tuple(names[1:]))
     return Name(own, (subject, *names[1:]), by_title=not terms.unknown)
-
-
-def _is_understood(note: str) -> bool:
-    """`over NFS` says which row is meant. `slower than threads`, `no NFS` and `> L3` do not."""
-    return parse_terms(note).key == parse_terms(note).meanings and not re.search("[<>≤≥]", note)
 
 
 def _figure_cell(row: Row, column: int, header: str, columns: Columns) -> str:

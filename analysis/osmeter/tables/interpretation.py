@@ -11,6 +11,7 @@ from osmeter.tables.cells import NoFigure, parse_cell
 from osmeter.tables.entries import Entry
 from osmeter.tables.names import Match, identify, spelled_out
 from osmeter.tables.numerals import AmbiguousNumber, Convention
+from osmeter.tables.terms import parse_terms
 from osmeter.tables.unit_names import WrittenUnit, is_cpu_clock, units_in
 
 _KINDS = {"ns": "a time", "B/s": "a rate", "B": "a size", "Hz": "a frequency", "ratio": "a ratio"}
@@ -51,8 +52,9 @@ class Interpreter:
             raise NoFigure(entry.doubt)
         written, stated = parse_cell(entry.cell), units_in(entry.unit_source)
         units = (written.unit,) if written.unit else stated
-        # Words in brackets count when they are known, and are only remarked on when they are not.
-        own = f"{entry.name.own} ({re.sub(r'[][()]', ' ', written.comment)})"
+        # Words after the figure are an aside, unless some of them are about an operation.
+        aside = re.match("/|per ", written.comment) or not parse_terms(written.comment).meanings
+        own = f"{entry.name.own} {f'({written.comment})' if aside else written.comment}"
         name = replace(entry.name, own=own, units=frozenset(unit.base for unit in units))
         match = spelled_out(entry.labels) or self._at_size(identify(name), entry)
         if entry.doubt:
@@ -71,7 +73,8 @@ class Interpreter:
         converted = f"from cycles at {(self.clock_hz or 0) / 1e9:g} GHz" if unit.cycles else ""
         figure = Figure(metric=match.metric, params=match.params, value=value, unit=match.unit)
         figure.where, figure.text = entry.where, text
-        figure.remarks = list(filter(None, [*match.remarks, unit.remark, converted]))
+        listed = "its table describes the machine" if entry.from_data_sheet else ""
+        figure.remarks = list(filter(None, [*match.remarks, unit.remark, converted, listed]))
         percent = WrittenUnit(unit.base, abs(value) / 100) if written.spread_in_percent else None
         if written.spread:
             figure.spread = self._amount(written.spread, percent or written.spread_unit or unit)
@@ -124,8 +127,6 @@ def _check(entry: Entry, match: Match, value: float) -> None:
         raise NoFigure(f"it is too slow for {match.metric}, so it times something else")
     if entry.from_data_sheet and (operation is None or operation.rated):
         raise NoFigure("its table describes a machine, so it may be the maker's figure")
-    if match.params.get("readers") == 0:
-        raise NoFigure("it counts the other readers; count them all")
     # Our times are for one operation, one 4 KiB block or, in one metric, one byte.
     texts = (entry.cell, *entry.labels, entry.unit_source, *entry.name.titles[:1])
     amounts = ("".join(found) for text in texts for found in _PER_AMOUNT.findall(text))

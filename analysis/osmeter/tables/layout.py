@@ -42,20 +42,25 @@ def find_tables(sheet: Sheet) -> list[Table]:
     for place, row in enumerate(rows):
         table, below = tables[-1], next(filter(has_figures, rows[place + 1 : place + 9]), None)
         swept = sweep_header(row) if below else []
+        worded = any(row.cells[1:]) and not any(map(is_placeholder, row.cells[1:]))
+        worded = worded and not has_figures(row)
         if row is END_OF_TABLE:
             tables.append(Table())
-        elif table.headers and not (table.body or lines) and (swept or _continues(table, row)):
+            continue
+        stacks = table.headers and not (table.body or lines)
+        if stacks and (swept or (worded and _continues(table, row))):
             table.headers = _stack(table.headers, swept or row.cells)
-        elif swept or _is_header(row, below, first=not table.headers, apart=bool(lines)):
+        elif swept or (worded and _is_header(row, below, not table.headers, bool(lines))):
             above = [] if table.body else [*table.above, Row("", [" ".join(table.headers)])]
             tables.append(Table(swept or row.cells, above=above + lines))
-            lines = []
         elif is_lone(row):
             lines.append(row)
+            continue
+        elif not (table.headers or table.body) or any(is_title(line.text) for line in lines):
+            tables.append(Table(table.headers, [row], table.above * (not table.body) + lines))
         else:
-            (table.body if table.headers or table.body else table.above).extend(lines)
-            table.body.append(row)
-            lines = []
+            table.body += [*lines, row]
+        lines = []
     tables = [*(table for table in tables if table.body), Table(above=lines)]
     _give_titles(tables, sheet.titles)
     return [_lined_up(part) for table in tables for part in _side_by_side(table)]
@@ -108,13 +113,14 @@ def _lined_up(table: Table) -> Table:
     headers = [*dropwhile(lambda header: not header, table.headers[::-1])][::-1]
     figures = ([c for c, cell in enumerate(row.cells, 1) if is_figure(cell)] for row in table.body)
     ends = {columns[-1] for columns in figures if columns}
-    missing = min(ends) - len(headers) if headers and len(ends) == 1 else 0
+    missing = max(ends) - len(headers) if headers and ends else 0
     trials = [column for column, header in enumerate(headers) if _SPANS_TRIALS.search(header)]
     if missing > 0 and len(trials) == 1:
         headers[trials[0] : trials[0]] = [headers[trials[0]]] * missing
     elif missing == 1 and rank(headers[0]) not in (0, 2) and not is_figure(table.body[0].cell(0)):
         headers.insert(0, "")
-    body = [replace(row, doubt=row.doubt or _doubt(row, headers)) for row in table.body]
+    uneven = "the rows are not all as long" if missing > 0 and trials and len(ends) > 1 else ""
+    body = [replace(row, doubt=row.doubt or uneven or _doubt(row, headers)) for row in table.body]
     width = max([len(headers), *(len(row.cells) for row in body)])
     for left in range(len(headers) - 1):  # a header over figures spans those without their own
         if any(is_figure(row.cell(left)) and is_figure(row.cell(left + 1)) for row in body[:3]):
@@ -133,25 +139,23 @@ def _doubt(row: Row, headers: list[str]) -> str:
 
 
 def _is_header(row: Row, below: Row | None, first: bool, apart: bool) -> bool:
-    if has_figures(row) or not any(row.cells[1:]):
-        return False
     pairs = zip(row.cells, below.cells if below else [], strict=False)
-    heads = [top for top, under in pairs if top and is_figure(under) and not is_placeholder(top)]
+    heads = [top for top, under in pairs if top and is_figure(under)]
     if any(map(is_header_cell, heads)) or sum(map(is_header_cell, row.filled)) > 1:
         return True
     # Without any usual word, a later header must look unlike a row whose figures are prose.
     known = all(parse_terms(cell).meanings or units_in(cell) for cell in heads)
-    opens = not row.cells[0] or (known and (apart or is_header_cell(row.cells[0])))
+    opens = known and (apart or not row.cells[0] or is_header_cell(row.cells[0]))
     return bool(heads) and (first or (opens and len(row.filled) > 1))
 
 
 def _continues(table: Table, row: Row) -> bool:
-    if has_figures(row) or not any(row.cells[1:]) or any(map(is_placeholder, row.filled[1:])):
-        return False
     first, corner = row.cells[0], table.headers[0]
     if any(parse_unit(cell.strip("()[]")) for cell in row.filled):
         return not parse_terms(first).meanings
     fits = first in ("", corner) or (not corner and any(map(is_header_cell, row.filled)))
+    worded = all(map(is_header_cell, row.filled[1:])) and any(map(is_header_cell, table.headers))
+    fits = fits or (worded and len(row.filled) <= len(list(filter(None, table.headers))))
     return fits and (len(row.filled) > 1 or is_header_cell(row.filled[0]))
 
 

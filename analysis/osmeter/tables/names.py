@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from osmeter.catalog.discovery import headlines, metric_of, specs
 from osmeter.params import Params, format_params, includes, parse_param, row_name
@@ -43,7 +43,7 @@ class Match:
     def row(self) -> str:
         return row_name(self.metric, self.params)
 
-    @property
+    @cached_property
     def unit(self) -> Unit:
         metric = metric_of(self.metric, self.params)
         assert metric
@@ -59,6 +59,8 @@ def spelled_out(labels: list[str]) -> Match | None:
     plain = not (params or re.search("[._]", metric))
     if plain or re.search(r"\w", _PAIR.sub("", rest)) or metric_of(metric, params) is None:
         return None
+    if isinstance(params.get("size"), str):
+        raise NoFigure("its size is not a number of bytes")
     rows = [h.params for h in headlines() if h.metric == metric and includes(h.params, params)]
     if not rows or params in rows:
         return Match(metric, params)
@@ -176,6 +178,7 @@ def _stated(operation: Operation, layers: list[Terms], counted: Params) -> tuple
     stated = operation.fixed | counted
     given = stated | operation.assume
     unclear = [f"does not say how many {key}" for key in operation.count if key not in given]
+    unclear += ["counts only the other readers"] if counted.get("readers") == 0 else []
     for key, values in operation.params.items():
         said = ([v for v in values if layer.meanings & set(values[v])] for layer in layers)
         nearest = next(filter(None, said), [])

@@ -5,21 +5,19 @@ from collections import defaultdict
 from itertools import pairwise
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from osmeter.crosscheck_tools.recognition import read_tool_output, readers
 from osmeter.decoding import decode, read_bytes
 from osmeter.errors import BadInput
-from osmeter.readings import Figure, Reading, Unused, line_of
+from osmeter.readings import Figure, Reading, Unused
 from osmeter.tables import summary
-from osmeter.tables.cells import is_figure
-from osmeter.tables.duplicates import settle
+from osmeter.tables.cells import is_figure, looks_like_figure
+from osmeter.tables.duplicates import settled
 from osmeter.tables.entries import UNCLEAR_COLUMN, read_entries
 from osmeter.tables.formats.detection import sheets_of_binary, sheets_of_text
 from osmeter.tables.interpretation import Interpreter
 from osmeter.tables.layout import find_tables, is_lone
 from osmeter.tables.numerals import UNSETTLED, find_convention
-from osmeter.tables.sheet import Sheet, is_title
+from osmeter.tables.sheet import Sheet, check_length, is_title
 from osmeter.tables.terms import parse_terms
 from osmeter.tables.unit_names import is_cpu_clock
 
@@ -52,11 +50,6 @@ def read_figures(path: Path, clock_hz: float | None = None) -> Reading:
         return reading
     except BadInput as error:
         raise BadInput(f"{path}: {error}") from error
-
-
-def settled(reading: Reading) -> Reading:
-    rows, dropped = settle(reading.rows)
-    return replace(reading, rows=rows, unused=sorted(reading.unused + dropped, key=line_of))
 
 
 def checked(reading: Reading, path: Path) -> Reading:
@@ -97,6 +90,8 @@ def _read_sheets(source: str, sheets: list[Sheet], clock_hz: float | None) -> Re
             below.headers = above.headers
             reading.notes.append(f"The table at {below.body[0].where} takes the headers above it.")
     tables = [table for part in parts for table in part]
+    cells = (cell for table in tables for row in table.body for cell in row.cells)
+    check_length(sum(map(looks_like_figure, cells)), things="figures")
     entries = [entry for table in tables for entry in read_entries(table)]
     columns = defaultdict(list)
     for entry in entries:

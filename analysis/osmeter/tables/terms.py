@@ -4,7 +4,7 @@ import difflib
 import re
 import unicodedata
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 
 from osmeter.tables.vocabulary import vocabulary
 
@@ -35,13 +35,13 @@ class Terms:
     def foreign(self) -> set[str]:
         return self.meanings & {*vocabulary().foreign, *vocabulary().statistics}
 
-    @property
+    @cached_property
     def key(self) -> frozenset[str]:
         """Alike for names that differ only in their sizes."""
         numbers = map(str, self.numbers + self.bracketed_numbers)
         return frozenset([*self.meanings, *self.unknown, *self.asides, *numbers])
 
-    @property
+    @cached_property
     def literal(self) -> frozenset[str]:
         return self.key | set(self.sizes)
 

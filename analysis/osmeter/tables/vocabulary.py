@@ -5,10 +5,9 @@ from collections.abc import Set
 from functools import cache, cached_property
 from pathlib import Path
 
-import msgspec
-import yaml
 from msgspec import Struct, field
 
+from osmeter.catalog.discovery import load_yaml
 from osmeter.params import Params
 
 
@@ -56,8 +55,7 @@ class Vocabulary(Struct, forbid_unknown_fields=True):
 
 @cache
 def vocabulary() -> Vocabulary:
-    text = Path(__file__).with_suffix(".yml").read_text(encoding="utf-8")
-    return msgspec.convert(yaml.safe_load(text), Vocabulary)
+    return load_yaml(Path(__file__).with_suffix(".yml"), Vocabulary)
 
 
 def alternatives_to(meanings: Set[str]) -> set[str]:

@@ -85,7 +85,7 @@ filler: [a, about, access, accessing, actual, an, and, at, average, avg, basic, 
          "null", number, num, observed, of, "on", operation, os, our, over, overhead, peak, per, per call,
          per iteration, performance, plain, processor, result, run, scheduling, service, servicing,
          simple, speed, summary, system, take, test, the, time, to, took, unrolled, using, value, via,
-         was, with, sys, running, taken, consumed, spent, this, all, different, various, rate, cycle, standard, data,
+         was, with, sys, running, or, taken, consumed, spent, this, all, different, various, rate, cycle, standard, data,
          overall, single block, one block]
 
 # Words that make a row something that osmeter does not measure, even in brackets.
@@ -126,7 +126,8 @@ operations:
     assume: {clock: counter}
   - {<<: *timer, when: [measurement, read time, read overhead], domain: cpu}
   - {<<: *timer, metric: timer.resolution, when: [resolution], also: [timer, clock]}
-  - metric: loop.iteration
+  - &loop
+    metric: loop.iteration
     when: [loop]
     also: [timer]
     params: &opt {opt: {O0: [o0], O2: [o2]}}
@@ -136,11 +137,7 @@ operations:
     count: {args: [arg, call]}
     params: *opt
     assume: {args: 0, opt: O2}
-  - metric: call.per_arg
-    when: [perarg]
-    also: [call, arg]
-    params: *opt
-    assume: {opt: O2}
+  - {<<: *loop, metric: call.per_arg, when: [perarg], also: [call, arg]}
   - metric: syscall
     when: [syscall, getpid, getppid, getcwd]
     also: [call]
@@ -209,7 +206,7 @@ operations:
   - &rtt
     metric: net.rtt
     when: [rtt, icmp]
-    also: [network, echo, connection, payload]
+    also: [network, echo, connection, payload, server]
     params:
       path: &paths {loopback: [loopback, local], remote: [remote]}
       proto: {tcp: [tcp], icmp: [icmp], udp: [udp]}

@@ -8,6 +8,8 @@ import typer
 
 from osmeter.errors import BadInput
 
+_FEWEST_FOR_LEVELS = 8  # a shorter sweep in a report has a point or two for each level
+
 
 def command(
     file: Annotated[
@@ -44,7 +46,8 @@ def command(
     from osmeter.cli.draft import write_draft
     from osmeter.cli.inspect_output import print_reading
     from osmeter.tables.curve import curve_in, parse_caches
-    from osmeter.tables.reading import checked, read_figures, settled
+    from osmeter.tables.duplicates import settled
+    from osmeter.tables.reading import checked, read_figures
     from osmeter.tables.unit_names import parse_clock
 
     clock_hz = None if clock is None else parse_clock(clock)
@@ -57,7 +60,9 @@ def command(
             f"{draft} has a line for each figure. Fill in or clear its metric and params, and "
             "give it to `osmeter compare`."
         )
-    elif curve := curve_in(found, file):
+    elif (curve := curve_in(found, file)) and (
+        sizes or curve.for_levels or len(curve.points) >= _FEWEST_FOR_LEVELS
+    ):
         from osmeter.experiments.memory_latency.inspection import inspect_curve
 
         levels = inspect_curve(curve, sizes)

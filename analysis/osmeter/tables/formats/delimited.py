@@ -6,7 +6,6 @@ most lines into a name and a figure.
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Iterator
 
 from osmeter.errors import BadInput
@@ -89,8 +88,7 @@ def _close_gaps(rows: list[Row]) -> list[Row]:
     """Someone who lines columns up by hand types as many tabs as it takes."""
     table = [row for row in rows if len(row.filled) > 1]
     ends = {max(i for i, cell in enumerate(row.cells) if cell) for row in table}
-    if len(ends) == 1 or len(Counter(len(row.filled) for row in table)) > 1:
-        return rows
-    if len({len(row.cells) for row in table}) == 1:
+    widths, counts = ({len(r.cells) for r in table}, {len(r.filled) for r in table})
+    if len(ends) == 1 or len(widths) == 1 or len(counts) > 1:
         return rows
     return [Row(row.where, row.filled) for row in rows]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import pairwise, takewhile
 from typing import NamedTuple
 
@@ -36,7 +37,7 @@ class _Span(NamedTuple):
     text: str = ""
 
 
-_Line = tuple[str, list[_Span]]
+_Line = tuple[int, list[_Span]]
 
 
 def read_sheet(text: str) -> Sheet:
@@ -44,7 +45,7 @@ def read_sheet(text: str) -> Sheet:
     rows: list[Row] = []
     place = figure_columns = 0
     while place < len(lines):
-        where, spans = lines[place]
+        where, spans = f"line {lines[place][0]}", lines[place][1]
         if block := _aligned_block(lines, place):
             rows += [END_OF_TABLE, *_aligned_rows(block), END_OF_TABLE]
             figure_columns = 0
@@ -80,7 +81,7 @@ def _lines(text: str) -> list[_Line]:
     in_header = False
     for number, line in _clauses(text):
         line = re.sub(r"(?<=\d)[\u00a0\u2009\u202f](?=\d{3}\b)", "'", line)
-        line = re.sub(r"\s", " ", line.expandtabs())  # a no-break space parts no cells
+        line = re.sub(r"\s", " ", line.lstrip("\f").expandtabs())  # a no-break space is no gap
         plain = tidy(line)
         if plain != "-" and not plain.strip('-=_+ `"'):
             continue
@@ -94,7 +95,7 @@ def _lines(text: str) -> list[_Line]:
             joined.append((number, plain if is_title(plain) else line))
         in_header = heads
     spans = ([_Span(*cell.span(), tidy(cell[0])) for cell in _CELL.finditer(s)] for _, s in joined)
-    return [(f"line {n}", found) for (n, _), found in zip(joined, spans, strict=True) if found]
+    return [(n, found) for (n, _), found in zip(joined, spans, strict=True) if found]
 
 
 def _is_data(spans: list[_Span]) -> bool:
@@ -103,52 +104,73 @@ def _is_data(spans: list[_Span]) -> bool:
 
 def _aligned_block(lines: list[_Line], start: int) -> list[_Line]:
     """A line of headers and the rows below it, where wide gaps part the cells."""
-    end, opens = start, lines[start][1][1:] and not _is_data(lines[start][1])
+    end, first = start, [span.text for span in lines[start][1]]
+    opens = first[1:] and (not _is_data(lines[start][1]) or _heads_sweep(first))
     for place in range(start + 1, len(lines) if opens else 0):
-        spans = lines[place][1]
-        heads = not _is_data(spans) and sum(is_header_cell(span.text) for span in spans) > 1
-        text = "" if spans[1:] else spans[0].text
-        apart = len(text.split()) > 6 or is_prose(text) or is_title(text)
-        if apart or place - end > 12 or (end > start and (heads or place - end > 3)):
+        (number, spans), texts = lines[place], [span.text for span in lines[place][1]]
+        wraps = number == lines[place - 1][0] + 1 and len(texts) < len(first)
+        heads = _heads_sweep(texts) or (not _is_data(spans) and sum(map(is_header_cell, texts)) > 1)
+        apart = len(texts) == 1 and (len(texts[0].split()) > 6 or is_title(texts[0]))
+        if apart or place - end > 12 or (end > start and heads and not wraps):
             break
-        if _is_data(spans) or (end > start and (spans[1:] or text.startswith("("))):
+        if _is_data(spans) or (end > start and (texts[1:] or (wraps and end == place - 1))):
             end = place
     return lines[start : end + 1] if end > start else []
 
 
+def _heads_sweep(cells: list[str]) -> bool:
+    return bool(sweep_header(Row("", cells)) or (cells[2:] and sweep_header(Row("", ["", *cells]))))
+
+
 def _aligned_rows(block: list[_Line]) -> Iterator[Row]:
     """Columns are where cells overlap. A row with two cells in one column is in doubt."""
-    data = [spans for _, spans in block if _is_data(spans)]
-    left = min(spans[0].end for spans in data)
     top, body = [block[0][1]], block[1:]
+    data = [spans for _, spans in body if _is_data(spans)]
+    left = min(spans[0].end for spans in data)
     while not _is_data(spans := body[0][1]):
         group = not spans[1:] and parse_terms(spans[0].text).meanings
         named = spans[0].start < left and (group or any(line[0].start < left for line in top))
         if named and (group or not all(is_header_cell(s.text) for s in spans[1:] or spans)):
             break
         top.append(body.pop(0)[1])
+    # Where blank lines part the rows, the lines between them are one row, whose cells wrap.
+    follow = {number + 1 for number, _ in body}
+    named_rows = [n for n, spans in body if _is_data(spans) and spans[0].start < left]
+    spaced = 2 * len(follow.intersection(named_rows)) < len(named_rows) > 1
     corner = [""] if top[0][0].start >= left else []
-    in_order = len(top) == 1 and set(map(len, data)) == {len(corner) + len(top[0])}
+    in_order = len(top) == 1 and {len(s) for _, s in body} - {1} == {len(corner) + len(top[0])}
     heads = [span for span in top[-1] if not REPEATS.fullmatch(span.text.partition(" ")[0])]
     columns: list[_Span] = []
     for span in sorted(span for spans in (heads, *data) for span in spans):
         start = columns.pop() if columns and span.start < columns[-1].end else span
         columns.append(_Span(start.start, max(start.end, span.end)))
+    if len(columns) < len(corner) + len(top[0]):  # a wide cell joined two
+        columns = [_Span(0, left)] * len(corner) + top[0]
+    headers = corner + [span.text for span in top[0]] if in_order else _headers(top, columns)
+    rows = [Row(f"line {block[0][0]}", headers)]
+    margins = {spans[0].start for _, spans in body if len(spans) == 1 and not spaced}
+    for (_, above), (number, spans) in pairwise([body[0], *body]):
+        if spans[0].start in margins and spans[0].start < above[0].start < spans[0].start + 6:
+            rows.append(Row("", ["-"]))  # the indent ends, and with it the group
+        if not (spaced and number in follow and len(spans) < len(headers)):
+            rows.append(Row(f"line {number}", [""] * len(headers)))
+        places = range(len(spans)) if in_order else [_nearest(span, columns) for span in spans]
+        for place, span in zip(places, spans, strict=True):
+            rows[-1].cells[place] += f" {span.text}"
+        if len(set(places)) < len(spans):
+            rows[-1] = replace(rows[-1], doubt="its cells do not line up with the headers")
+    return (make_row(row.where, row.cells, row.doubt) for row in rows)
+
+
+def _headers(top: list[list[_Span]], columns: list[_Span]) -> list[str]:
+    """Above headers that repeat, as in `Mean SD Mean SD`, each title spans the nearest."""
     headers = [""] * len(columns)
     for spans, below in pairwise([*top, []]):
-        # Above headers that repeat, as in `Mean SD Mean SD`, each title spans the nearest.
         spanning = len({span.text for span in below}) < len(below) > len(spans) + 1
         pairs = [(c, spans[_nearest(columns[c], spans)]) for c in range(1, len(columns))]
         for column, span in pairs if spanning else [(_nearest(s, columns), s) for s in spans]:
             headers[column] += f" {span.text}"
-    yield make_row(block[0][0], corner + [span.text for span in top[0]] if in_order else headers)
-    margins = {spans[0].start for _, spans in body if len(spans) == 1}
-    for (_, above), (where, spans) in pairwise([body[0], *body]):
-        if spans[0].start in margins and spans[0].start < above[0].start < spans[0].start + 6:
-            yield make_row(where, ["-"])  # the indent ends, and with it the group
-        cells = {i if in_order else _nearest(s, columns): s.text for i, s in enumerate(spans)}
-        doubt = "its cells do not line up with the headers" if len(cells) < len(spans) else ""
-        yield make_row(where, (cells.get(column, "") for column in range(max(cells) + 1)), doubt)
+    return headers
 
 
 def _nearest(span: _Span, others: list[_Span]) -> int:
@@ -161,17 +183,16 @@ def _header(spans: list[_Span]) -> list[str]:
     text = " ".join(span.text for span in spans).removeprefix("# ")
     parts = [span.text for span in spans] if spans[1:] else _COLUMN_START.split(text)
     other = _split_figures(text)[1] or re.match(r"(?i)\W*units?\b", text) or is_title(text)
-    if other or not parts[1:] or is_prose(parts[-1]) or not all(map(is_header_cell, parts[1:])):
-        return []
-    corner = [] if rank(parts[0]) in (0, 2) else [""]
-    return corner + [part for part in parts if not re.match("(?i)unit|note|comment", part)]
+    worded = not (other or is_prose(parts[-1])) and all(map(is_header_cell, parts[1:]))
+    parts = [part for part in parts if not re.match("(?i)unit|note|comment", part)]
+    return [""] * (rank(parts[0]) not in (0, 2)) + parts if worded and parts[1:] else []
 
 
 def _by_figures(where: str, spans: list[_Span], figure_columns: int) -> Row:
     """Two cells of names, then the figures. An indented name belongs to the group above it."""
     line = " ".join(span.text for span in spans)
     name, figures, tail = _split_figures(line)
-    if len(figures) < (1 if name else 2) or is_title(line):
+    if len(figures) < (1 if name else 2) or is_title(line) or (name + tail).split()[10:]:
         return make_row(where, [line])
     if name and figure_columns == 1 and re.fullmatch(r"\d{1,3}(?: \d{3})+\D*", " ".join(figures)):
         figures = [" ".join(figures)]
@@ -182,7 +203,8 @@ def _by_figures(where: str, spans: list[_Span], figure_columns: int) -> Row:
     lead = [span.text for span in spans[:2]]
     names = ["", name] if spans[0].start > 1 and not is_figure(name) else [name, ""]
     names = lead if lead[1:] and " ".join(lead) == name else names
-    return make_row(where, [*names, *figures], _UNPLACED if surplus < 0 else "")
+    unplaced = surplus < 0 or (tail and spans[2:] and not figure_columns)
+    return make_row(where, [*names, *figures], _UNPLACED if unplaced else "")
 
 
 def _ends_of_name(name: str, figures: list[str]) -> int:

@@ -10,15 +10,7 @@ import openpyxl
 
 from osmeter.errors import BadInput
 from osmeter.tables.numerals import Convention
-from osmeter.tables.sheet import (
-    MAX_CELLS,
-    MAX_COLUMNS,
-    MAX_ROWS,
-    Row,
-    Sheet,
-    check_length,
-    make_row,
-)
+from osmeter.tables.sheet import MAX_CELLS, MAX_COLUMNS, MAX_ROWS, Sheet, check_length, make_row
 
 MAX_UNPACKED_BYTES = 32 * 1024**2
 _LITERAL = re.compile(r'"([^"]*)"|\\(.)')
@@ -56,7 +48,7 @@ def _read(data: bytes) -> list[Sheet]:
         sheet.reset_dimensions()  # writers often state them wrongly
         title = make_row("", [sheet.title]).text
         place = f"{title} " if len(shown) > 1 else ""
-        rows: list[Row] = []
+        rows = []
         for number, cells in enumerate(sheet.iter_rows(max_row=10 * MAX_ROWS), start=1):
             if filled := sum(cell.value is not None for cell in cells):
                 check_length(cells_read := cells_read + filled, MAX_CELLS, "cells")
