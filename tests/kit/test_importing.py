@@ -175,6 +175,14 @@ def test_files_that_no_kernel_makes_cost_only_the_description(tmp_path, monkeypa
     assert all(row.value for row in bundle.summary)
 
 
+def test_deep_folders_leave_nothing_behind(tmp_path, monkeypatch):
+    (scratch := tmp_path / "scratch").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(scratch))
+    files = [path("/a" * depth + "/f", content="") for depth in (400, 800, 1200)]
+    assert "folders deep" in bundle_of(with_lines(*files), tmp_path).manifest.problems[0]
+    assert [*scratch.iterdir()] == []
+
+
 def test_too_many_files_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(kit_records, "MAX_PATHS", 2)
     with pytest.raises(BadInput, match="limit of 2 files"):

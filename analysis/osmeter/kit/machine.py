@@ -16,6 +16,7 @@ from osmeter.run.sysroot import describe_copy, inside
 
 _MOST_CPU_SECONDS = 10  # the largest machines take about one
 _LONGEST_NAME = 63
+_DEEPEST = 100  # folders in a path; Python cannot remove a tree that is far deeper
 
 
 def _as_told(results: Results) -> Machine:
@@ -69,6 +70,8 @@ def _as_told(results: Results) -> Machine:
 def _unpack(paths: list[SystemPath], root: Path) -> None:
     """Links are made last, so that nothing is written through one. Each leads into the root."""
     places = [(inside(root, readable(each.path)), each) for each in paths]
+    if any(each.path.count("/") > _DEEPEST for each in paths):
+        raise ValueError(f"a path is over {_DEEPEST} folders deep")
     for place, each in places:
         place.parent.mkdir(parents=True, exist_ok=True)
         if each.content is not None:
@@ -88,13 +91,13 @@ def _bounded_in_time() -> Iterator[None]:
     def give_up(*_: object) -> NoReturn:
         raise RuntimeError(f"reading it takes over {_MOST_CPU_SECONDS} s")
 
-    earlier = signal.signal(signal.SIGVTALRM, give_up)
-    signal.setitimer(signal.ITIMER_VIRTUAL, _MOST_CPU_SECONDS)
+    earlier = signal.signal(signal.SIGPROF, give_up)
+    signal.setitimer(signal.ITIMER_PROF, _MOST_CPU_SECONDS)
     try:
         yield
     finally:
-        signal.setitimer(signal.ITIMER_VIRTUAL, 0)
-        signal.signal(signal.SIGVTALRM, earlier)
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, earlier)
 
 
 def _overlaid(under: dict[str, Any], over: dict[str, Any]) -> dict[str, Any]:
