@@ -168,6 +168,8 @@ static int measure(const Kit *kit, const Series *options, const Machine *machine
 }
 
 int run_kit(const Kit *kit, int argc, char **argv) {
+    if (argc == 1)
+        keep_window_open();
     Series options = read_options(argc, argv);
     if (series_is(&options, "--help", "1"))
         return printf(USAGE, kit->title) < 0;

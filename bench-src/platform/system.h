@@ -34,6 +34,9 @@
 #define CAN_BATCH_READS IS_LINUX  // see socket_wake_at()
 #define CAN_LIST_CACHE CAN_FORK   // see cached_bytes()
 
+// macOS answers 250 ICMP echoes in a span of two seconds, and drops most of the rest.
+#define ECHO_ALLOWANCE_NS (CAN_PIN ? 0 : 10000000)
+
 // The steady clock is the finest that never steps. The raw one is not stretched by NTP, and the
 // wall one goes on while the machine is suspended.
 #if defined(_WIN32) // QueryPerformanceCounter is all three
@@ -53,6 +56,8 @@
 const char *own_path(void); // of this executable
 const char *temporary_folder(void);
 const char *wine_version(void); // NULL unless this is Wine, and so not Windows
+// For a program without arguments, which a double click may have given a window of its own.
+void keep_window_open(void);
 
 // A program that we start inherits none of these descriptors.
 int scratch_file(void); // it has no name, and is gone once closed

@@ -79,6 +79,14 @@ def test_the_smoke_series_give_figures_or_reasons(name, other, experiment):
     assert {check.verdict for check in tables.checks if check.kind == "crosscheck"} <= {"skipped"}
 
 
+def test_no_more_echoes_are_sent_than_macos_answers(portable):
+    series = [{"path": "loopback", "proto": "icmp", "bytes": 56, "ms": 100}]
+    samples = portable.run("net_rtt", series).samples()
+    if not samples:
+        pytest.skip("this user may not send ICMP")
+    assert [sample["sent"] for sample in samples] == [20] * len(samples)
+
+
 @each_back_end
 def test_a_hung_series_is_stopped_and_costs_only_itself(other):
     series = [{"clock": "counter", "ms": 600_000, "limit_s": 1}, {"clock": "core", "ms": 1}]

@@ -1,6 +1,7 @@
 """A Windows kit under Wine: it runs, and its results import, verify and report."""
 
 import os
+import pty
 import signal
 import subprocess
 
@@ -37,7 +38,12 @@ def test_it_measures_the_course_with_a_second_kit_as_its_peer(wine_command, tmp_
     assert [
         row for row in bundle.summary if row.status == "failed" or not (row.value or row.note)
     ] == []
-    labels = assert_table_agrees(done.stdout, bundle)
+    # The table is unchecked. Wine gives no evidence of a major fault, so the import withdraws it.
+    (fault,) = (
+        r for r in bundle.summary if (r.metric, r.params) == ("page_fault", {"kind": "major"})
+    )
+    assert (fault.status, fault.value) == ("skipped", None)
+    labels = assert_table_agrees(done.stdout.replace("Page fault, major", ""), bundle)
     assert {"System call", "Thread creation", "TCP round trip, remote", "File read, random"} <= {
         *labels
     }
@@ -54,3 +60,21 @@ def test_ctrl_c_removes_the_test_files(wine_command, tmp_path):
         process.stdout.read()
     assert (process.returncode, sorted(os.listdir(tmp_path))) == (130, ["kit.exe", "results.jsonl"])
     assert not imported(tmp_path / "results.jsonl").manifest.complete
+
+
+def test_a_window_of_its_own_stays_open_until_a_key(wine_command, tmp_path):
+    kit = built(tmp_path / "kit.exe", "smoke", ["timer"], target="windows-x86_64")
+    ours, theirs = pty.openpty()
+    console = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    with subprocess.Popen([*wine_command, kit], cwd=tmp_path, **console) as process:
+        os.close(theirs)
+        try:
+            shown = b""
+            while b"window." not in shown:
+                shown += os.read(ours, 4096)
+            assert (b"Results:" in shown, process.poll()) == (True, None)
+            os.write(ours, b"\r")
+            assert process.wait(20) == 0
+        finally:
+            process.kill()
+            os.close(ours)

@@ -18,6 +18,8 @@ const char *wine_version(void) {
     return NULL;
 }
 
+void keep_window_open(void) {}
+
 int copy_descriptor(int fd) {
     return CHECK(fcntl(fd, F_DUPFD_CLOEXEC, 3));
 }

@@ -17,8 +17,38 @@ int close(int fd) {
     return fd >= FIRST_SOCKET ? socket_close(fd) : _close(fd);
 }
 
+// An open file cannot be renamed or deleted. A virus scanner holds a new one for a moment, and so
+// do the children of a round that was just killed.
+static bool worth_another_try(int *tries) {
+    enum { MOST_TRIES = 100, WAIT_MS = 30 };
+    DWORD error = GetLastError();
+    bool is_held = error == ERROR_SHARING_VIOLATION || error == ERROR_ACCESS_DENIED ||
+                   error == ERROR_DIR_NOT_EMPTY;
+    if (!is_held || ++*tries == MOST_TRIES)
+        return false;
+    Sleep(WAIT_MS);
+    return true;
+}
+
 int rename(const char *from, const char *to) {
-    return MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING) ? 0 : errno_from_windows();
+    for (int tries = 0; !MoveFileExA(from, to, MOVEFILE_REPLACE_EXISTING);)
+        if (!worth_another_try(&tries))
+            return errno_from_windows();
+    return 0;
+}
+
+int unlink(const char *path) {
+    for (int tries = 0; !DeleteFileA(path);)
+        if (!worth_another_try(&tries))
+            return errno_from_windows();
+    return 0;
+}
+
+int rmdir(const char *path) {
+    for (int tries = 0; !RemoveDirectoryA(path);)
+        if (!worth_another_try(&tries))
+            return errno_from_windows();
+    return 0;
 }
 
 ssize_t pread(int fd, void *buffer, size_t size_bytes, off_t offset_bytes) {

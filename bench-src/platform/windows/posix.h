@@ -28,8 +28,12 @@
 
 #define close windows_close
 #define rename windows_rename
+#define unlink windows_unlink
+#define rmdir windows_rmdir
 int close(int fd); // a socket too
 int rename(const char *from, const char *to);
+int unlink(const char *path);
+int rmdir(const char *path);
 ssize_t pread(int fd, void *buffer, size_t size_bytes, off_t offset_bytes);
 __attribute__((format(printf, 2, 3))) int dprintf(int fd, const char *format, ...);
 char *strsep(char **rest, const char *separators);

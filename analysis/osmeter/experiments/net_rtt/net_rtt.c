@@ -67,7 +67,8 @@ static Trips make_trips(Echo *echo, uint64_t fewest, uint64_t budget_ns, uint64_
     Trips trips = {0};
     double overhead_ns = clock_overhead_ns(), total_ns = 0;
     uint64_t end_ns = monotonic_ns(), stop_ns = end_ns + budget_ns;
-    while (trips.sent < MOST_TRIPS && trips.sent - trips.replies < MOST_LOST &&
+    uint64_t most = ECHO_ALLOWANCE_NS > 0 && echo->pinger ? FEWEST_TRIPS : MOST_TRIPS;
+    while (trips.sent < most && trips.sent - trips.replies < MOST_LOST &&
            (trips.replies < fewest || end_ns < stop_ns)) {
         prepare_message(echo);
         uint64_t start_ns = monotonic_ns();
@@ -154,6 +155,10 @@ static Trips measure_icmp(const Series *series, const Peer *peer, uint64_t ping_
         trips = make_icmp_trips(&echo, host, budget_ns, ping_interval_ns);
     sample_real("mean_at_ping_pace_ns", trips.mean_ns);
     pinger_close(&pinger);
+    // Spinning, since the next series would find the core slow after a sleep.
+    for (uint64_t from_ns = monotonic_ns();
+         monotonic_ns() < from_ns + echo.number * ECHO_ALLOWANCE_NS;)
+        continue;
     return trips;
 }
 

@@ -93,4 +93,5 @@ elsewhere:
       by IcmpSendEcho2Ex: {proto: icmp}
   macos:
     method: >-
-      The two ends cannot be pinned. TCP_CONNECTION_INFO counts the bytes.
+      The two ends cannot be pinned. TCP_CONNECTION_INFO counts the bytes. A round times only 20 ICMP
+      echoes and then waits, since macOS limits how many it answers.
