@@ -118,6 +118,15 @@ def test_a_tables_sweeps_are_drawn_over_ours_and_meet_them_where_they_can(usual,
     assert {"pages": "huge", "pattern": "random", "size": 32768} in met
 
 
+def test_a_sweep_that_shares_no_point_is_compared_by_its_curve(cli, usual, tmp_path):
+    for sizes, flags, status in (([3, 7], [], 0), ([3, 7], ["--strict"], 3), ([3], [], 3)):
+        points = "".join(f"{size} MB,12\n" for size in sizes)
+        (tmp_path / "sweep.csv").write_text(f"Array size,Latency (ns)\n{points}")
+        result = cli("compare", usual, tmp_path / "sweep.csv", "--json", *flags).json
+        assert not any(row["ratio"] for row in result["rows"])
+        assert result["exit_status"] == status
+
+
 def test_a_draft_compares_as_its_table_does(cli, usual, theirs, tmp_path):
     cli("inspect", theirs, "--draft", tmp_path / "draft.csv")
     table, draft = (

@@ -68,6 +68,47 @@ CASES = {
         {"memory.level.size level=L2": MIB},
     ),
     "a data sheet by its caption": (latex("Read|550 MB/s\nWrite|500 MB/s", "Specifications"), {}),
+    "a cache's latency in a data sheet": (latex("Part|Value\nL1 latency|4 ns", "Test bed"), {}),
+    "a paper's results": (latex("Operation|Time\nfork|5 us", "Results in the lmbench paper"), {}),
+    "a table of deviations": (latex("Operation|Time\nfork|5 us", "Standard deviations"), {}),
+    "a footnote disowns a row": (
+        tabs("Operation|Time\nfork†|5 us\npthread|2 us\n† not measured, our guess"),
+        {"task.create kind=thread": 2000},
+    ),
+    "a note disowns a row": (
+        tabs("Operation|Time|Note\nfork|5 us|estimate only\npthread|2 us|slower than predicted"),
+        {"task.create kind=thread": 2000},
+    ),
+    **{
+        f"{mark} marks loopback": (
+            latex(f"Operation|Time\nRTT {mark}|9 us\nRTT|80 us", f"TCP, {mark} = loopback"),
+            {"net.rtt path=loopback": 9000, "net.rtt path=remote": 80_000},
+        )
+        for mark in ("(L)", "$^a$", "$^1$")
+    },
+    "a prediction shares its cell": ("Operation,Predicted / Measured\nfork,8 ms / -", {}),
+    "sizes as powers": (
+        latex("Array size|Latency (ns)\n$2^{13}$ B|2\n$2^{21}$ B|9"),
+        {"memory.latency size=8192": 2, f"memory.latency size={2 * MIB}": 9},
+    ),
+    "sizes as exponents": (
+        "RAM access time\nlog2 size (bytes),Latency (ns)\n13,2\n21,9",
+        {"memory.latency size=8192": 2, f"memory.latency size={2 * MIB}": 9},
+    ),
+    "a block's size beside the file's": (
+        "Operation,Block size,File size,Time\nRandom file read,4 KB,2 MB,70 us",
+        {f"file.read size={2 * MIB}": 70_000},
+    ),
+    "a sweep of block sizes": ("Random file read\nBlock size,Time\n8 KB,70 us\n16 KB,80 us", {}),
+    "a second table's header has two lines": (
+        "2 Round trip time\n          Mean (us)   SD (us)\nLoopback  20          2\n\n"
+        "          ICMP        ICMP\n          Time (us)   SD (us)\nRemote    90          4",
+        {"net.rtt proto=tcp": 20_000, "net.rtt proto=icmp": 90_000},
+    ),
+    "cycles that the report converted": (
+        "Operation,Measured (cycles),Converted (ns)\nSystem call,600,200",
+        {"syscall": 200},
+    ),
     "time beside cycles": (
         "Operation,Estimate (cycles),Time (ns),Measured (cycles),Time (ns)\n"
         "CPU frequency,,,1 GHz,\nSystem call,900,300,600,200",

@@ -28,6 +28,13 @@ def _fails_strict(comparison: Comparison, row: RowComparison) -> bool:
     return measured and (row.verdict != "reproduced" or bool(comparison.disturbed(row)))
 
 
+def _overlaid(comparison: Comparison) -> bool:
+    """A table's sweep is compared by its curve, even where it shares no point with the other's."""
+    from osmeter.compare.curves import curve_pictures  # matplotlib is slow to load
+
+    return bool((comparison.a.reading or comparison.b.reading) and curve_pictures(comparison))
+
+
 def exit_error(comparison: Comparison, strict: bool) -> OsmeterError | None:
     for letter, side in comparison.sides.items():
         if side.damage:
@@ -40,7 +47,7 @@ def exit_error(comparison: Comparison, strict: bool) -> OsmeterError | None:
     if not comparison.rows:
         return BadInput("There is no row to compare. Check that --only fits both sides.")
     rows = _main_rows(comparison)
-    if all(row.verdict == "not comparable" for row in rows):
+    if all(row.verdict == "not comparable" for row in rows) and not _overlaid(comparison):
         return Unjudged("Nothing can be compared. Each row is listed with its reason.")
     if lost := [row.label for row in rows if _is_lost(comparison, row)]:
         return Unjudged(f"B's run broke, and has no figure for: {some(lost)}.")

@@ -22,7 +22,7 @@ _COMMA = r",? and |, ?| ?[/&] ?"
 _LIST = re.compile(rf"(?=\b(\w+(?:(?:{_COMMA})\w+)+))")
 _BRACKETED = re.compile(r" ?[(\[]([^\d()\[\]]+)[)\]]")
 _FIGURE = re.compile(rf"(?:{BOUND}|{ROUGHLY}|[-(\[]| )*[.,]?\d", re.IGNORECASE)
-_PLACEHOLDER = re.compile(PLACEHOLDER, re.IGNORECASE)
+is_placeholder = re.compile(PLACEHOLDER, re.IGNORECASE).fullmatch
 _START = re.compile(rf"(?:{ROUGHLY} ?)?(\(?)(-?)({NUMERAL}) ?", re.IGNORECASE)
 _SPREAD = re.compile(
     rf"[(\[,]? ?(?:{PLUS_MINUS}|(?:sd|std\.? ?(?:dev\.?)?|stdev|\u03c3) ?[=:]?) ?({NUMERAL}) ?(%?)",
@@ -65,10 +65,6 @@ def is_figure(cell: str) -> bool:
         return bool((labelled := _LABELLED.match(_BETWEEN.split(cell)[0])) and unit_of(labelled[2]))
     words = re.sub(r"^\W*[\d.,]+\)? ?", "", cell)
     return not (words[:1].isalpha() and parse_terms(cell).meanings) or bool(leading_unit(words)[0])
-
-
-def is_placeholder(cell: str) -> bool:
-    return bool(_PLACEHOLDER.fullmatch(cell))
 
 
 def unit_of(cell: str) -> WrittenUnit | None:

@@ -65,7 +65,8 @@ def subject_of(label: str) -> str:
     for words in () if "timer" in parse_terms(rest).meanings else _ROLES:
         rest = words.sub(" ", rest)
     bare = re.sub(r"(?i)bandwidth|throughput|size|time|overhead", " ", rest)
-    return rest if parse_terms(bare).meanings or "timer" in parse_terms(rest).meanings else bare
+    telling = parse_terms(bare).meanings or parse_terms(rest).meanings & {"timer", "block size"}
+    return rest if telling else bare
 
 
 @lru_cache(maxsize=4096)
@@ -83,7 +84,7 @@ def rank(label: str) -> int:
     label = WITH_SPREAD.sub("", label).casefold()
     measured, central = bool(MEASURED.search(label)), bool(_CENTRAL.search(label))
     predicted, repeats = PREDICTED.search(label) or _NOTE.search(label), REPEATS.search(label)
-    if _SIDE_FIGURE.search(label) or (predicted and not measured):
+    if _SIDE_FIGURE.search(label) or (predicted and (not measured or "/" in without_units(label))):
         return -1
     if (measured or central) and not (repeats and repeats[0][-1].isdigit()):
         return 3 + 4 * measured + 2 * central - bool(predicted or re.search("median|p50", label))
@@ -140,7 +141,9 @@ def find_columns(headers: Sequence[str], rows: Sequence[Row]) -> Columns:
         counts = sorted({0, *counts})
     figures = [column for column in figures if column not in counts]
     sizes = [c for c in figures if 0 <= rank(headers[c]) < 3 and _sized(headers[c], cells[c])]
-    sizes = sizes[:1] if sizes != figures else []
+    blocks = [c for c in sizes if "block" in headers[c].casefold()]  # only 4 KiB is ours
+    odd = [c for c in blocks if not all(re.match(r"4(?:096)?(?![\d.])", s) for s in cells[c])]
+    sizes = [*odd, *(c for c in sizes if c not in blocks)][:1] if sizes != figures else []
     # Right of the figures, text is a note unless it is headed as a name or is wholly understood.
     terms = {column: list(map(parse_terms, cells[column])) for column in texts}
     plain = [c for c in texts if _NAME.search(headers[c]) or not _NOTE.search(headers[c])]
@@ -190,4 +193,7 @@ def sweep_header(row: Row) -> list[str]:
 
 def with_size_unit(cell: str, header: str) -> str:
     unit = re.search(r"(?i)(?<![a-z])(?:[kmgt]i?b|(?:\w{4})?bytes?|b)\b", header)
+    if cell and re.search(r"(?i)(?<![a-z])l(?:o?g|n)(?![a-z])", header):  # an exponent is no size
+        known = re.search(r"(?i)log\W?_?2", header) and re.fullmatch(r"\d\d?", cell)
+        return f"{2 ** int(cell)} {unit[0]}" if unit and known else cell
     return f"{cell} {unit[0]}" if unit and cell[-1:].isdigit() else cell

@@ -3,7 +3,7 @@
 import re
 import statistics
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from osmeter.errors import BadInput
@@ -20,9 +20,9 @@ _LARGEST_L1_BYTES = 192 * 1024
 class CurveFile:
     source: str
     points: dict[int, float]  # ns, by bytes
-    unused: list[Unused] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    for_levels: bool = True  # it has osmeter's own header, so its levels alone are wanted
+    unused: list[Unused]
+    notes: list[str]
+    for_levels: bool  # it has osmeter's own header, so its levels alone are wanted
 
 
 def curve_in(reading: Reading, path: Path) -> CurveFile | None:

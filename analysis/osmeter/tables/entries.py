@@ -17,6 +17,7 @@ from osmeter.tables.unit_names import units_in, without_units
 from osmeter.tables.vocabulary import alternatives_to
 
 UNCLEAR_COLUMN = "it is not clear which column is the measured one"
+_DISOWNS = re.compile(r"(?i)^\W*(?:estimate|prediction|guess|not measured)\D*$")
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,8 @@ def read_entries(table: Table) -> Iterator[Entry]:
 def _lines(table: Table, columns: Columns) -> Iterator[_Line]:
     headers = table.headers
     cells = [[_name_cell(row.cell(c), headers[c]) for c in columns.names] for row in table.body]
-    roles = {cell for row in cells for cell in row if _is_role(cell)}
+    bare = {cell for row in cells for cell in row if not parse_terms(subject_of(cell)).literal}
+    roles = {cell for cell in bare if headings.is_header_cell(cell) or units_in(cell)}
     roles = roles if len(roles) > 1 else set()  # alone, `Measurement` is the timer's overhead
     inherited, group, above, centred = [""] * len(columns.names), "", "", False
     for row, names in zip(table.body, cells, strict=True):
@@ -96,11 +98,6 @@ def _name_cell(cell: str, header: str) -> str:
     return f"{header} {cell}".strip() if cell.isdecimal() or SIZE.fullmatch(cell) else cell
 
 
-def _is_role(cell: str) -> bool:
-    terms = parse_terms(subject_of(cell))
-    return bool(headings.is_header_cell(cell) or units_in(cell)) and not terms.literal
-
-
 def _continued(name: str, above: str) -> list[str]:
     """Pasted text loses its columns: `Round trip Remote`, and below it just `Loopback`."""
     own, upper = parse_terms(name), parse_terms(above)
@@ -120,8 +117,9 @@ def _entries(line: _Line, headers: list[str], columns: Columns, titles: Titles) 
     corners, sizing = [headers[c] for c in columns.names], [headers[c] for c in columns.sizes]
     trials = [header for header in own if own.count(header) > 1 or "trial" in header.casefold()]
     # `over NFS` says which row is meant. `slower than threads`, `no NFS` and `> L3` do not.
-    notes = [note for note in map(row.cell, columns.notes) if not re.search("[<>≤≥]", note)]
-    notes = [note for note in notes if parse_terms(note).key == parse_terms(note).meanings]
+    notes = [_DISOWNS.sub("estimate", row.cell(column)) for column in columns.notes]
+    notes = [n for n in notes if parse_terms(n).key == parse_terms(n).meanings]
+    notes = [note for note in notes if not re.search("[<>≤≥]", note)]
     for place, (header, whole) in enumerate(zip(own, cells, strict=True)):
         rivals = next((places for places in chosen if place in places), [])
         across = SIZE.search(header) if varied else None

@@ -12,8 +12,8 @@ from osmeter.tables.unit_names import parse_unit, units_in
 
 _TITLE_LINES = 3
 _SPANS_TRIALS = re.compile(rf"(?i){REPEATS.pattern}|measurements|results|values|times")
-_MARK = re.compile(r"\^?[*†‡]")
-_FOOTER = re.compile(rf"(?i){_MARK.pattern}|\W*(?:note|units?\b|(?:all )?\w+ (?:are )?in )")
+MARK = re.compile(r"[*†‡§]+|(?<!10)\^[a-z\d](?!\d)|\([A-RT-Za-r]\)")
+_FOOTER = re.compile(rf"(?i){MARK.pattern}|\W*(?:note|units?\b|(?:all )?\w+ (?:are )?in )")
 _PART_OF_SECTION = re.compile(r"(?i)(?:\w+ )?(?:method|predict|estimat|result|analys)\w*:?")
 
 
@@ -71,8 +71,8 @@ def _give_titles(tables: list[Table], outer: list[str]) -> None:
     captions_below = any(CAPTION.match(row.text) for row in tables[-1].above[:2])
     for before, table in pairwise([Table(), *tables]):
         lines = [row.text for row in table.above if row.text]
-        footers = _MARK if table.body else _FOOTER
-        while before.body and lines and footers.match(lines[0]):
+        footers = MARK if table.body else _FOOTER
+        while before.body and lines and (footers.match(lines[0]) or lines[0].startswith("^")):
             before.titles.append(lines.pop(0))
         closes = before.body and (captions_below or lines[_TITLE_LINES:])
         if closes and lines and CAPTION.match(lines[0]):

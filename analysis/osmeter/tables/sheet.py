@@ -17,6 +17,7 @@ HEADING = re.compile(rf"^(?:(?P<hashes>#+) |{_SECTION_NUMBER})")
 
 _RAISED = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻", "0123456789-")
 _SUPERSCRIPT = re.compile("[⁰¹²³⁴⁵⁶⁷⁸⁹⁻]+")
+_POWER_OF_TWO = re.compile(r"(?<![\w.,])2\^([1-4]\d\b|\d\d?(?= ?[KMG]?i?B\b))")
 _PLAIN = str.maketrans(
     dict.fromkeys("\u2010\u2011\u2012\u2013\u2014\u2212", "-")
     | dict.fromkeys("\u2018\u2019", "'")
@@ -75,7 +76,7 @@ def tidy(text: str) -> str:
         text = unicodedata.normalize("NFKC", text).translate(_PLAIN)
     if not text.isprintable():
         text = "".join(character if character.isprintable() else " " for character in text)
-    return " ".join(text.split())
+    return _POWER_OF_TWO.sub(lambda power: str(2 ** int(power[1])), " ".join(text.split()))
 
 
 def make_row(where: str, cells: Iterable[str], doubt: str = "") -> Row:

@@ -105,14 +105,11 @@ def _add(text: str, terms: Terms, bracketed: bool) -> None:
         del tokens[: len(known.split()) if known else 1]
 
 
-def _split_camel_case(word: re.Match[str]) -> str:
-    """`ThreadCreation` is two words, and `getPid` one."""
-    return word[0] if _known_form(word[0].casefold()) else _CAMEL_CASE.sub(" ", word[0])
-
-
 @lru_cache(maxsize=8192)
 def parse_terms(name: str) -> Terms:
-    text = unicodedata.normalize("NFKD", _TOKEN.sub(_split_camel_case, name).casefold())
+    # `ThreadCreation` is two words, and `getPid` one.
+    text = _TOKEN.sub(lambda w: _CAMEL_CASE.sub(" " * (not _known_form(w[0].lower())), w[0]), name)
+    text = unicodedata.normalize("NFKD", text.casefold())
     text = "".join(character for character in text if not unicodedata.combining(character))
     text = re.sub(r"\^\w\b|'s\b", "", _NUMBERING.sub("", text))
     text = _STRIDE.sub(r"\1", text) if "stride" in text else text

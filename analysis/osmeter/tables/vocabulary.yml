@@ -86,7 +86,7 @@ filler: [a, about, access, accessing, actual, an, and, at, average, avg, basic, 
          per iteration, performance, plain, processor, result, run, scheduling, service, servicing,
          simple, speed, summary, system, take, test, the, time, to, took, unrolled, using, value, via,
          was, with, sys, running, or, taken, consumed, spent, this, all, different, various, rate, cycle, standard, data,
-         overall, single block, one block]
+         overall, single block, one block, log2, converted, equivalent, wall clock]
 
 # Words that make a row something that osmeter does not measure, even in brackets.
 foreign: [http, dns, tls, rdma, gpu, tlb, user thread, user level thread, green thread, coroutine,
@@ -167,6 +167,7 @@ operations:
     when: [l1, l2, l3]
     also: [memory, cache, read, random]
     params: {level: {L1: [l1], L2: [l2], L3: [l3]}}
+    rated: true
   - metric: memory.level.latency
     when: [memory, memory latency, memory access]
     also: [read, random]
@@ -185,7 +186,7 @@ operations:
   - {<<: *curve, when: [sweep], also: [memory, cache, stride], params: {}}
   - {<<: *curve, also: [memory, cache, read], when: [stride sweep], count: {stride: [stride]},
      fixed: {pattern: stride}}
-  - {<<: *level, metric: memory.level.size, when: [l1 size, l2 size, l3 size]}
+  - {<<: *level, metric: memory.level.size, when: [l1 size, l2 size, l3 size], rated: false}
   - &ram
     metric: memory.bandwidth.peak
     when: [memory bandwidth]
@@ -248,7 +249,7 @@ operations:
     metric: file.read
     when: [file read, file sequential, file random, sequential read, random read, sequential access,
            random access, local sequential, local random, sequential block, random block]
-    also: [local, cold]
+    also: [local, cold, size]
     unless: [contention, warm]
     params: &orders {order: {sequential: [sequential], random: [random]}}
     fixed: {where: local}
@@ -257,7 +258,7 @@ operations:
     rated: true
   - <<: *local
     when: [remote read, remote file, remote sequential, remote random, smb read]
-    also: [network, server, cache]
+    also: [network, server, cache, size]
     unless: [contention]
     params: {<<: *orders, server_cache: {cold: [cold], warm: [warm]}}
     fixed: {where: remote}

@@ -121,15 +121,9 @@ def _rows(body: str, line: int, macros: dict[str, str]) -> list[Row]:
             source = re.sub(r"\\([A-Za-z]+)", lambda m: macros.get(m[1], m[0]), source[:2000])
             span, down = _MULTICOLUMN.search(source), _MULTIROW.search(source)
             text = plain_text(_MULTIROW.sub("", _MULTICOLUMN.sub("", source)))
-            if down and down[1]:
-                _fill_upwards(rows[len(rows) - int(down[2]) + 1 :], len(cells), text)
+            # A multirow with a negative count is written in the last of its rows.
+            for row in rows[len(rows) - int(down[2]) + 1 :] if down and down[1] else []:
+                row.cells[len(cells) : len(cells) + 1] = [row.cell(len(cells)) or tidy(text)]
             cells += [text, *[""] * (int(span[1]) - 1 if span else 0)]
         rows.append(make_row(f"line {line}", cells))
     return rows
-
-
-def _fill_upwards(rows: list[Row], column: int, text: str) -> None:
-    """A multirow with a negative count is written in the last of its rows."""
-    for row in rows:
-        if column < len(row.cells):
-            row.cells[column] = row.cells[column] or tidy(text)

@@ -109,7 +109,10 @@ def _aligned_block(lines: list[_Line], start: int) -> list[_Line]:
     for place in range(start + 1, len(lines) if opens else 0):
         (number, spans), texts = lines[place], [span.text for span in lines[place][1]]
         wraps = number == lines[place - 1][0] + 1 and len(texts) < len(first)
-        heads = _heads_sweep(texts) or (not _is_data(spans) and sum(map(is_header_cell, texts)) > 1)
+        below = [s for n, s in lines[place + 1 : place + 2] if n == number + 1 and texts[1:]]
+        worded = [[cell.text for cell in s] for s in (spans, *below) if not _is_data(s)]
+        titled = not _is_data(spans) and any(sum(map(is_header_cell, w)) > 1 for w in worded)
+        heads = _heads_sweep(texts) or titled
         apart = len(texts) == 1 and (len(texts[0].split()) > 6 or is_title(texts[0]))
         if apart or place - end > 12 or (end > start and heads and not wraps):
             break
@@ -196,7 +199,10 @@ def _by_figures(where: str, spans: list[_Span], figure_columns: int) -> Row:
         return make_row(where, [line])
     if name and figure_columns == 1 and re.fullmatch(r"\d{1,3}(?: \d{3})+\D*", " ".join(figures)):
         figures = [" ".join(figures)]
-    surplus = len(figures) - figure_columns if figure_columns else _ends_of_name(name, figures)
+    # With no header, `Fork - 90us` and `Sequential read 4KB 90us` each have one figure.
+    in_name = figures[0] == "-" or (SIZE.fullmatch(figures[0]) and not SIZE.fullmatch(figures[-1]))
+    expected = figure_columns or (1 if name and in_name and not figures[2:] else len(figures))
+    surplus = len(figures) - expected
     name = " ".join([name, *figures[: max(surplus, 0)]]).strip()
     figures = [*[""] * -surplus, *figures[max(surplus, 0) :]]
     figures[-1] += tail
@@ -205,12 +211,6 @@ def _by_figures(where: str, spans: list[_Span], figure_columns: int) -> Row:
     names = lead if lead[1:] and " ".join(lead) == name else names
     unplaced = surplus < 0 or (tail and spans[2:] and not figure_columns)
     return make_row(where, [*names, *figures], _UNPLACED if unplaced else "")
-
-
-def _ends_of_name(name: str, figures: list[str]) -> int:
-    """With no header, `Fork - 90us` and `Sequential read 4KB 90us` each have one figure."""
-    sized = SIZE.fullmatch(figures[0]) and not SIZE.fullmatch(figures[-1])
-    return int(bool(name) and len(figures) == 2 and bool(figures[0] == "-" or sized))
 
 
 def _split_figures(line: str) -> tuple[str, list[str], str]:
