@@ -21,7 +21,8 @@ def sizes_of(machine):
 
 
 def read(points, sizes=(), metric="latency"):
-    reading = inspect_curve(CurveFile("CSV", points), dict(enumerate(sizes, start=1)))
+    curve = CurveFile("CSV", points, unused=[], notes=[], for_levels=True)
+    reading = inspect_curve(curve, dict(enumerate(sizes, start=1)))
     return {row.level: row for row in reading.rows if row.metric == f"memory.level.{metric}"}
 
 
