@@ -43,7 +43,7 @@ def test_a_real_interrupted_run_is_refused_even_without_fios_word_of_it(tmp_path
 
 @needs("fio")
 def test_a_real_failure_is_refused_in_fios_words(tmp_path):
-    text = output_of(*command(tmp_path / "missing", "--allow_file_create=0", "--readonly"))
+    text = output_of(*command(tmp_path / ("missing" * 20), "--allow_file_create=0", "--readonly"))
     with pytest.raises(Refused, match=r"No such file|not allowed|disallowed"):
         fio.read(text)
 

@@ -1,5 +1,7 @@
 """`fio --output-format=json` or `json+`, and its default text, from fio 2.x and 3.x."""
 
+import errno
+import os
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -148,7 +150,10 @@ def read(text: str) -> FioReading:
     listed = report.jobs or [job for job in report.client_stats if job.jobname != "All clients"]
     for job in listed:
         if job.error:
-            raise Refused("fio", f"job '{job.jobname}' ended with error {job.error}. {notes}")
+            # After a long path fio cuts off its own words. Systems share only the low numbers.
+            cause = f" ({os.strerror(job.error)})" if 0 < job.error <= errno.ERANGE else ""
+            ending = f"ended with error {job.error}{cause}"
+            raise Refused("fio", f"job '{job.jobname}' {ending}. {notes}")
     if trouble := [line for line in notes.splitlines() if _TROUBLE.search(line)]:
         raise Refused("fio", " ".join(trouble))
     jobs = [_job(job, report.options) for job in listed]
